@@ -1,0 +1,5 @@
+//! `judge`: tests contest solutions, and shrinks their failures.
+
+mod diagnostic;
+
+fn main() {}
