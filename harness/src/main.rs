@@ -1,5 +1,6 @@
 //! `judge`: tests contest solutions, and shrinks their failures.
 
 mod diagnostic;
+mod interrupt;
 
 fn main() {}
