@@ -1,6 +1,13 @@
 //! `judge`: tests contest solutions, and shrinks their failures.
 
+mod bundle;
+mod compare;
 mod diagnostic;
+#[cfg(test)]
+mod fixture;
 mod interrupt;
+mod text;
+mod units;
+mod verdict;
 
 fn main() {}
