@@ -6,6 +6,7 @@ mod diagnostic;
 #[cfg(test)]
 mod fixture;
 mod interrupt;
+mod layout;
 mod text;
 mod units;
 mod verdict;
