@@ -1,0 +1,14 @@
+//! Searches the game: take any number from one pile, and the last move loses.
+
+#[path = "../plain.rs"]
+mod plain;
+#[path = "../search.rs"]
+mod search;
+
+use search::{Piles, Search};
+
+fn main() {
+    let mut search = Search::misere(Piles::take_any);
+    let cases = plain::Input::read().lists().into_iter();
+    plain::print_outcomes(cases.map(|piles| search.wins(Piles::new(piles))), ["John", "Brother"]);
+}
