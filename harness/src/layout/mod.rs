@@ -1,5 +1,106 @@
 //! Tests as other tools keep them.
+//!
+//! A reader supports whatever decides a verdict, or refuses it by name.
 
+mod archive;
+mod cph;
+mod files;
+mod hydro;
+mod kattis;
 mod package;
+mod pairs;
+mod polygon;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
 
 pub use package::{Checker, Derivation, Helper, Package, Promise, Protocol, StoredTest, Submission};
+
+/// Reads a folder, a zip or one input file.
+pub fn open(path: &Path) -> Result<Package> {
+    let metadata = path.metadata().with_context(|| format!("cannot read tests from {}", path.display()))?;
+    if metadata.is_dir() {
+        open_folder(path)
+    } else if archive::is_zip(path) {
+        open_zip(path)
+    } else {
+        pairs::single(path)
+    }
+}
+
+/// Whether the folder has the settings file of a Kattis, Polygon or Hydro package.
+pub fn is_package(folder: &Path) -> bool {
+    reader(folder).is_some()
+}
+
+/// The tests that go with a source file, where its surroundings have any.
+pub fn beside(source: &Path) -> Result<Option<Package>> {
+    if let Some(package) = cph::read(source)? {
+        return Ok(Some(package));
+    }
+    if let Some(folder) = enclosing_package(source) {
+        return open_folder(&folder).map(Some);
+    }
+    pairs::near(source)
+}
+
+fn reader(folder: &Path) -> Option<fn(&Path) -> Result<Package>> {
+    // Hydro's exports have a problem.yaml too, so it goes first.
+    if hydro::recognises(folder) {
+        Some(hydro::read)
+    } else if folder.join(kattis::SETTINGS).is_file() {
+        Some(kattis::read)
+    } else if folder.join(polygon::SETTINGS).is_file() {
+        Some(polygon::read)
+    } else {
+        None
+    }
+}
+
+fn open_folder(folder: &Path) -> Result<Package> {
+    let mut inner = folder.to_owned();
+    loop {
+        if let Some(read) = reader(&inner) {
+            return read(&inner);
+        }
+        match &files::children(&inner)?[..] {
+            [only] if only.is_dir() && !only.is_symlink() => inner.clone_from(only),
+            _ => break,
+        }
+    }
+    let found = files::walk(folder)?;
+    // Read as plain pairs, a package's tests would lose their checker and limits.
+    let settings = found.iter().filter(|file| file.extension().is_some_and(|e| e == "yaml" || e == "xml"));
+    let mut holders = settings.map(|file| folder.join(files::folder_of(file)));
+    if let Some(package) = holders.find(|holder| is_package(holder)) {
+        bail!("{} is a package among other files; name that folder itself", package.display());
+    }
+    pairs::read(folder, &found)
+}
+
+fn open_zip(zip: &Path) -> Result<Package> {
+    let unpacked = archive::unpack(zip).with_context(|| format!("cannot unpack {}", zip.display()))?;
+    let in_zip = |text: &str| text.replace(&*unpacked.path().to_string_lossy(), &zip.to_string_lossy());
+    let package = open_folder(unpacked.path()).map_err(|error| anyhow!(in_zip(&format!("{error:#}"))))?;
+    let notes = package.notes.iter().map(|note| in_zip(note)).collect();
+    Ok(Package { tests_folder: None, notes, unpacked: Some(unpacked), ..package })
+}
+
+/// The package that has the source at its top, or among its own solutions.
+fn enclosing_package(source: &Path) -> Option<PathBuf> {
+    let folder = files::folder_of(source);
+    if is_package(folder) {
+        return Some(folder.into());
+    }
+    let folder = folder.canonicalize().ok()?;
+    let holders =
+        folder.ancestors().take(3).filter(|up| up.ends_with("submissions") || up.ends_with("solutions"));
+    holders.filter_map(Path::parent).find(|root| is_package(root)).map(Path::to_owned)
+}
+
+fn unsupported(place: &Path, feature: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("{}: {feature} is not supported, and verdicts would depend on it", place.display())
+}

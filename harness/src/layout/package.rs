@@ -29,6 +29,9 @@ pub struct Package {
     pub file_io: Option<(String, String)>,
     pub include: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
+    /// What was left out although it is there, for the user to see. None of it decides a verdict
+    /// that the layout promises.
+    pub notes: Vec<String>,
     /// Keeps alive the files that had to be written out of a zip or a JSON file.
     pub unpacked: Option<TempDir>,
 }
@@ -62,6 +65,12 @@ pub struct Helper {
     pub args: Vec<String>,
 }
 
+impl Helper {
+    pub(super) fn new(protocol: Protocol, source: PathBuf) -> Self {
+        Self { protocol, source, args: Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
     Testlib,
@@ -82,6 +91,18 @@ pub struct Promise {
     pub permitted: Vec<Verdict>,
     /// Some test's verdict is one of these. Never empty.
     pub required: Vec<Verdict>,
+}
+
+impl Promise {
+    /// Every verdict of a run but AC.
+    pub(super) const FAILURES: [Verdict; 5] =
+        [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
+    /// Some test gets one of these verdicts, and every other test does too, or passes.
+    pub(super) fn of(required: &[Verdict]) -> Self {
+        let others = required.iter().copied().filter(|&verdict| verdict != Verdict::Ac);
+        Self { permitted: [Verdict::Ac].into_iter().chain(others).collect(), required: required.into() }
+    }
 }
 
 /// Kattis's rule: a multiple of the slowest accepted run, rounded up to a whole number of steps.
