@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead};
 
+use memchr::{memchr_iter, memrchr};
+
 use super::Spot;
 
 /// How much of a token is held at once. Any finite `f64`, written out in full, fits.
@@ -12,10 +14,8 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let blocks = a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0);
-    let start = 16 * blocks.take_while(|(a, b)| a == b).count();
-    start + a[start..].iter().zip(&b[start..]).take_while(|(a, b)| a == b).count()
+pub fn finite_number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 pub struct Cursor<R> {
@@ -53,15 +53,16 @@ impl<R: BufRead> Cursor<R> {
         Ok(self.buffer()?.first().copied())
     }
 
-    /// Passes `count` buffered bytes, which must end in a space.
+    /// Passes `count` buffered bytes, which must end in a space if there are any.
     pub fn skip(&mut self, count: usize) -> io::Result<()> {
         let mut passed = &self.reader.fill_buf()?[..count];
-        if let Some(last_break) = passed.iter().rposition(|&byte| byte == b'\n') {
-            self.line += 1 + passed[..last_break].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        if let Some(last_break) = memrchr(b'\n', passed) {
+            self.line += 1 + memchr_iter(b'\n', &passed[..last_break]).count() as u64;
             self.tokens_on_line = 0;
             passed = &passed[last_break..];
         }
-        let token_ends = passed.iter().zip(&passed[1..]).filter(|&(&a, &b)| !is_space(a) & is_space(b));
+        let token_ends =
+            passed.iter().zip(passed.iter().skip(1)).filter(|&(&a, &b)| !is_space(a) & is_space(b));
         self.tokens_on_line += token_ends.count() as u64;
         self.advance(count);
         Ok(())
@@ -141,7 +142,7 @@ impl<R: BufRead> Cursor<R> {
         if !self.head.is_empty() && !is_long_fraction() {
             return None;
         }
-        str::from_utf8(text).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+        finite_number(text)
     }
 
     /// Where the finished token lies.

@@ -4,13 +4,14 @@
 
 mod cursor;
 mod parse;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, BufRead};
 
 use crate::text::escape;
-use cursor::{Cursor, common_prefix, is_space};
+use cursor::{Cursor, is_space};
 
 /// How much of a token a message shows.
 const SHOWN_BYTES: usize = 40;
@@ -63,7 +64,7 @@ impl Comparison {
     pub fn difference(&self, expected: impl BufRead, actual: impl BufRead) -> io::Result<Option<Difference>> {
         let mut walk = Walk { rules: self, expected: Cursor::new(expected), actual: Cursor::new(actual) };
         loop {
-            walk.skip_identical()?;
+            walk.skip_plain_matches()?;
             if let Some(difference) = walk.gap()? {
                 return Ok(Some(difference));
             }
@@ -101,15 +102,10 @@ struct Walk<'a, E, A> {
 }
 
 impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
-    /// Equal bytes pass under every rule, so whole buffers of them go by unparsed.
-    fn skip_identical(&mut self) -> io::Result<()> {
-        let (expected, actual) = (self.expected.buffer()?, self.actual.buffer()?);
-        let shared = &expected[..common_prefix(expected, actual)];
-        if let Some(last_space) = shared.iter().rposition(|&byte| is_space(byte)) {
-            self.expected.skip(last_space + 1)?;
-            self.actual.skip(last_space + 1)?;
-        }
-        Ok(())
+    fn skip_plain_matches(&mut self) -> io::Result<()> {
+        let (expected, actual) = self.rules.plain_matches(self.expected.buffer()?, self.actual.buffer()?);
+        self.expected.skip(expected)?;
+        self.actual.skip(actual)
     }
 
     fn both_ended(&mut self) -> io::Result<bool> {

@@ -329,6 +329,15 @@ fn kattis_promises_follow_the_version_and_the_rules() {
 }
 
 #[test]
+fn kattis_starts_a_folder_of_scripts_at_its_entry_point() {
+    let names = "problem.yaml submissions/accepted/a/main.py submissions/accepted/a/other.py";
+    for (rules, main) in [("", "main.py"), ("accepted/a: {entrypoint: other.py}", "other.py")] {
+        let package = opened(names, &[("submissions/submissions.yaml", rules)]);
+        assert!(package.submissions[0].source.as_ref().unwrap().ends_with(main));
+    }
+}
+
+#[test]
 fn kattis_refuses_by_name() {
     for (settings, file, contents, cause) in [
         ("type: [multi-pass]", "x", "", "`multi-pass` is not supported"),

@@ -44,18 +44,24 @@ fn row(out: &mut impl Write, heading: &str, text: &str) -> io::Result<()> {
 }
 
 /// A row is a whole number of periods, so each column settles on one value.
-fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
-    let columns = match table.period {
+pub fn columns(table: &Table) -> u64 {
+    match table.period {
         Some(Period { length, .. }) if length <= MAX_COLUMNS => length * (PLAIN_COLUMNS / length).max(1),
         _ => PLAIN_COLUMNS,
-    };
-    let columns = values.len().min(columns as usize);
-    let width = values.iter().fold(columns as u64 - 1, |most, &value| most.max(value)).to_string().len();
-    let margin = values.len().to_string().len().max("heap".len());
+    }
+}
+
+fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
     let is_exception = |heap: usize| {
         let settled = |Period { start, length }| heap as u64 + start * length;
         table.period.is_some_and(|period| table.value(settled(period)) != values[heap])
     };
+    let has_exceptions = (0..values.len()).any(is_exception);
+    let columns = values.len().min(columns(table) as usize);
+    let digits = |number: u64| number.to_string().len();
+    let widest_value = digits(values.iter().copied().max().unwrap_or(0)) + usize::from(has_exceptions);
+    let width = widest_value.max(digits(columns as u64 - 1));
+    let margin = digits(values.len() as u64).max("heap".len());
 
     let offsets: String = (0..columns).map(|offset| format!(" {offset:>width$}")).collect();
     writeln!(out, "{QUIET}{:>margin$} +{offsets}{QUIET:#}", "heap")?;
@@ -64,11 +70,11 @@ fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
         for (heap, &value) in values.iter().enumerate().skip(first).take(columns) {
             let style = if value == 0 { LOSING } else { Style::new() };
             let cell = format!("{}{value}", if is_exception(heap) { "*" } else { "" });
-            write!(out, "{style}{cell:>0$}{style:#}", width + 1)?;
+            write!(out, " {style}{cell:>width$}{style:#}")?;
         }
         writeln!(out)?;
     }
-    if (0..values.len()).any(is_exception) {
+    if has_exceptions {
         writeln!(out, "{QUIET}* departs from the period{QUIET:#}")?;
     }
     Ok(())

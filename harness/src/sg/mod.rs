@@ -84,9 +84,8 @@ fn findings(table: &Table, upto: Option<u64>, piles: &[u64]) -> Result<Findings>
     })
 }
 
-/// Whole periods, at least two of them past the exceptions, if that fits a screen.
+/// Whole rows, with two periods past the exceptions if that fits a screen.
 fn default_upto(table: &Table) -> u64 {
-    let heaps =
-        table.period.map(|Period { start, length }| (start + 2 * length).max(20).next_multiple_of(length));
-    heaps.filter(|&heaps| heaps <= 400).unwrap_or(100) - 1
+    let heaps = table.period.map(|Period { start, length }| (start + 2 * length).max(20));
+    heaps.filter(|&heaps| heaps <= 400).unwrap_or(100).next_multiple_of(draw::columns(table)) - 1
 }

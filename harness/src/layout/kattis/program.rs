@@ -7,6 +7,9 @@ use crate::layout::files;
 /// Files that may lie beside a program's one source.
 const COMPANIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "md", "txt", "yaml"];
 
+/// Files that reach the rest of their folder by themselves.
+const MAIN_FILES: [&str; 4] = ["run", "__main__.py", "main.py", "main.rs"];
+
 /// The file to build or run, or why there is no such file.
 pub fn source(program: &Path) -> Result<PathBuf, String> {
     let source = if program.is_dir() { main_file(program)? } else { program.into() };
@@ -22,8 +25,8 @@ fn main_file(folder: &Path) -> Result<PathBuf, String> {
     if folder.join("build").is_file() {
         return Err("a program with its own `build` script is not supported".into());
     }
-    if folder.join("run").is_file() {
-        return Ok(folder.join("run"));
+    if let Some(main) = MAIN_FILES.iter().map(|name| folder.join(name)).find(|main| main.is_file()) {
+        return Ok(main);
     }
     let mut sources = files::walk(folder).map_err(|error| format!("{error:#}"))?;
     sources
@@ -31,7 +34,6 @@ fn main_file(folder: &Path) -> Result<PathBuf, String> {
     match &sources[..] {
         [] => Err("the folder has no source file".into()),
         [only] => Ok(folder.join(only)),
-        _ if folder.join("main.rs").is_file() => Ok(folder.join("main.rs")),
         [first, second, ..] => Err(format!(
             "a program of several source files ({}, {}) is not supported",
             first.display(),

@@ -1,7 +1,7 @@
 //! The `submissions` folder, and what its subfolders and `submissions.yaml` promise.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
@@ -32,6 +32,7 @@ struct Rule {
     permitted: Option<Vec<Outcome>>,
     required: Option<Vec<Outcome>>,
     language: Option<String>,
+    entrypoint: Option<String>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
@@ -57,11 +58,18 @@ pub fn add(root: &Path, settings: &Settings, may_score: bool, package: &mut Pack
                 package.notes.push(format!("submissions/{name} is not run: nothing promises its verdict"));
                 continue;
             }
-            let source = refusal.map_or_else(|| program::source(&program), Err);
+            let entrypoint = applying.iter().find_map(|rule| rule.entrypoint.as_deref());
+            let source = refusal.map_or_else(|| source(&program, entrypoint), Err);
             package.submissions.push(Submission { name, source, promise });
         }
     }
     Ok(())
+}
+
+/// An entry point is a file in a script's folder. Otherwise it is a class, which the build finds itself.
+fn source(program: &Path, entrypoint: Option<&str>) -> Result<PathBuf, String> {
+    let named = entrypoint.map(|name| files::named_if_present(program, name)).transpose();
+    program::source(named.map_err(|error| error.to_string())?.flatten().as_deref().unwrap_or(program))
 }
 
 fn read_rules(path: &Path) -> Result<Vec<(GlobMatcher, Rule)>> {
@@ -102,7 +110,7 @@ fn combine(rules: &[&Rule]) -> (Promise, Option<String>) {
     let demands: Vec<_> = rules.iter().map(|rule| allowed(&permitted, &rule.required)).collect();
     let strictest = demands.iter().min_by_key(|demand| demand.len()).unwrap_or(&permitted);
     let implies_all = demands.iter().all(|demand| strictest.iter().all(|outcome| demand.contains(outcome)));
-    let idle_keys = ["authors", "model_solution", "entrypoint", "use_for_time_limit"];
+    let idle_keys = ["authors", "model_solution", "use_for_time_limit"];
     let unknown =
         rules.iter().flat_map(|rule| rule.others.keys()).find(|key| !idle_keys.contains(&key.as_str()));
     let refusal = if let Some(key) = unknown {
