@@ -1,6 +1,8 @@
 //! One file to submit, from a source and the local files that it pulls in.
 
 mod c;
+#[cfg(test)]
+mod properties;
 mod rust;
 #[cfg(test)]
 mod tests;

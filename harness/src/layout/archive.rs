@@ -24,6 +24,7 @@ pub fn unpack(zip: &Path) -> Result<TempDir> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is corrupt, or no zip")?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries; unpack it yourself");
+    ensure!(!archive.has_duplicate_names(), "two of its entries have the same name");
     // No entry may outgrow the size that it states, so their sum bounds what is written.
     let mut stated: u64 = 0;
     for index in 0..archive.len() {

@@ -156,6 +156,11 @@ fn broken_and_hostile_zips_are_refused() {
     for name in ["../1.in", "/1.in", r"a\..\..\1.in", r"C:\1.in"] {
         assert_refused(open_zipped(name, |_| ()), "leaves its folder");
     }
+    let rename = |bytes: &mut Vec<u8>| {
+        let names: Vec<_> = memchr::memmem::find_iter(bytes, b"2.in").collect();
+        names.into_iter().for_each(|at| bytes[at] = b'1');
+    };
+    assert_refused(open_zipped("1.in 2.in", rename), "the same name");
     assert_refused(open_zipped("1.in->other", |_| ()), "symbolic link");
     assert_refused(open_zipped("1.ans", |_| ()), "tests.zip/1.ans is an answer");
     assert_refused(open_zipped("1.in", |bytes| bytes.truncate(40)), "corrupt");
