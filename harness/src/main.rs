@@ -2,6 +2,7 @@
 
 mod bundle;
 mod compare;
+mod description;
 mod diagnostic;
 #[cfg(test)]
 mod fixture;

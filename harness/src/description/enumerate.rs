@@ -1,0 +1,160 @@
+//! Every valid input once, smallest first, in constant memory.
+//!
+//! An odometer turns through the walk's choices. An input's *cost* is its number of values, plus how far
+//! from the simplest it goes in each wide range; that charge is what lets `n` grow while `a` has a billion
+//! values to go. The odometer makes one round for each band of costs, and turns back where the cost leaves
+//! the band.
+
+use super::input::Input;
+use super::model::Program;
+use super::obstacle::Obstacle;
+use super::walk::{Ask, Source, walk};
+
+/// A range with at most this many values is tried in full before an input grows.
+const NARROW: u128 = 10;
+/// The choices that may be made between two inputs, before the search is given up.
+const PATIENCE: u64 = 100_000_000;
+
+pub struct Enumeration<'a> {
+    program: &'a Program,
+    odometer: Odometer,
+    /// This round yields the inputs whose cost is above `floor` and at most `ceiling`.
+    floor: Option<u128>,
+    ceiling: u128,
+    /// The least cost that this round has turned back from.
+    beyond: Option<u128>,
+    walks: u64,
+    yields: u64,
+    is_over: bool,
+    pub patience: u64,
+}
+
+#[derive(Default)]
+struct Odometer {
+    digits: Vec<Digit>,
+    /// The digit that the walk reads next.
+    at: usize,
+    charge: u128,
+    choices: u64,
+    /// The choices that this walk may go up to.
+    limit: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Digit {
+    rank: u128,
+    last: u128,
+    /// The highest cost on the way here. A later turn never counts as cheaper, so turning back loses nothing.
+    cost: u128,
+}
+
+impl<'a> Enumeration<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let odometer = Odometer::default();
+        Self {
+            program,
+            odometer,
+            floor: None,
+            ceiling: 0,
+            beyond: None,
+            walks: 0,
+            yields: 0,
+            is_over: false,
+            patience: PATIENCE,
+        }
+    }
+
+    /// Walks once and turns the odometer. Returns what the walk made, if it belongs to this round.
+    fn step(&mut self) -> Result<Option<Input>, Obstacle> {
+        let turned = self.odometer.digits.len().saturating_sub(1);
+        let inherited = self.odometer.digits.last().map_or(0, |digit| digit.cost);
+        (self.odometer.at, self.odometer.charge) = (0, 0);
+        let outcome = walk(self.program, &mut self.odometer);
+        let values = outcome.as_ref().map_or(0, |input| input.values().into());
+        let cost = self.odometer.charge.saturating_add(values).max(inherited);
+        let is_new = self.floor.is_none_or(|floor| cost > floor) && cost <= self.ceiling;
+        self.walks += 1;
+        self.yields += u64::from(is_new && outcome.is_ok());
+        if cost > self.ceiling {
+            self.beyond = Some(self.beyond.map_or(cost, |least| least.min(cost)));
+            self.odometer.digits.truncate(turned);
+        }
+        self.odometer.digits.iter_mut().skip(turned).for_each(|digit| digit.cost = cost);
+        if !self.odometer.turn() {
+            self.next_round();
+        }
+        outcome.map(|input| is_new.then_some(input))
+    }
+
+    /// Bands are one cost wide, so the order is exact, until rounds are mostly spent on what came before.
+    fn next_round(&mut self) {
+        let Some(beyond) = self.beyond.take() else { return self.is_over = true };
+        let width = self.ceiling - self.floor.unwrap_or(self.ceiling);
+        let is_wasteful = self.walks > 512 && self.walks > 16 * self.yields;
+        self.floor = Some(self.ceiling);
+        self.ceiling =
+            beyond.max(self.ceiling.saturating_add(if is_wasteful { width.saturating_mul(2) } else { 1 }));
+        (self.walks, self.yields) = (0, 0);
+    }
+}
+
+impl Iterator for Enumeration<'_> {
+    type Item = Result<Input, Obstacle>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.odometer.limit = self.odometer.choices + self.patience;
+        while !self.is_over {
+            match self.step() {
+                Ok(Some(input)) => return Some(Ok(input)),
+                Err(obstacle)
+                    if obstacle.cause.is_fatal() || self.odometer.choices >= self.odometer.limit =>
+                {
+                    self.is_over = true;
+                    return Some(Err(obstacle));
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+impl Odometer {
+    /// Advances the last digit that can; false after the last reading.
+    fn turn(&mut self) -> bool {
+        while self.digits.pop_if(|digit| digit.rank == digit.last).is_some() {}
+        self.digits.last_mut().map(|digit| digit.rank += 1).is_some()
+    }
+}
+
+impl Source for Odometer {
+    fn choose(&mut self, ask: &Ask) -> Option<i128> {
+        let indices = ask.options.indices();
+        if self.at == self.digits.len() {
+            self.digits.push(Digit { rank: 0, last: indices.span(), cost: 0 });
+        }
+        let digit = self.digits[self.at];
+        self.at += 1;
+        self.choices += 1;
+        self.charge = self.charge.saturating_add(digit.charge());
+        indices.nth_simplest(digit.rank).map(|index| ask.options.at(index))
+    }
+
+    /// Skips a refused value in place, which saves walking up to it again.
+    fn retry(&mut self, ask: &Ask) -> bool {
+        let digit = &mut self.digits[self.at - 1];
+        if ask.field.is_string() || digit.rank == digit.last || self.choices >= self.limit {
+            return false;
+        }
+        self.charge -= digit.charge();
+        digit.rank += 1;
+        self.at -= 1;
+        true
+    }
+}
+
+impl Digit {
+    fn charge(self) -> u128 {
+        if self.last < NARROW { 0 } else { self.rank }
+    }
+}

@@ -1,0 +1,220 @@
+//! The schedule: how large case k is, and how large its numbers.
+
+use super::dice::Dice;
+use crate::description::interval::Interval;
+use crate::description::model::{Field, Program};
+use crate::description::obstacle::{Cause, Obstacle, Span};
+use crate::description::outlook::{Outlook, Size, Unit};
+use crate::description::walk::MAX_BYTES;
+
+/// Which cases to generate.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Sizes {
+    /// The smallest first; then mostly tiny ones, with a heavy tail and some at full size.
+    Mixed,
+    /// Tiny lengths, with numbers of any size.
+    Small,
+    /// Full size only.
+    Max,
+}
+
+/// Cases that grow steadily from the very smallest.
+const WARM_UP: u64 = 48;
+const TINY: u64 = 8;
+/// The first full-size case, and the distance to each of the next few.
+const FIRST_FULL: u64 = 150;
+const FULL_EVERY: u64 = 80;
+const EARLY_FULL: u64 = 11;
+/// The values in an input whose true largest is past the limit on bytes.
+const CAPPED_VALUES: Size = 4_000_000;
+/// The values in a full-size pack of many subcases.
+const PACK_VALUES: Size = 2_000_000;
+/// The same, where the number of subcases is not the statement's but a default.
+const OPEN_PACK_VALUES: Size = 200_000;
+
+/// The limits that all subcases of one input share.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// About how many values one subcase has; at full size, a number past any length.
+    pub scale: u64,
+    /// How far from zero, or from the nearer bound, a number goes.
+    pub reach: i128,
+    pub subcases: u64,
+    /// The most values in one subcase, and in all.
+    pub subcase_values: Size,
+    pub values: Size,
+    /// For a full-size case, its number among them, which picks its style.
+    pub full: Option<u64>,
+    /// How many times lengths are halved, after attempts that failed.
+    pub trim: u32,
+}
+
+/// The size of the largest input, found by raising each length in turn as far as it goes.
+#[derive(Clone, Copy)]
+pub struct Largest {
+    values: Size,
+    /// Set if it has too many bytes.
+    pub excess: Option<Obstacle>,
+}
+
+impl Largest {
+    pub fn of(program: &Program) -> Self {
+        let mut pinned = program.clone();
+        let mut env = program.env();
+        let mut last = Span::default();
+        // Each look goes through the whole description, so a huge one gets fewer.
+        let mut looks = 2_000_000 / (program.fields.len() + 1);
+        _ = Outlook::new(program, &mut env).items(&program.items);
+        let declared = env.clone();
+        for field in program.fields.iter().filter(|field| field.role.is_length()) {
+            let limit = field.range.limit;
+            let bounds = if field.is_open_ended() { Interval::ONE } else { declared.bounds(field.ranged()) };
+            let possible = bounds.shave(|lengths| {
+                pinned.fields[field.id].range.limit = limit.meet(lengths);
+                looks = looks.saturating_sub(1);
+                looks == 0 || Outlook::new(&pinned, &mut env).items(&pinned.items).is_ok()
+            });
+            pinned.fields[field.id].range.limit =
+                possible.map_or(limit, |lengths| Interval::point(lengths.hi));
+            last = field.range.span;
+        }
+        let mut size =
+            |unit| Outlook { program: &pinned, env: &mut env, unit }.items(&pinned.items).unwrap_or(0);
+        Self {
+            values: size(Unit::Values),
+            excess: (size(Unit::Bytes) > MAX_BYTES).then(|| last.blocks(Cause::TooLarge)),
+        }
+    }
+}
+
+pub struct Schedule<'a> {
+    pub largest: Largest,
+    pub pack: Option<&'a Field>,
+}
+
+impl Schedule<'_> {
+    pub fn plan(&self, case: u64, sizes: Sizes, dice: &mut Dice) -> Plan {
+        match sizes {
+            Sizes::Max => self.full(case, true),
+            _ if case < WARM_UP => warm_up(case, dice),
+            Sizes::Small => Plan::random(tiny(dice), case, dice),
+            Sizes::Mixed => match self.full_number(case) {
+                Some(number) => self.full(number, false),
+                // The chance of passing N falls as 1/N, so every octave of sizes gets the same time.
+                None if dice.one_in(7) => {
+                    Plan::random(((TINY << 18) / (1 + dice.below(1 << 18))).min(1 << 20), case, dice)
+                }
+                None => Plan::random(tiny(dice), case, dice),
+            },
+        }
+    }
+
+    /// Full-size cases come in an early burst, and then the rarer the more they cost.
+    fn full_number(&self, case: u64) -> Option<u64> {
+        let passes = if self.pack.is_some_and(Field::is_open_ended) { 100 } else { 1 };
+        let period = (self.largest.values.saturating_mul(passes).min(CAPPED_VALUES) / 16).max(8);
+        let since = case.checked_sub(if period < FULL_EVERY { WARM_UP } else { FIRST_FULL })?;
+        let early = period.min(FULL_EVERY);
+        match since.checked_sub(EARLY_FULL * early) {
+            None => (since % early == 0).then_some(since / early),
+            Some(later) => ((later + 1) % period == 0).then_some(EARLY_FULL + later / period),
+        }
+    }
+
+    fn full(&self, number: u64, is_asked_for: bool) -> Plan {
+        let one = if self.largest.excess.is_some() {
+            CAPPED_VALUES
+        } else {
+            self.largest.values.saturating_mul(2).max(CAPPED_VALUES)
+        };
+        let many = match self.pack {
+            Some(counter) if counter.is_open_ended() => OPEN_PACK_VALUES,
+            Some(_) if !is_asked_for => PACK_VALUES,
+            _ => one,
+        };
+        // Where the most subcases can all be at their largest, nothing is larger.
+        let (subcases, values) = match number % 5 {
+            0 | 3 => (1, one),
+            4 if number % 2 == 0 => (2 + number % 7, many),
+            _ => (u64::MAX, many),
+        };
+        Plan {
+            scale: u64::MAX,
+            reach: i128::MAX,
+            subcases,
+            subcase_values: one,
+            values,
+            full: Some(number),
+            trim: 0,
+        }
+    }
+}
+
+impl Plan {
+    pub fn new(scale: u64, reach: i128, subcases: u64) -> Self {
+        let subcase_values = 8 * scale + 256;
+        let values = subcase_values.saturating_mul(subcases);
+        Self { scale, reach, subcases, subcase_values, values, full: None, trim: 0 }
+    }
+
+    fn random(scale: u64, case: u64, dice: &mut Dice) -> Self {
+        let most = (4000 / scale).min(case.saturating_mul(case) / 100).clamp(1, 1000);
+        let subcases = match dice.below(8) {
+            0 => 1 + dice.below(3.min(most)),
+            1 => 1 + dice.below(most),
+            _ => most,
+        };
+        Self::new(scale, reach(dice).max(scale.into()), subcases)
+    }
+
+    /// The plan for another attempt, after `failures` came to nothing. A large case gets smaller, and a tiny
+    /// one tries other sizes and all numbers.
+    pub fn loosened(self, failures: u32, dice: &mut Dice) -> Self {
+        match failures {
+            ..3 => self,
+            _ if self.scale > 4 * TINY && failures < 40 => Self { trim: failures - 2, ..self },
+            _ => {
+                let scale = 1 + dice.below(u64::from(failures).min(200));
+                let reach = if dice.one_in(2) { i128::MAX } else { reach(dice) };
+                Self::new(
+                    scale,
+                    reach.max(scale.into()),
+                    if failures < 8 { self.subcases.min(1000) } else { 1 + dice.below(3) },
+                )
+            }
+        }
+    }
+
+    /// How far above its least a length may go, in `depth` nested lists.
+    pub fn side(&self, depth: u32) -> u64 {
+        if depth <= 1 || self.scale <= 5 {
+            return self.scale;
+        }
+        let fits =
+            |side: &u64| side.checked_pow(depth).is_some_and(|values| values <= self.scale.min(1 << 20));
+        (6..).take_while(fits).last().unwrap_or(5)
+    }
+}
+
+fn warm_up(case: u64, dice: &mut Dice) -> Plan {
+    let scale = 1 + case / 8;
+    let reach = match case {
+        ..16 => 1 + i128::from(case) / 2,
+        _ if case % 4 == 3 => i128::MAX,
+        _ => 1 << (1 + dice.below(case / 6)),
+    };
+    Plan::new(scale, if case == 0 { 0 } else { reach }, 1 + case / 2)
+}
+
+fn tiny(dice: &mut Dice) -> u64 {
+    dice.pick(&[1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7, TINY])
+}
+
+fn reach(dice: &mut Dice) -> i128 {
+    match dice.below(10) {
+        0..3 => dice.pick(&[2, 3, 3, 4, 5, 7]),
+        3..5 => dice.pick(&[10, 12, 15, 20, 31]),
+        5 => dice.pick(&[63, 100, 255, 1000, 1 << 16]),
+        _ => i128::MAX,
+    }
+}

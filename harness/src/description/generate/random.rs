@@ -1,0 +1,381 @@
+//! The source that answers at random, in the style that each subcase draws for each field.
+
+use super::dice::Dice;
+use super::graph::Form;
+use super::plan::Plan;
+use super::sample::Sample;
+use super::style::{Series, Style};
+use crate::description::interval::Interval;
+use crate::description::model::{Block, Pattern, Program, Role, RuleId, Shape};
+use crate::description::outlook::{Size, to_size};
+use crate::description::walk::{Ask, Quota, Source, Subject, Turn};
+
+/// The styles of the first full-size cases. Later ones draw a style for each field, like any other case.
+const THEMES: [Style; 8] = [
+    Style::HIGHEST,
+    Style::Uniform,
+    Style::LOWEST,
+    Style::Balanced,
+    Style::Ascending,
+    Style::EQUAL,
+    Style::Uniform,
+    Style::Descending,
+];
+
+/// Refused answers after which a value is searched for in order.
+const GUESSES: u32 = 16;
+const SEARCHED: u128 = 2048;
+
+pub struct Random<'a> {
+    plan: Plan,
+    dice: &'a mut Dice,
+    /// Each field's series, with the subcase that it was drawn for.
+    series: Vec<Option<(u64, Series)>>,
+    /// One for each rule.
+    samples: Vec<Sample>,
+    subcase: u64,
+    allowance: Size,
+    /// The last two numbers, and the last string, for [`Style::Echo`].
+    recent: [i128; 2],
+    text: Vec<u8>,
+    /// Failed attempts at the whole input.
+    failures: u32,
+    answers: u64,
+    refusals: u64,
+    /// Where a search in order has got to.
+    search: i128,
+}
+
+impl<'a> Random<'a> {
+    pub fn new(program: &Program, plan: Plan, dice: &'a mut Dice, failures: u32) -> Self {
+        Self {
+            plan,
+            dice,
+            series: vec![None; program.fields.len()],
+            samples: vec![Sample::default(); program.rules.len()],
+            subcase: 0,
+            allowance: plan.values,
+            recent: [0; 2],
+            text: Vec::new(),
+            failures,
+            answers: 0,
+            refusals: 0,
+            search: 0,
+        }
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.answers
+    }
+
+    /// Counts a refusal; false once they far outnumber the answers that were kept.
+    fn bears_refusal(&mut self) -> bool {
+        self.refusals += 1;
+        self.refusals < 20_000 + 32 * self.answers.saturating_sub(self.refusals).min(200_000)
+    }
+
+    fn theme(&self) -> Option<Style> {
+        THEMES.get(usize::try_from(self.plan.full?).ok()?).copied().filter(|_| self.failures == 0)
+    }
+
+    fn style(&mut self, is_alone: bool) -> Style {
+        match self.theme() {
+            Some(theme) => theme,
+            None if self.failures > 0 && self.dice.one_in(2) => Style::Uniform,
+            None => Style::random(self.dice, is_alone),
+        }
+    }
+
+    fn length(&mut self, ask: &Ask, range: Interval) -> i128 {
+        let side = match ask.field.role {
+            Role::Subcases => {
+                return range.nearest((self.plan.subcases >> self.plan.trim.min(63)).max(1).into());
+            }
+            _ if self.plan.full.is_some() => return self.full_length(ask, range),
+            Role::Edges => self.plan.scale * self.dice.pick(&[1, 1, 2, 3]),
+            Role::Length { depth } if depth > 1 && self.dice.one_in(8) => {
+                self.dice.pick(&[1, self.plan.scale])
+            }
+            Role::Length { depth } => self.plan.side(depth),
+            Role::Value | Role::Extent => self.plan.scale,
+        };
+        // A length that starts at 0 gets as far as one that starts at 1.
+        let spread = ((side - 1) >> self.plan.trim.min(63))
+            + u64::from(range.lo == 0 && self.plan.reach > 0)
+            + u64::from(ask.setbacks / 4);
+        let top = range.hi.min(range.lo.saturating_add(spread.into()));
+        match self.dice.below(8) {
+            _ if ask.setbacks > 0 => self.dice.within(Interval::new(range.lo, top)),
+            0..3 => top,
+            3..6 => self.dice.within(Interval::new(range.lo.midpoint(top), top)),
+            _ => self.dice.within(Interval::new(range.lo, top)),
+        }
+    }
+
+    fn full_length(&mut self, ask: &Ask, range: Interval) -> i128 {
+        let top = range.lo.saturating_add_unsigned(range.span() >> self.plan.trim.min(127));
+        let is_themed = self.theme().is_some();
+        match self.dice.below(12) {
+            _ if ask.setbacks > 1 => self.dice.within(Interval::new(range.lo, top)),
+            0..4 if ask.field.has_rival => top.max(0).isqrt(),
+            4..7 if ask.field.has_rival => range.lo,
+            // One short, for the other parity; or tiny beside the others at their bounds.
+            0 | 1 if !is_themed => top.saturating_sub(1),
+            2 if !is_themed && self.answers > 1 => {
+                range.lo.saturating_add(self.dice.below(3).into()).min(top)
+            }
+            _ => top,
+        }
+    }
+
+    fn is_sized(&mut self, ask: &Ask) -> bool {
+        match ask.field.role {
+            Role::Extent => self.theme().is_some() || !self.dice.one_in(3),
+            role => role.is_length(),
+        }
+    }
+
+    /// The part of the range that the plan's numbers reach, which widens when they will not do.
+    fn window(&self, ask: &Ask, range: Interval) -> Interval {
+        let widening = 1 << (ask.attempt + ask.setbacks).min(100);
+        let reach =
+            if widening == 1 { self.plan.reach } else { self.plan.reach.max(1).saturating_mul(widening) };
+        if reach == i128::MAX { range } else { Interval::around(range.simplest(), reach).meet(range) }
+    }
+
+    /// The field's series, which is drawn anew for each subcase, and varied for some rows of a matrix.
+    fn series(&mut self, ask: &Ask) -> Series {
+        match self.series[ask.field.id] {
+            Some((subcase, series)) if subcase == self.subcase && ask.turn.position > 0 => series,
+            Some((subcase, series))
+                if subcase == self.subcase && (series.salt % 8 > 1 || self.theme().is_some()) =>
+            {
+                let is_steady = series.salt % 8 == 7;
+                Series::new(
+                    series.style,
+                    if is_steady { series.salt } else { self.dice.word() << 3 | series.salt & 7 },
+                )
+            }
+            _ => Series::new(self.style(ask.turn.count == 1), self.dice.word()),
+        }
+    }
+
+    fn styled(&mut self, ask: &Ask, range: Interval) -> i128 {
+        let window = self.window(ask, range);
+        if ask.attempt + ask.setbacks > 0 {
+            return self.dice.within(window);
+        }
+        let mut series = self.series(ask);
+        let index = match (series.style, ask.subject) {
+            (Style::Echo, Subject::Letter) => self.echo_letter(ask.turn, window),
+            _ => series.next(
+                window,
+                ask.turn,
+                self.recent[(self.answers.count_ones() % 2) as usize],
+                self.dice,
+            ),
+        };
+        self.series[ask.field.id] = Some((self.subcase, series));
+        index
+    }
+
+    /// The letter that the previous string had here, mostly.
+    fn echo_letter(&mut self, turn: Turn, window: Interval) -> i128 {
+        match self.text.get(turn.position as usize) {
+            Some(&letter) if !self.dice.one_in(turn.count + 1) => letter.into(),
+            _ => self.dice.within(window),
+        }
+    }
+
+    fn letter(&mut self, ask: &Ask, range: Interval) -> i128 {
+        let letter = self.styled(ask, range);
+        let letter = self.meet_quotas(ask.quotas, letter, range);
+        match self.text.get_mut(ask.turn.position as usize) {
+            Some(kept) => *kept = letter as u8,
+            None => self.text.push(letter as u8),
+        }
+        letter
+    }
+
+    /// Spreads each counted choice evenly: it is made with the chance that is still owed.
+    fn meet_quotas(&mut self, quotas: &[Quota], mut choice: i128, range: Interval) -> i128 {
+        let Some(chances) = quotas.first().map(|quota| quota.chances.lo.max(1)) else { return choice };
+        let mut lot = self.dice.within(Interval::new(0, chances - 1));
+        for quota in quotas {
+            if lot < quota.wanted.lo {
+                return quota.choice;
+            }
+            lot -= quota.wanted.lo.max(0);
+        }
+        for _ in 0..64 {
+            let spare =
+                |quota: &Quota| quota.wanted.hi.saturating_sub(quota.wanted.lo.max(0)).saturating_mul(2);
+            if quotas.iter().all(|quota| quota.choice != choice || lot < spare(quota)) {
+                break;
+            }
+            choice = self.dice.within(range);
+        }
+        choice
+    }
+
+    /// The next of a set that is sampled whole, since one drawn step by step would pile up at the top.
+    fn sampled(&mut self, ask: &Ask, rule: RuleId, range: Interval) -> i128 {
+        if self.samples[rule].is_spent() {
+            let pool = Interval::new(ask.options.index_of(ask.pool.lo), ask.options.index_of(ask.pool.hi))
+                .hull(range);
+            let (pool, gap) = match ask.field.pattern {
+                Pattern::Rising { gap, .. } => (Interval::new(range.lo, pool.hi), gap),
+                _ => (pool, 1),
+            };
+            let top = pool.hi.saturating_sub(gap * i128::from(ask.ahead)).max(pool.lo);
+            let window = if ask.field.role.is_length() && self.plan.full.is_none() {
+                Interval::around(pool.lo, self.plan.scale.into()).meet(Interval::new(pool.lo, top))
+            } else {
+                self.window(ask, Interval::new(pool.lo, top))
+            };
+            let series = Series::new(
+                if self.dice.one_in(3) { Style::Uniform } else { self.style(false) },
+                self.dice.word(),
+            );
+            self.samples[rule].draw_rising(series, window, gap, ask.ahead + 1, self.dice);
+            if let Pattern::Distinct(_) = ask.field.pattern {
+                self.samples[rule].disorder(series.style, self.dice);
+            }
+        }
+        self.samples[rule].next_value()
+    }
+
+    /// After some guesses, goes through the options in order from a random one.
+    fn search(&mut self, ask: &Ask, range: Interval) -> i128 {
+        self.search = match self.search {
+            _ if ask.attempt == guesses(ask) => self.dice.within(range),
+            last if last >= range.hi => range.lo,
+            last => last + 1,
+        };
+        self.search
+    }
+
+    fn number(&mut self, ask: &Ask, range: Interval) -> i128 {
+        let is_first_try = ask.attempt + ask.setbacks == 0;
+        let index = match ask.field.pattern {
+            _ if ask.attempt >= guesses(ask) => self.search(ask, range),
+            Pattern::Rising { rule, .. } | Pattern::Distinct(rule) if is_first_try => {
+                self.sampled(ask, rule, range)
+            }
+            Pattern::Rising { .. } if ask.ahead > 0 => {
+                range.lo.saturating_add(self.dice.below(2 + u64::from(ask.attempt)).into())
+            }
+            _ if ask.attempt < 4 && self.is_sized(ask) => self.length(ask, range),
+            _ if ask.field.is_string() => {
+                self.length(&Ask { setbacks: ask.setbacks + ask.attempt, ..*ask }, range)
+            }
+            _ => self.styled(ask, range),
+        };
+        self.recent = [index, self.recent[0]];
+        index
+    }
+}
+
+impl Source for Random<'_> {
+    fn choose(&mut self, ask: &Ask) -> Option<i128> {
+        self.answers += 1;
+        let range = ask.options.indices();
+        match (ask.subject, ask.field.pattern) {
+            (Subject::Letter, _) => Some(self.letter(ask, range)),
+            // Themes that made every query alike would leave a solution nothing to do.
+            (Subject::Alternative, _) if self.theme().is_some() || self.plan.scale % 3 > 0 => {
+                Some(self.dice.within(range))
+            }
+            (Subject::Alternative, _) => Some(self.styled(ask, range)),
+            (_, Pattern::Graph(rule, place)) => self.samples[rule].vertex(place, ask.turn.position),
+            _ if range.is_point() && ask.field.pattern == Pattern::Free => Some(ask.options.bounds.lo),
+            _ => {
+                let index = self.number(ask, range);
+                let choice = ask.options.near(index)?;
+                Some(if ask.attempt < guesses(ask) {
+                    self.meet_quotas(ask.quotas, choice, ask.options.bounds)
+                } else {
+                    choice
+                })
+            }
+        }
+    }
+
+    fn retry(&mut self, ask: &Ask) -> bool {
+        let span = ask.options.indices().span();
+        let searched = match ask.field.pattern {
+            Pattern::Graph(..) => return false,
+            _ if ask.field.is_string() => return ask.attempt < 64 && self.bears_refusal(),
+            Pattern::Distinct(_) => span,
+            _ => span.min(SEARCHED),
+        };
+        u128::from(ask.attempt) < u128::from(guesses(ask)).saturating_add(searched) && self.bears_refusal()
+    }
+
+    fn start_pass(&mut self, block: &Block, turn: Turn, attempt: u32, written: u64) -> bool {
+        if block.is_pack {
+            self.subcase += 1;
+            let share = self.plan.values.saturating_sub(written) / (turn.left() + 1);
+            self.allowance = written + share.min(self.plan.subcase_values);
+        }
+        // The more passes are made, the more it is worth trying not to lose them.
+        attempt == 0 || u64::from(attempt) < 12 + 8 * turn.position && self.bears_refusal()
+    }
+
+    fn start_rule(&mut self, rule: RuleId) {
+        self.samples[rule].clear();
+    }
+
+    fn start_graph(&mut self, rule: RuleId, shape: Shape, vertices: u64, lines: u64, written: u64) {
+        let form = match self.plan.full {
+            Some(number) => Form::ALL[(number % Form::ALL.len() as u64) as usize],
+            None => Form::random(self.dice),
+        };
+        let mut edges = lines;
+        if shape.as_lists {
+            let possible = shape.edges(Interval::point(vertices.into()));
+            let most = possible.hi.min(self.allowance.saturating_sub(written).into());
+            let sparse = self.dice.below(2 * vertices).into();
+            let any = self.dice.within(Interval::new(0, most));
+            let wish = if self.theme() == Some(Style::HIGHEST) {
+                most
+            } else {
+                self.dice.pick(&[sparse, sparse, any, most])
+            };
+            edges = to_size(possible.nearest(wish.min(most)));
+        }
+        self.samples[rule].draw_graph(shape, vertices, edges, form, self.dice);
+    }
+
+    fn paces(&self) -> bool {
+        true
+    }
+
+    /// An even share, or one that varies around it. Some inputs let the first addends take it all.
+    fn share(&mut self, needed: Interval, each: Interval, parts: i128) -> Option<Interval> {
+        let mode = self.plan.full.unwrap_or(self.plan.scale + u64::from(self.failures)) % 4;
+        if each.lo < 0 || mode == 3 && needed.lo <= 0 {
+            return None;
+        }
+        let eighths = if mode == 1 { 8 } else { 1 + i128::from(self.dice.below(15)) };
+        let rounding = self.dice.within(Interval::new(0, 8 * parts - 1));
+        let part = |total: i128| {
+            let spare = total.saturating_sub(each.lo.saturating_mul(parts));
+            each.lo.saturating_add(spare.saturating_mul(eighths).saturating_add(rounding) / (8 * parts))
+        };
+        let is_ample = needed.hi >= each.hi.saturating_mul(parts);
+        Some(Interval::new(part(needed.lo), if is_ample { i128::MAX } else { part(needed.hi) }))
+    }
+
+    fn allowance(&self) -> Option<u64> {
+        Some(self.allowance)
+    }
+}
+
+fn guesses(ask: &Ask) -> u32 {
+    match ask.options.bounds.span() {
+        _ if ask.field.is_string() => u32::MAX,
+        ..16 => 2,
+        _ => GUESSES,
+    }
+}

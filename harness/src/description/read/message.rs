@@ -1,0 +1,99 @@
+//! What the validator says about a value that breaks a rule.
+
+use super::Reader;
+use super::cursor::{Cursor, Invalid, quote};
+use crate::description::decimal::show;
+use crate::description::expr::Part;
+use crate::description::model::{Field, Kind};
+use crate::description::obstacle::{Cause, Obstacle};
+use crate::description::options::Options;
+
+impl Reader<'_> {
+    /// `n`, or `a[3]`.
+    fn name(&self, field: &Field) -> String {
+        match field.size {
+            Some(_) => format!("`{}[{}]`", field.name, self.draft.env.value(field.slot(Part::Index))),
+            None => format!("`{}`", field.name),
+        }
+    }
+
+    pub(super) fn expectation(&self, field: &Field) -> String {
+        let what = match (&field.kind, field.range.places) {
+            (Kind::Pick(texts), _) => one_of(texts.iter()),
+            (Kind::Letters(_), _) => "a string".to_owned(),
+            (_, 0) => "an integer".to_owned(),
+            (_, 1) => "a number with at most 1 decimal place".to_owned(),
+            (_, places) => format!("a number with at most {places} decimal places"),
+        };
+        format!("{what} for {}", self.name(field))
+    }
+
+    pub(super) fn out_of_range(&self, field: &Field, value: i128, options: Options) -> Invalid {
+        let (name, places) = (self.name(field), field.range.places);
+        let (shown, written) = (show(value, places), self.program.quote(field.range.span));
+        let bounds = format!("{}..{}", show(options.bounds.lo, places), show(options.bounds.hi, places));
+        self.cursor.invalid(match field.kind {
+            Kind::Letters(_) if options.bounds.is_point() => {
+                format!("{name} has length {value}, not {}", options.bounds.lo)
+            }
+            Kind::Letters(_) => format!("{name} has length {value}, outside {bounds}"),
+            Kind::Number if !options.bounds.contains(value) => format!("{name} is {shown}, outside {bounds}"),
+            _ => format!("{name} is {shown}, which breaks `{written}`"),
+        })
+    }
+
+    pub(super) fn stray_letter(&self, field: &Field, position: usize) -> Invalid {
+        let letter = quote(&self.draft.letters[position..=position]);
+        self.cursor.invalid(format!(
+            "character {} of {} is {letter}, outside its class",
+            position + 1,
+            self.name(field)
+        ))
+    }
+
+    /// A value in its range that a condition or a rule forbids. It follows `before`.
+    pub(super) fn refused(&self, field: &Field, mut before: Cursor, obstacle: Obstacle) -> Invalid {
+        let value = format!("{} is {}", self.name(field), quote(before.step().1));
+        let rule = self.program.quote(obstacle.span);
+        match obstacle.cause {
+            Cause::Condition => self.cursor.invalid(format!("{value}, which breaks `where {rule}`")),
+            Cause::Repeated => self.cursor.invalid(format!("{value}, a repeat that breaks `{rule}`")),
+            Cause::OutOfOrder => self.cursor.invalid(format!("{value}, which breaks `{rule}`")),
+            _ => self.broken(obstacle),
+        }
+    }
+
+    pub(super) fn broken(&self, obstacle: Obstacle) -> Invalid {
+        let (rule, why) = (self.program.quote(obstacle.span), obstacle.cause.explanation());
+        let total =
+            self.program.rules.iter().enumerate().filter(|(_, rule)| rule.span == obstacle.span).find_map(
+                |(id, rule)| {
+                    let (total, so_far) = (rule.total()?, self.draft.tallies.total(id));
+                    (!total.goal(&self.draft.env).contains(so_far)).then(|| show(so_far, total.places))
+                },
+            );
+        self.cursor.invalid(match (obstacle.cause, total) {
+            (Cause::Total, Some(total)) => format!("the total is {total}, which breaks `{rule}`"),
+            (
+                Cause::SelfLoop
+                | Cause::RepeatedEdge
+                | Cause::HigherEndFirst
+                | Cause::Disconnected
+                | Cause::Cycle,
+                _,
+            ) => {
+                format!("{why}, which breaks `{rule}`")
+            }
+            _ => format!("the values so far break `{rule}`: {why}"),
+        })
+    }
+}
+
+pub fn one_of<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    const SHOWN: usize = 8;
+    let mut quoted: Vec<String> = texts.take(SHOWN + 1).map(|text| quote(text.as_bytes())).collect();
+    if let Some(extra) = quoted.get_mut(SHOWN) {
+        "…".clone_into(extra);
+    }
+    format!("one of {}", quoted.join(", "))
+}

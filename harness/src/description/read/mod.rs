@@ -1,0 +1,258 @@
+//! The validator. Unlike the walk that makes inputs it never looks ahead, so it blames the value that
+//! breaks a rule, and it checks the generator rather than sharing its mistakes.
+
+mod cursor;
+mod message;
+mod tape;
+
+use super::decimal;
+use super::draft::Draft;
+use super::expr::{Expr, FieldId, Part, Slot};
+use super::input::Input;
+use super::interval::Interval;
+use super::model::{Block, Class, Count, Field, Item, Kind, Program};
+use super::obstacle::Cause;
+pub use cursor::Invalid;
+use cursor::{BOM, Cursor, check_spacing, quote};
+pub use tape::{Elements, Link, List, Tape};
+
+/// Passes that take no token cannot be bounded by the input's size.
+const MAX_BLANK_PASSES: u32 = 10_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spacing {
+    /// Any white space separates tokens.
+    Lenient,
+    /// Single spaces, line breaks where the description has them, and nothing else.
+    Strict,
+}
+
+pub fn read(program: &Program, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
+    let input = Reader::run(program, text, None)?.draft.writer.finish();
+    if spacing == Spacing::Strict {
+        check_spacing(text, input.text())?;
+    }
+    Ok(input)
+}
+
+pub fn record(program: &Program, input: &Input) -> Option<Tape> {
+    Reader::run(program, input.text(), Some(Tape::default())).ok()?.tape
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    cursor: Cursor<'a>,
+    draft: Draft<'a>,
+    tape: Option<Tape>,
+    blank_passes: u32,
+}
+
+impl<'a> Reader<'a> {
+    fn run(program: &'a Program, text: &'a [u8], tape: Option<Tape>) -> Result<Self, Invalid> {
+        let cursor = Cursor::new(text.strip_prefix(BOM).unwrap_or(text));
+        let mut reader = Self {
+            program,
+            cursor,
+            draft: Draft::new(program, text.len().min(1 << 16)),
+            tape,
+            blank_passes: 0,
+        };
+        reader.items(&program.items)?;
+        if reader.cursor.is_at_end() {
+            Ok(reader)
+        } else {
+            Err(reader.cursor.unexpected("the end of the input"))
+        }
+    }
+
+    fn items(&mut self, items: &[Item]) -> Result<(), Invalid> {
+        for item in items {
+            match item {
+                Item::Word(word) if self.cursor.eat(word) => self.draft.writer.word(word),
+                Item::Word(word) => return Err(self.cursor.unexpected(&quote(word.as_bytes()))),
+                Item::Field(id) => self.field(&self.program.fields[*id])?,
+                Item::EndLine => self.draft.writer.end_line(),
+                Item::Block(block) => self.block(block)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn field(&mut self, field: &Field) -> Result<(), Invalid> {
+        let size = self.draft.start_field(field).map_err(|obstacle| self.broken(obstacle))?;
+        let (first, length) = (self.cells(), field.size.as_ref().and_then(|size| self.link(size)));
+        let mut starts = (self.tape.is_some() && field.is_string()).then(|| vec![first]);
+        for index in 1..=size {
+            self.draft.env.set(field.slot(Part::Index), index);
+            self.value(field)?;
+            starts.iter_mut().for_each(|starts| starts.push(self.cells()));
+        }
+        if field.size.is_some() {
+            self.list(
+                field.id,
+                length,
+                None,
+                starts.map_or(Elements::Cells(first..self.cells()), Elements::Spans),
+            );
+        }
+        self.draft.finish_field(field).map_err(|obstacle| self.broken(obstacle))
+    }
+
+    fn value(&mut self, field: &Field) -> Result<(), Invalid> {
+        let before = self.cursor;
+        let choice = match &field.kind {
+            Kind::Pick(texts) => {
+                texts.iter().position(|text| self.cursor.eat(text)).map(|position| position as i128)
+            }
+            Kind::Letters(_) => self.cursor.token().map(|token| {
+                token.clone_into(&mut self.draft.letters);
+                token.len() as i128
+            }),
+            _ => self.cursor.token().and_then(|token| decimal::parse(token, field.range.places)),
+        };
+        let Some(value) = choice else { return Err(before.unexpected(&self.expectation(field))) };
+        let options = self.draft.options(field).map_err(|obstacle| self.broken(obstacle))?;
+        let choice =
+            self.draft.choices_for(field, Interval::point(value)).non_empty().map(|choices| choices.lo);
+        let Some(choice) = choice.filter(|&choice| options.contains(choice)) else {
+            return Err(self.out_of_range(field, value, options));
+        };
+        let cell = self.note(field.ranged(), choice);
+        if let Kind::Letters(class) = &field.kind {
+            self.letters(field, class, cell)?;
+        }
+        self.draft.accept(field, choice).map_err(|obstacle| self.refused(field, before, obstacle))
+    }
+
+    fn letters(&mut self, field: &Field, class: &Class, length_cell: usize) -> Result<(), Invalid> {
+        for position in 0..self.draft.letters.len() {
+            match class.position(self.draft.letters[position]) {
+                Some(choice) => _ = self.note(field.slot(Part::Value), choice),
+                None => return Err(self.stray_letter(field, position)),
+            }
+        }
+        if self.tape.is_some() {
+            let given = self.link(&field.range.hi).filter(|_| field.range.lo.linear().is_some());
+            let length = given.unwrap_or(Link { cell: length_cell, scale: 1, offset: 0 });
+            self.list(field.id, Some(length), None, Elements::Cells(length_cell + 1..self.cells()));
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Invalid> {
+        let (count, length) = match &block.count {
+            Count::Exactly(count) => (Some(self.count(block, count)?), self.link(count)),
+            Count::Until(_) => {
+                (None, Some(Link { cell: self.note(block.slot(Part::Size), 0), scale: 1, offset: 0 }))
+            }
+        };
+        let graph = block.rules.iter().find_map(|&id| self.program.rules[id].graph());
+        let vertices = graph.and_then(|graph| self.link(&graph.vertices));
+        let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
+        self.draft.tallies.open(&block.rules);
+        if block.is_pack {
+            self.draft.writer.start_pack();
+        }
+        let mut passes = 0;
+        while count.map_or_else(|| !self.ends(block), |count| passes < count) {
+            passes += 1;
+            self.draft.env.set(block.slot(Part::Index), passes);
+            self.pass(block)?;
+            starts.extend(self.tape.is_some().then(|| self.cells()));
+        }
+        if count.is_none() {
+            self.check_passes(&self.program.fields[block.counter], passes)?;
+            self.tape.iter_mut().zip(length).for_each(|(tape, link)| tape.choices[link.cell] = passes);
+        }
+        self.list(block.counter, length, vertices, Elements::Spans(starts));
+        self.draft.tallies.close(&block.rules, &self.draft.env).map_err(|obstacle| self.broken(obstacle))
+    }
+
+    fn count(&self, block: &Block, count: &Expr) -> Result<i128, Invalid> {
+        match count.eval(&self.draft.env) {
+            Ok(..0) => Err(self.broken(block.span.blocks(Cause::NegativeCount))),
+            count => count.map_err(|obstacle| self.broken(obstacle)),
+        }
+    }
+
+    /// Whether an `until` block ends here. The end of the input stands in for a sentinel.
+    fn ends(&mut self, block: &Block) -> bool {
+        let Count::Until(Some(sentinel)) = &block.count else { return self.cursor.is_at_end() };
+        let ends = self.cursor.eat(sentinel) || self.cursor.is_at_end();
+        if ends {
+            self.draft.writer.sentinel(sentinel);
+        }
+        ends
+    }
+
+    fn check_passes(&self, counter: &Field, passes: i128) -> Result<(), Invalid> {
+        let options = self.draft.options(counter).map_err(|obstacle| self.broken(obstacle))?;
+        if counter.is_open_ended() || options.contains(passes) {
+            return Ok(());
+        }
+        Err(self
+            .cursor
+            .invalid(format!("there are {passes} blocks, against `{}`", self.program.quote(counter.span))))
+    }
+
+    fn pass(&mut self, block: &Block) -> Result<(), Invalid> {
+        let (before, start) = (self.cursor, self.draft.writer.mark());
+        let items = self.alternative(block)?;
+        self.items(items)?;
+        if block.is_pack {
+            self.draft.writer.end_subcase(&start);
+        }
+        if self.cursor.at == before.at {
+            self.blank_passes += 1;
+            if matches!(block.count, Count::Until(_)) || self.blank_passes > MAX_BLANK_PASSES {
+                return Err(self
+                    .cursor
+                    .invalid(format!("`{}` goes on without reading", self.program.quote(block.span))));
+            }
+        }
+        Ok(())
+    }
+
+    fn alternative<'b>(&mut self, block: &'b Block) -> Result<&'b [Item], Invalid> {
+        if let [only] = block.alternatives.as_slice() {
+            return Ok(only);
+        }
+        let words = || {
+            let firsts = block.alternatives.iter().map(|items| items.first());
+            firsts.filter_map(|item| if let Some(Item::Word(word)) = item { Some(word) } else { None })
+        };
+        let Some(choice) = words().position(|word| { self.cursor }.eat(word)) else {
+            return Err(self.cursor.unexpected(&message::one_of(words())));
+        };
+        self.note(block.slot(Part::Index), choice as i128);
+        self.draft.writer.weigh(choice as i128);
+        Ok(&block.alternatives[choice])
+    }
+
+    fn note(&mut self, slot: Slot, choice: i128) -> usize {
+        self.tape.as_mut().map_or(0, |tape| tape.push(slot, choice))
+    }
+
+    fn cells(&self) -> usize {
+        self.tape.as_ref().map_or(0, |tape| tape.slots.len())
+    }
+
+    /// The cell that decides a length, if one does.
+    fn link(&self, length: &Expr) -> Option<Link> {
+        let (tape, linear) = (self.tape.as_ref()?, length.linear()?);
+        let field = &self.program.fields[linear.slot.field()];
+        let is_chosen =
+            linear.slot == field.ranged() && !matches!(field.kind, Kind::Member(_)) && linear.scale > 0;
+        Some(Link {
+            cell: tape.latest(linear.slot).filter(|_| is_chosen)?,
+            scale: linear.scale,
+            offset: linear.offset,
+        })
+    }
+
+    fn list(&mut self, owner: FieldId, length: Option<Link>, vertices: Option<Link>, elements: Elements) {
+        if let Some(tape) = &mut self.tape {
+            tape.lists.push(List { owner, length, vertices, elements });
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The parser. It resolves names as it goes, since only earlier ones are visible.
+
+mod block;
+mod expression;
+mod field;
+mod roles;
+mod rule;
+mod scanner;
+mod setting;
+
+use foldhash::HashMap;
+
+use super::expr::{Expr, FieldId, Part};
+use super::model::{Field, Item, Kind, Pattern, Program, Range, Role, RuleId};
+use super::obstacle::Span;
+use crate::diagnostic::Diagnostic;
+use scanner::{Parsed, Scanner, fail};
+pub use setting::apply_setting;
+
+const MAX_BYTES: usize = 64 << 10;
+const MAX_NESTING: usize = 32;
+
+pub fn parse(source: &str, origin: &str) -> Result<Program, Diagnostic> {
+    if source.len() > MAX_BYTES {
+        let start =
+            Parser::new(&source.chars().take_while(|&c| c != '\n').take(60).collect::<String>(), origin)
+                .program;
+        let label = format!("it has {} bytes, and the limit is 64 KiB", source.len());
+        return Err(start.error(Span::default(), "the description is too long", label));
+    }
+    let (_, mut program) = Parser::run(source, origin, Parser::description)?;
+    roles::assign(&mut program);
+    Ok(program)
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    program: Program,
+    visible: HashMap<&'a str, FieldId>,
+    /// The open blocks, outermost first.
+    frames: Vec<Frame>,
+    /// The array whose element is being described: `index` and the bare names of arrays refer to it.
+    element: Option<FieldId>,
+    brackets: usize,
+}
+
+struct Frame {
+    counter: FieldId,
+    rules: Vec<RuleId>,
+    /// The first field of the alternative being read.
+    first_field: FieldId,
+    /// The graph whose endpoints this block has yet to name.
+    unnamed_graph: Option<RuleId>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a str, origin: &str) -> Self {
+        let program = Program { source: source.to_owned(), origin: origin.to_owned(), ..Program::default() };
+        let (visible, frames) = Default::default();
+        Self { scanner: Scanner::new(source), program, visible, frames, element: None, brackets: 0 }
+    }
+
+    fn run<T>(
+        source: &'a str,
+        origin: &str,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Result<(T, Program), Diagnostic> {
+        let mut parser = Self::new(source, origin);
+        match parse(&mut parser) {
+            Ok(result) => Ok((result, parser.program)),
+            Err(error) => Err(parser.program.error(error.span, error.title, error.label)),
+        }
+    }
+
+    fn description(&mut self) -> Parsed<()> {
+        self.program.items = self.lines()?;
+        let span = self.scanner.next_span();
+        match self.scanner.peek() {
+            Some('|') => fail(span, "alternatives need a block", "wrap them in `repeat 1 { … }`"),
+            Some(_) => fail(span, "this `}` closes nothing", "no block is open here"),
+            None if self.program.items.is_empty() => {
+                fail(span, "the description is empty", "describe the input, as in `n: 1..100; a[n]: 1..1e9`")
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Reads up to a `|`, a `}` or the end.
+    fn lines(&mut self) -> Parsed<Vec<Item>> {
+        let mut items = Vec::new();
+        loop {
+            while self.scanner.eat(";") || self.scanner.eat("\n") {}
+            if matches!(self.scanner.peek(), None | Some('|' | '}')) {
+                return Ok(items);
+            }
+            self.check_reachable(items.last())?;
+            if self.sees_block() {
+                items.push(Item::Block(self.block()?));
+            } else {
+                self.line(&mut items)?;
+            }
+        }
+    }
+
+    fn line(&mut self, items: &mut Vec<Item>) -> Parsed<()> {
+        let before = items.len();
+        loop {
+            if self.scanner.sees("\"") {
+                items.push(Item::Word(self.scanner.quoted()?.0));
+            } else if self.sees_block() {
+                return fail(
+                    self.scanner.next_span(),
+                    "a block starts a line",
+                    "write `;` before it, not `,`",
+                );
+            } else if !self.rule()? {
+                items.extend(self.declaration()?.into_iter().map(Item::Field));
+            }
+            if !self.scanner.eat(",") {
+                break;
+            }
+            self.scanner.skip_newlines();
+        }
+        if !matches!(self.scanner.peek(), None | Some(';' | '\n' | '|' | '}')) {
+            return self.scanner.expected("`,` or `;`", "`,` continues a line of the input, and `;` ends it");
+        }
+        if items.len() > before {
+            items.push(Item::EndLine);
+        }
+        Ok(())
+    }
+
+    /// Adds a field that is not yet visible.
+    fn add_field(&mut self, name: &str, span: Span, kind: Kind) -> FieldId {
+        let id = self.program.fields.len();
+        self.program.fields.push(Field {
+            id,
+            name: name.to_owned(),
+            span,
+            kind,
+            range: Range::new(Expr::Const(0), Expr::Const(0), span),
+            size: None,
+            condition: None,
+            opens: Vec::new(),
+            feeds: Vec::new(),
+            store: None,
+            pattern: Pattern::Free,
+            role: Role::Value,
+            has_rival: false,
+            is_used: false,
+            varies: false,
+        });
+        id
+    }
+
+    fn field(&mut self, id: FieldId) -> &mut Field {
+        &mut self.program.fields[id]
+    }
+
+    fn reveal(&mut self, name: &'a str, id: FieldId) -> Parsed<()> {
+        match self.visible.insert(name, id) {
+            Some(_) => {
+                fail(self.field(id).span, format!("`{name}` is defined twice"), "give this one another name")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn resolve(&self, name: &str, span: Span) -> Parsed<FieldId> {
+        if let Some(&id) = self.visible.get(name) {
+            return Ok(id);
+        }
+        if self
+            .program
+            .fields
+            .iter()
+            .any(|field| field.name == name && field.span.start < span.start && self.is_closed(field))
+        {
+            return fail(
+                span,
+                format!("`{name}` is not visible here"),
+                "a name ends with its block or alternative",
+            );
+        }
+        let mut earlier: Vec<FieldId> = self.visible.values().copied().collect();
+        earlier.sort_unstable();
+        let names: Vec<&str> =
+            earlier.iter().take(12).map(|&id| self.program.fields[id].name.as_str()).collect();
+        let names = if names.is_empty() { "there are none".to_owned() } else { names.join(", ") };
+        fail(
+            span,
+            format!("`{name}` is not defined yet"),
+            format!("bounds can use earlier names only: {names}"),
+        )
+    }
+
+    /// Whether an invisible field is so because its block has ended, and not because it is being declared.
+    fn is_closed(&self, field: &Field) -> bool {
+        field.id + 1 < self.program.fields.len()
+    }
+
+    /// Mentions one of a field's numbers.
+    fn variable(&mut self, id: FieldId, part: Part) -> Expr {
+        let field = self.field(id);
+        field.is_used = true;
+        field.varies |= part == Part::Index;
+        Expr::Var(field.slot(part))
+    }
+
+    /// Has the field's elements kept.
+    fn store(&mut self, id: FieldId) -> usize {
+        let Program { fields, stores, .. } = &mut self.program;
+        *fields[id].store.get_or_insert_with(|| {
+            stores.push(id);
+            stores.len() - 1
+        })
+    }
+
+    fn check_nesting(&self, depth: usize) -> Parsed<()> {
+        if depth > MAX_NESTING {
+            return fail(self.scanner.next_span(), "this is nested too deeply", "the limit is 32 levels");
+        }
+        Ok(())
+    }
+}

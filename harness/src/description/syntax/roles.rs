@@ -1,0 +1,123 @@
+//! Works out which fields decide an input's size, so that the generator can keep them small.
+
+use crate::description::expr::{Expr, FieldId, Op};
+use crate::description::model::{Block, Count, Field, Item, Kind, Pattern, Program, Role, Term};
+
+pub fn assign(program: &mut Program) {
+    let mut roles = Roles {
+        program,
+        roles: vec![Role::Value; program.fields.len()],
+        is_repeated: vec![false; program.fields.len()],
+    };
+    roles.visit(&program.items, 0, false);
+    // Backwards, so that a role reaches the bounds of a bound.
+    program.fields.iter().rev().for_each(|field| roles.pass_to_bounds(field));
+    let (roles, rivals) = (roles.roles, rivals(program));
+    program.fields.iter_mut().zip(roles).for_each(|(field, role)| field.role = role);
+    rivals.into_iter().for_each(|id| program.fields[id].has_rival = true);
+}
+
+struct Roles<'a> {
+    program: &'a Program,
+    roles: Vec<Role>,
+    /// Has many values in one subcase.
+    is_repeated: Vec<bool>,
+}
+
+impl Roles<'_> {
+    /// `above` lists enclose the items; returns how many are nested in them.
+    fn visit(&mut self, items: &[Item], above: u32, is_repeated: bool) -> u32 {
+        let heights = items.iter().map(|item| match item {
+            Item::Field(id) => self.field(&self.program.fields[*id], above, is_repeated),
+            Item::Block(block) => self.block(block, above),
+            Item::Word(_) | Item::EndLine => 0,
+        });
+        heights.max().unwrap_or(0)
+    }
+
+    fn field(&mut self, field: &Field, above: u32, is_repeated: bool) -> u32 {
+        self.is_repeated[field.id] = is_repeated || field.size.is_some();
+        let grows = |expr: &Expr| expr.constant().is_none();
+        let is_string = field.is_string() && field.range.hi.constant() != Some(1);
+        let is_list = field.size.as_ref().is_some_and(grows) && !matches!(field.pattern, Pattern::Graph(..));
+        let height = u32::from(is_list) + u32::from(is_string);
+        let role = Role::Length { depth: above + height };
+        if let Some(size) = field.size.as_ref().filter(|_| is_list) {
+            self.give_all(size, role);
+        }
+        if is_string {
+            self.give(field.id, role);
+        }
+        height
+    }
+
+    fn block(&mut self, block: &Block, above: u32) -> u32 {
+        let is_fixed = matches!(block.count, Count::Exactly(Expr::Const(_)));
+        let own = u32::from(!block.is_pack && !is_fixed);
+        let inner = block.alternatives.iter().map(|items| self.visit(items, above + own, !block.is_pack));
+        let height = own + inner.max().unwrap_or(0);
+        let mut role = if block.is_pack { Role::Subcases } else { Role::Length { depth: above + height } };
+        if let Some(graph) = block.rules.iter().find_map(|&id| self.program.rules[id].graph()) {
+            self.give_all(&graph.vertices, role);
+            role = Role::Edges;
+        }
+        match &block.count {
+            Count::Exactly(count) => self.give_all(count, role),
+            Count::Until(_) => self.give(block.counter, role),
+        }
+        height
+    }
+
+    fn pass_to_bounds(&mut self, field: &Field) {
+        let role = self.roles[field.id];
+        if role.is_length() {
+            self.give_all(&field.range.lo, role);
+        }
+        for id in self.program.mentions(&field.range.hi) {
+            if !self.is_repeated[id] {
+                self.give(id, Role::Extent);
+            }
+        }
+    }
+
+    fn give_all(&mut self, expr: &Expr, role: Role) {
+        let program = self.program;
+        expr.visit(&mut |part| match part {
+            Expr::Var(slot) if *slot == program.fields[slot.field()].ranged() => {
+                self.give(slot.field(), role)
+            }
+            Expr::Element { store, .. } => self.give(program.stores[*store], role),
+            _ => {}
+        });
+    }
+
+    /// Keeps the role that bounds the field most tightly.
+    fn give(&mut self, id: FieldId, role: Role) {
+        let tightness = |role| match role {
+            Role::Value => 0,
+            Role::Extent => 1,
+            Role::Subcases => 2,
+            Role::Edges => 3,
+            Role::Length { depth } => 4 + depth,
+        };
+        self.roles[id] = std::cmp::max_by_key(self.roles[id], role, |&role| tightness(role));
+    }
+}
+
+/// The divisors in upper bounds, and all but the last name of each sum.
+fn rivals(program: &Program) -> Vec<FieldId> {
+    let mut rivals = Vec::new();
+    for field in &program.fields {
+        field.range.hi.visit(&mut |part| {
+            if let Expr::Binary(Op::Div | Op::Sub, operands, _) = part {
+                rivals.extend(program.mentions(&operands[1]));
+            }
+        });
+    }
+    for rule in &program.rules {
+        if let Some(Term::Sum(term)) = rule.total().map(|total| &total.term) {
+            rivals.extend(program.mentions(term).into_iter().filter(|id| !rule.feeders.contains(id)));
+        }
+    }
+    rivals
+}

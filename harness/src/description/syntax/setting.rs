@@ -1,0 +1,71 @@
+//! `NAME=LO..HI`, which narrows every declaration of that name.
+
+use super::Parser;
+use super::expression::{Type, Typed};
+use super::scanner::{Parsed, fail};
+use crate::description::decimal;
+use crate::description::expr::Expr;
+use crate::description::interval::Interval;
+use crate::description::model::{Field, Kind, Pattern, Program};
+use crate::description::outlook::Outlook;
+use crate::diagnostic::Diagnostic;
+
+const EXAMPLE: &str = "a setting looks like `n=1..8` or `n=5`";
+
+pub fn apply_setting(program: &Program, setting: &str, origin: &str) -> Result<Program, Diagnostic> {
+    Parser::run(setting, origin, |parser| parser.setting(program.clone())).map(|(narrowed, _)| narrowed)
+}
+
+impl Parser<'_> {
+    fn setting(&mut self, mut program: Program) -> Parsed<Program> {
+        let Some((name, span)) = self.scanner.name() else { return self.scanner.expected("a name", EXAMPLE) };
+        self.scanner.expect("=", EXAMPLE)?;
+        let range = self.range()?;
+        if self.scanner.peek().is_some() {
+            return self.scanner.expected("the end", EXAMPLE);
+        }
+        let mut env = program.env();
+        // Only the bounds that this leaves in `env` are wanted; the program is known to pass.
+        _ = Outlook::new(&program, &mut env).items(&program.items);
+        let names = settable_names(&program);
+        let (mut declared, mut fits) = (None, false);
+        for field in program.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {
+            let places = field.range.places;
+            let end = |end: &Expr| {
+                let typed = Typed::new(end.clone(), Type::Number { places: range.places }, range.span);
+                typed.scaled(places).map(|end| end.bounds(&env).lo)
+            };
+            field.range.limit = field.range.limit.meet(Interval::new(end(&range.lo)?, end(&range.hi)?));
+            let bounds = env.bounds(field.ranged());
+            fits |= bounds.meets(field.range.limit);
+            declared =
+                Some(format!("{}..{}", decimal::show(bounds.lo, places), decimal::show(bounds.hi, places)));
+        }
+        match declared {
+            None => {
+                fail(span, format!("the description has no range named `{name}`"), format!("it has {names}"))
+            }
+            Some(bounds) if !fits => fail(
+                range.span,
+                format!("this leaves `{name}` no value"),
+                format!("`{name}` lies in {bounds}"),
+            ),
+            Some(_) => Ok(program),
+        }
+    }
+}
+
+fn is_settable(field: &Field) -> bool {
+    !matches!(field.kind, Kind::Pick(_) | Kind::Counter { .. })
+        && !matches!(field.pattern, Pattern::Graph(..))
+}
+
+fn settable_names(program: &Program) -> String {
+    let mut names = Vec::new();
+    for field in program.fields.iter().filter(|field| is_settable(field)).take(40) {
+        if !names.contains(&field.name.as_str()) {
+            names.push(&field.name);
+        }
+    }
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}

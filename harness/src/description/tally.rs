@@ -1,0 +1,245 @@
+//! Checks rules against the values seen so far. Reading and making inputs both rely on it.
+
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::expr::{Env, Expr, Part};
+use super::interval::Interval;
+use super::model::{Field, Graph, Kind, Program, Rule, RuleId, RuleKind, Term};
+use super::obstacle::{Cause, Obstacle};
+
+/// The state of every rule.
+pub struct Tallies<'a> {
+    rules: &'a [Rule],
+    tallies: Vec<Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    state: State,
+    /// The state that a failed pass goes back to.
+    checkpoint: State,
+    /// What the value in hand will add.
+    pending: i128,
+    seen: HashSet<i128>,
+    /// The keys that `seen` has gained since the checkpoint.
+    recent: Vec<i128>,
+    edges: Vec<(u64, u64)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    total: i128,
+    last: Option<i128>,
+    edges: usize,
+}
+
+impl<'a> Tallies<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self { rules: &program.rules, tallies: program.rules.iter().map(|_| Tally::default()).collect() }
+    }
+
+    pub fn total(&self, rule: RuleId) -> i128 {
+        self.tallies[rule].state.total
+    }
+
+    pub fn last(&self, rule: RuleId) -> Option<i128> {
+        self.tallies[rule].state.last
+    }
+
+    pub fn open(&mut self, rules: &[RuleId]) {
+        for &id in rules {
+            let tally = &mut self.tallies[id];
+            // Clearing costs as much as the capacity, which one huge subcase may have left behind.
+            tally.seen.shrink_to(tally.seen.len().max(64));
+            tally.seen.clear();
+            tally.recent.clear();
+            tally.edges.clear();
+            tally.state = State::default();
+        }
+    }
+
+    /// Takes in the field's value from `env` (and a string's `letters`), or changes nothing.
+    pub fn admit(&mut self, field: &Field, env: &Env, letters: &[u8]) -> Result<(), Obstacle> {
+        for &id in &field.feeds {
+            self.tallies[id].pending = self.tallies[id].check(&self.rules[id], field, env, letters)?;
+        }
+        for &id in &field.feeds {
+            self.tallies[id].record(&self.rules[id]);
+        }
+        Ok(())
+    }
+
+    /// Checks what only the whole can show.
+    pub fn close(&self, rules: &[RuleId], env: &Env) -> Result<(), Obstacle> {
+        rules.iter().try_for_each(|&id| {
+            let (rule, tally) = (&self.rules[id], &self.tallies[id]);
+            match &rule.kind {
+                RuleKind::Total(total) => {
+                    let goal = Interval::new(total.least.eval(env)?, total.most.eval(env)?);
+                    if goal.contains(tally.state.total) { Ok(()) } else { Err(Cause::Total) }
+                }
+                RuleKind::Graph(graph) => check_graph(graph, graph.vertices.eval(env)?, &tally.edges),
+                RuleKind::Distinct(_) | RuleKind::Chain { .. } => Ok(()),
+            }
+            .map_err(|cause| rule.span.blocks(cause))
+        })
+    }
+
+    pub fn checkpoint(&mut self, rules: &[RuleId]) {
+        for &id in rules {
+            let tally = &mut self.tallies[id];
+            tally.checkpoint = tally.state;
+            tally.recent.clear();
+        }
+    }
+
+    pub fn roll_back(&mut self, rules: &[RuleId]) {
+        for &id in rules {
+            let tally = &mut self.tallies[id];
+            tally.state = tally.checkpoint;
+            tally.edges.truncate(tally.state.edges);
+            for key in tally.recent.drain(..) {
+                tally.seen.remove(&key);
+            }
+        }
+    }
+}
+
+impl Tally {
+    /// Returns what [`Self::record`] needs: a key, a value, a new total or a packed edge.
+    fn check(&self, rule: &Rule, field: &Field, env: &Env, letters: &[u8]) -> Result<i128, Obstacle> {
+        let value = env.value(field.slot(Part::Value));
+        let unless =
+            |broken: bool, cause, entry| if broken { Err(rule.span.blocks(cause)) } else { Ok(entry) };
+        match &rule.kind {
+            RuleKind::Distinct(parts) => {
+                let key = key(parts, env)?;
+                unless(self.seen.contains(&key), Cause::Repeated, key)
+            }
+            RuleKind::Chain { gap } => {
+                let falls = self.state.last.is_some_and(|last| value.saturating_sub(last) < *gap);
+                unless(falls, Cause::OutOfOrder, value)
+            }
+            RuleKind::Total(total) => {
+                let addend = match (&total.term, &field.kind) {
+                    (Term::Sum(term), _) => term.eval(env)?,
+                    (Term::Count(wanted), Kind::Letters(_)) => {
+                        let wanted = wanted.eval(env)?;
+                        letters.iter().filter(|&&letter| i128::from(letter) == wanted).count() as i128
+                    }
+                    (Term::Count(wanted), _) => i128::from(wanted.eval(env)? == value),
+                };
+                self.state.total.checked_add(addend).ok_or(rule.span.blocks(Cause::Overflow))
+            }
+            RuleKind::Graph(Graph { tail, shape, .. }) => {
+                let vertex = |label: i128| {
+                    u64::try_from(label - shape.first_vertex).map_err(|_| rule.span.blocks(Cause::Overflow))
+                };
+                let (tail, head) = (vertex(tail.eval(env)?)?, vertex(value)?);
+                let (a, b) = if shape.directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
+                let edge = i128::from(a) << 64 | i128::from(b);
+                unless(tail == head && !shape.loops, Cause::SelfLoop, edge)?;
+                unless(tail > head && shape.ordered, Cause::HigherEndFirst, edge)?;
+                unless(!shape.multi && self.seen.contains(&edge), Cause::RepeatedEdge, edge)
+            }
+        }
+    }
+
+    fn record(&mut self, rule: &Rule) {
+        let entry = self.pending;
+        match &rule.kind {
+            RuleKind::Distinct(_) => self.remember(entry),
+            RuleKind::Chain { .. } => self.state.last = Some(entry),
+            RuleKind::Total(_) => self.state.total = entry,
+            RuleKind::Graph(graph) => {
+                self.edges.push(((entry >> 64) as u64, entry as u64));
+                self.state.edges += 1;
+                if !graph.shape.multi {
+                    self.remember(entry);
+                }
+            }
+        }
+    }
+
+    fn remember(&mut self, key: i128) {
+        self.seen.insert(key);
+        self.recent.push(key);
+    }
+}
+
+/// One value is its own key, and a tuple's is a 128-bit hash.
+fn key(parts: &[Expr], env: &Env) -> Result<i128, Obstacle> {
+    parts[1..].iter().try_fold(parts[0].eval(env)?, |key, part| {
+        let pair = [key.to_le_bytes(), part.eval(env)?.to_le_bytes()];
+        Ok(xxh3_128(pair.as_flattened()) as i128)
+    })
+}
+
+fn check_graph(graph: &Graph, vertices: i128, edges: &[(u64, u64)]) -> Result<(), Cause> {
+    let shape = graph.shape;
+    if vertices < i128::from(shape.connected) {
+        Err(Cause::EdgeCount)
+    } else if shape.connected && (vertices - 1 > edges.len() as i128 || !connects(vertices as usize, edges)) {
+        Err(Cause::Disconnected)
+    } else if shape.acyclic && has_cycle(edges) {
+        Err(Cause::Cycle)
+    } else {
+        Ok(())
+    }
+}
+
+fn connects(vertices: usize, edges: &[(u64, u64)]) -> bool {
+    let mut sets = DisjointSets::new(vertices);
+    edges.iter().filter(|&&(a, b)| sets.join(a as usize, b as usize)).count() + 1 == vertices
+}
+
+/// Peels off vertices that nothing points to. Labels are renumbered, as they may be far larger than the list.
+fn has_cycle(edges: &[(u64, u64)]) -> bool {
+    let mut numbers = HashMap::default();
+    let mut number = |label| {
+        let next = numbers.len();
+        *numbers.entry(label).or_insert(next)
+    };
+    let arcs: Vec<(usize, usize)> = edges.iter().map(|&(tail, head)| (number(tail), number(head))).collect();
+    let mut successors = vec![Vec::new(); numbers.len()];
+    let mut incoming = vec![0usize; numbers.len()];
+    for (tail, head) in arcs {
+        successors[tail].push(head);
+        incoming[head] += 1;
+    }
+    let mut free: Vec<usize> = (0..incoming.len()).filter(|&vertex| incoming[vertex] == 0).collect();
+    while let Some(vertex) = free.pop() {
+        for &head in &successors[vertex] {
+            incoming[head] -= 1;
+            if incoming[head] == 0 {
+                free.push(head);
+            }
+        }
+    }
+    incoming.iter().any(|&arcs| arcs > 0)
+}
+
+pub struct DisjointSets(Vec<usize>);
+
+impl DisjointSets {
+    pub fn new(members: usize) -> Self {
+        Self((0..members).collect())
+    }
+
+    /// The member that stands for this one's set.
+    pub fn leader(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    /// Puts the first set under the second's leader; false if they are one already.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.0[a] = b;
+        a != b
+    }
+}

@@ -1,0 +1,111 @@
+//! Where a walk gets its choices: the random generator, the enumerator or an edited input.
+
+use crate::description::expr::Slot;
+use crate::description::interval::Interval;
+use crate::description::model::{Block, Field, RuleId, Shape};
+use crate::description::options::Options;
+
+/// The walk checks every answer, so a source needs only to be likely right.
+pub trait Source {
+    /// One of `ask.options`; `None` gives up.
+    fn choose(&mut self, ask: &Ask) -> Option<i128>;
+
+    /// The answer to `ask` was refused. Returns whether to ask again.
+    fn retry(&mut self, ask: &Ask) -> bool;
+
+    /// A pass of a block is about to be made, again if `attempt` is above 0. Returns whether to go on.
+    fn start_pass(&mut self, _block: &Block, _turn: Turn, attempt: u32, _written: u64) -> bool {
+        attempt == 0
+    }
+
+    fn start_rule(&mut self, _rule: RuleId) {}
+
+    fn start_graph(&mut self, _rule: RuleId, _shape: Shape, _vertices: u64, _edges: u64, _written: u64) {}
+
+    /// What the next of `parts` addends, each within `each`, should add to a sum that must gain `needed`.
+    fn share(&mut self, _needed: Interval, _each: Interval, _parts: i128) -> Option<Interval> {
+        None
+    }
+
+    /// Whether [`Self::share`] is worth asking.
+    fn paces(&self) -> bool {
+        false
+    }
+
+    /// Whether the choices come from an input, which may have any number of `until` blocks.
+    fn is_replaying(&self) -> bool {
+        false
+    }
+
+    /// The number of values that the input should not pass; lengths are lowered to fit.
+    fn allowance(&self) -> Option<u64> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Ask<'a> {
+    pub field: &'a Field,
+    pub slot: Slot,
+    pub subject: Subject,
+    pub options: Options,
+    /// Within the string, else the array, else the nearest block that is not a pack.
+    pub turn: Turn,
+    /// How many more values the field's pattern will take, and where they may lie.
+    pub ahead: u64,
+    pub pool: Interval,
+    pub quotas: &'a [Quota],
+    /// Refused answers to this question.
+    pub attempt: u32,
+    /// Failed attempts at the passes that enclose it.
+    pub setbacks: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// What the field's range is about.
+    Range,
+    Letter,
+    Alternative,
+}
+
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// From 0.
+    pub position: u64,
+    pub count: u64,
+}
+
+/// What a `count` rule still wants of one choice.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub choice: i128,
+    pub wanted: Interval,
+    /// The choices that are left to make, this one included.
+    pub chances: Interval,
+}
+
+impl<'a> Ask<'a> {
+    pub fn new(field: &'a Field, slot: Slot, subject: Subject, options: Options, turn: Turn) -> Self {
+        Self {
+            field,
+            slot,
+            subject,
+            options,
+            turn,
+            ahead: 0,
+            pool: options.bounds,
+            quotas: &[],
+            attempt: 0,
+            setbacks: 0,
+        }
+    }
+}
+
+impl Turn {
+    pub const ONLY: Self = Self { position: 0, count: 1 };
+
+    pub fn left(self) -> u64 {
+        self.count - self.position - 1
+    }
+}
