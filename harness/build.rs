@@ -1,0 +1,48 @@
+//! Embeds the book of problems, and compiles the fork server that is linked into users' programs.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use walkdir::WalkDir;
+
+const BOOK: [&str; 3] = ["problems", "solutions", "testdata"];
+const FORK_SERVER: &str = "harness/src/toolchain/fork_server.c";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("book.rs"), book_table()?)?;
+    fs::write(out.join("fork_server.o"), fork_server()?)?;
+    Ok(())
+}
+
+/// Rust source for a list of each file's path and bytes.
+fn book_table() -> Result<String, Box<dyn Error>> {
+    let mut files = Vec::new();
+    for folder in BOOK {
+        println!("cargo::rerun-if-changed={folder}");
+        for entry in WalkDir::new(folder) {
+            files.push(entry?.path().to_owned());
+        }
+    }
+    let is_hidden = |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+    files.retain(|path| path.is_file() && !is_hidden(path));
+    files.sort();
+
+    let mut table = String::from("&[\n");
+    for path in files {
+        writeln!(table, "({path:?}, include_bytes!({:?})),", std::path::absolute(&path)?)?;
+    }
+    Ok(table + "]")
+}
+
+/// Empty where there are no fork servers.
+fn fork_server() -> Result<Vec<u8>, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={FORK_SERVER}");
+    if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
+        return Ok(Vec::new());
+    }
+    let objects = cc::Build::new().file(FORK_SERVER).opt_level(2).debug(false).pic(true).try_compile_intermediates()?;
+    Ok(fs::read(&objects[0])?)
+}

@@ -1,0 +1,89 @@
+//! What a campaign found out about one solution.
+
+use std::time::Duration;
+
+use super::Tally;
+use crate::blob::Blob;
+use crate::problem::Entrant;
+use crate::process::Usage;
+use crate::trial::Trial;
+use crate::verdict::Verdict;
+
+pub struct Outcome {
+    pub entrant: Entrant,
+    pub tests: Vec<TestResult>,
+    /// `None` if no case was generated.
+    pub tally: Option<Tally>,
+    pub seed: u64,
+    pub compile_error: Option<String>,
+    pub failure: Option<Failure>,
+    pub warnings: Vec<String>,
+    pub spent: Duration,
+    pub interrupted: bool,
+}
+
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub usage: Usage,
+    pub close: bool,
+}
+
+pub struct Failure {
+    pub origin: Origin,
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub trial: Trial,
+    /// How many values the input had before shrinking, and has now.
+    pub shrunk: Option<(u64, u64)>,
+}
+
+pub enum Origin {
+    Stored(String),
+    /// Cases count from 1. `subcase` is the one inside it that fails alone, and how many there were.
+    Generated { case: u64, subcase: Option<(u64, u64)> },
+    Given(String),
+}
+
+impl Outcome {
+    pub fn new(entrant: &Entrant, seed: u64) -> Outcome {
+        Outcome {
+            entrant: entrant.clone(),
+            tests: Vec::new(),
+            tally: None,
+            seed,
+            compile_error: None,
+            failure: None,
+            warnings: Vec::new(),
+            spent: Duration::ZERO,
+            interrupted: false,
+        }
+    }
+
+    /// `None` if the run was stopped before anything was judged.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let failed = self.failure.as_ref().map(|failure| failure.trial.verdict);
+        self.compile_error.as_ref().map(|_| Verdict::Ce).or(failed).or(self.verdicts().first().copied())
+    }
+
+    pub fn is_as_promised(&self) -> bool {
+        !self.interrupted && !self.verdicts().is_empty() && self.entrant.keeps_promise(&self.verdicts())
+    }
+
+    fn verdicts(&self) -> Vec<Verdict> {
+        let generated = self.tally.as_ref().filter(|tally| tally.passed() > 0).map(|_| Verdict::Ac);
+        (self.tests.iter().map(|test| test.verdict))
+            .chain(generated)
+            .chain(self.failure.as_ref().map(|failure| failure.trial.verdict))
+            .chain(self.compile_error.as_ref().map(|_| Verdict::Ce))
+            .collect()
+    }
+}
+
+impl TestResult {
+    pub fn of(name: &str, trial: &Trial) -> TestResult {
+        let Trial { verdict, close, .. } = *trial;
+        TestResult { name: name.to_owned(), verdict, message: trial.message.clone(), usage: trial.run.usage, close }
+    }
+}

@@ -1,0 +1,61 @@
+//! What the user asked a campaign to do.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use globset::GlobSet;
+
+use crate::description::Sizes;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Generated cases end with whichever budget ends first.
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub seed: u64,
+    pub workers: usize,
+    pub sizes: Sizes,
+    /// Ranges to narrow, as `n=1..8`.
+    pub set: Vec<String>,
+    pub only: Option<GlobSet>,
+    pub exhaustive: bool,
+    pub shard: Shard,
+    pub fresh_process: bool,
+}
+
+/// One of several disjoint shares of a numbered sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// From 0.
+    offset: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { offset: 0, count: 1 };
+
+    pub fn owns(self, index: u64) -> bool {
+        index % self.count == self.offset
+    }
+
+    /// The index in the whole sequence of this share's item number `own`.
+    pub fn index(self, own: u64) -> u64 {
+        own * self.count + self.offset
+    }
+
+    /// How many of the first `total` items it owns.
+    pub fn share_of(self, total: u64) -> u64 {
+        total.saturating_sub(self.offset).div_ceil(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
+        match numbers {
+            Some((k, n)) if (1..=n).contains(&k) => Ok(Shard { offset: u64::from(k - 1), count: n.into() }),
+            _ => Err("write K/N, with K from 1 to N"),
+        }
+    }
+}

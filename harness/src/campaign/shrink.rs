@@ -1,0 +1,192 @@
+//! Makes a failure small. It goes one run at a time, so its result does not depend on `-j`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::examine::Examined;
+use super::oracle::Patience;
+use super::supply::{Candidate, Supply, Ticket};
+use super::{Campaign, Event};
+use crate::description::{Description, Input, Probe};
+use crate::interrupt::{self, Interrupted};
+use crate::process::Limits;
+use crate::toolchain::Program;
+use crate::trial::{Case, Worker};
+use crate::verdict::Verdict;
+
+/// With only a generator, how many more of its inputs are looked through for a smaller failure.
+const FURTHER_CASES: u64 = 200;
+
+/// A TLE on fewer values than this is more likely an endless loop than a slow algorithm.
+const SMALL: u64 = 1000;
+
+/// A brute force over bit masks overflows from this many values on, and then answers fast and wrongly.
+const MASK_BITS: u64 = 31;
+
+pub struct Shrunk {
+    pub input: Candidate,
+    pub examined: Examined,
+    pub subcase: Option<u64>,
+    pub dropped: u64,
+    /// The reference answered this at once, yet was too slow for smaller inputs: it is out of its depth.
+    pub is_beyond_reference: bool,
+}
+
+struct Shrinker<'a> {
+    campaign: &'a Campaign<'a>,
+    worker: &'a mut Worker,
+    solution: &'a Program,
+    verdict: Verdict,
+    limits: Limits,
+    patience: Patience,
+    deadline: Instant,
+    best: Option<(Candidate, Examined)>,
+    /// The sizes of the candidates that the reference was too slow for.
+    unanswered: Vec<u64>,
+    dropped: u64,
+}
+
+impl Campaign<'_> {
+    /// On Ctrl-C or at the end of the budget, gives the best so far.
+    pub(super) fn shrink(&self, solution: &Program, input: Candidate, examined: Examined, further: Option<(&Supply, u64)>, budget: Duration) -> Result<Shrunk> {
+        self.emit(Event::Stage { doing: "shrinking", total: None });
+        let mut shrinker = Shrinker {
+            campaign: self,
+            worker: &mut self.crew.one(),
+            solution,
+            verdict: examined.trial.verdict,
+            limits: self.limits,
+            patience: Patience::For(examined.answer.as_ref().map_or(Duration::ZERO, |answer| answer.cpu * 4)),
+            deadline: Instant::now() + budget,
+            best: None,
+            unanswered: Vec::new(),
+            dropped: 0,
+        };
+        let mut shrunk = Shrunk { input, examined, subcase: None, dropped: 0, is_beyond_reference: false };
+        for cpu in self.probing_times(&shrunk) {
+            shrinker.limits = Limits { cpu, wall: self.limits.wall.min(cpu * 2 + cpu / 2), ..self.limits };
+            match (&self.description, &shrunk.input.parsed, further) {
+                (Some(description), Some(parsed), _) => shrunk.subcase = shrinker.edit(description, parsed),
+                (_, _, Some((supply, after))) => shrinker.search(supply, after, &shrunk.input),
+                _ => {}
+            }
+            match shrinker.confirmed_best()? {
+                Confirmed::Yes(best) => (shrunk.input, shrunk.examined) = *best,
+                Confirmed::No => continue,
+                Confirmed::NothingSmaller => {}
+            }
+            break;
+        }
+        shrunk.dropped = shrinker.dropped;
+        shrunk.is_beyond_reference = shrinker.is_beyond_reference(&shrunk.input);
+        Ok(shrunk)
+    }
+
+    /// The CPU time that a candidate gets, in each attempt at shrinking.
+    fn probing_times(&self, failure: &Shrunk) -> Vec<Duration> {
+        let limit = self.limits.cpu;
+        match failure.examined.trial.verdict {
+            // The margin keeps the result from being a TLE only some of the time.
+            Verdict::Tle if failure.input.load.values < SMALL => vec![limit / 20, limit + limit / 4],
+            Verdict::Tle => vec![limit + limit / 4],
+            // A second attempt follows only if a fork misled the first.
+            _ => vec![limit.min(failure.examined.trial.run.usage.cpu * 10 + Duration::from_millis(200)); 2],
+        }
+    }
+}
+
+enum Confirmed {
+    Yes(Box<(Candidate, Examined)>),
+    No,
+    NothingSmaller,
+}
+
+impl Shrinker<'_> {
+    /// Also tells which subcase of a packed input fails alone.
+    fn edit(&mut self, description: &Description, failing: &Input) -> Option<u64> {
+        let seed = self.campaign.plan.seed;
+        let mut probe = |input: &Input| self.probe(Candidate::described(input.clone()));
+        let subcase = (failing.subcases() > 1).then(|| description.locate(failing, &mut probe)).flatten();
+        let start = self.best.as_ref().and_then(|(best, _)| best.parsed.clone()).unwrap_or_else(|| failing.clone());
+        description.shrink(start, seed, &mut |input| self.probe(Candidate::described(input.clone())));
+        subcase
+    }
+
+    fn search(&mut self, supply: &Supply, after: u64, failing: &Candidate) {
+        let size = |input: &Candidate| (input.load.values, input.text.len());
+        for index in after + 1..=after + FURTHER_CASES {
+            let smallest = size(self.best.as_ref().map_or(failing, |(best, _)| best));
+            match supply.make(self.worker, Ticket::at(index)) {
+                _ if self.must_stop() => return,
+                Ok(Some(input)) if size(&input) < smallest => drop(self.probe(input)),
+                _ => {}
+            }
+        }
+    }
+
+    fn must_stop(&self) -> bool {
+        interrupt::requested()
+            || Instant::now() >= self.deadline
+            || self.best.as_ref().is_some_and(|(best, _)| self.is_beyond_reference(best))
+    }
+
+    fn is_beyond_reference(&self, failing: &Candidate) -> bool {
+        let values = failing.load.bulk.values;
+        let smaller = self.unanswered.iter().filter(|&&unanswered| unanswered < values && unanswered <= 2 * MASK_BITS);
+        values >= MASK_BITS && smaller.count() >= 3
+    }
+
+    fn probe(&mut self, input: Candidate) -> Probe {
+        if self.must_stop() {
+            return Probe::Stop;
+        }
+        self.campaign.emit(Event::Step);
+        match self.examine(&input) {
+            Ok(Some(examined)) if examined.trial.verdict == self.verdict => {
+                self.campaign.emit(Event::Smaller { values: input.load.values });
+                self.best = Some((input, examined));
+                Probe::Fails
+            }
+            Err(error) if error.is::<Interrupted>() => Probe::Stop,
+            // A candidate on which a reference or a checker fails is simply of no use.
+            _ => Probe::Passes,
+        }
+    }
+
+    fn examine(&mut self, input: &Candidate) -> Result<Option<Examined>> {
+        let Campaign { oracle, rules, .. } = self.campaign;
+        if self.campaign.objection(self.worker, &input.text)?.is_some() {
+            self.dropped += 1;
+            return Ok(None);
+        }
+        let start = self.campaign.start_for(&input.text);
+        let mut answer = None;
+        if self.verdict == Verdict::Wa && !oracle.references.is_empty() {
+            answer = oracle.answer(self.worker, rules, input, self.patience, start)?;
+            if answer.is_none() {
+                self.unanswered.push(input.load.bulk.values);
+                return Ok(None);
+            }
+        }
+        let case = Case { limits: self.limits, ..self.campaign.case(input, answer.as_ref()) };
+        let trial = rules.attempt(self.worker, self.solution, &case, start)?;
+        Ok(Some(Examined { trial, answer, start }))
+    }
+
+    fn confirmed_best(&mut self) -> Result<Confirmed> {
+        let Some((input, mut examined)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
+        if !interrupt::requested() {
+            let Campaign { oracle, rules, .. } = self.campaign;
+            if examined.answer.is_none() {
+                // Only for show and for --save, so a reference that cannot give one does no harm.
+                examined.answer = oracle.answer(self.worker, rules, &input, Patience::Thrifty, examined.start).unwrap_or(None);
+            }
+            examined = self.campaign.confirm(self.worker, self.solution, &input, examined)?;
+        } else if self.verdict == Verdict::Tle && self.limits.cpu < self.campaign.limits.cpu {
+            return Ok(Confirmed::NothingSmaller);
+        }
+        let holds = examined.trial.verdict == self.verdict;
+        Ok(if holds { Confirmed::Yes(Box::new((input, examined))) } else { Confirmed::No })
+    }
+}

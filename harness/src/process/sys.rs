@@ -1,0 +1,108 @@
+//! The system calls that need `unsafe`.
+
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Limits, Usage};
+
+pub struct Reaped {
+    pub pid: i32,
+    pub status: i32,
+    pub usage: Usage,
+}
+
+pub enum Children {
+    Reaped(Reaped),
+    Running,
+    None,
+}
+
+/// Reaps any one child. `wait4` alone gives that child's own usage.
+pub fn reap(block: bool) -> Children {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    loop {
+        // SAFETY: both pointers are to live locals.
+        match unsafe { libc::wait4(-1, &mut status, if block { 0 } else { libc::WNOHANG }, &mut usage) } {
+            0 => return Children::Running,
+            -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => {}
+            -1 => return Children::None,
+            pid => return Children::Reaped(Reaped { pid, status, usage: measured(&usage) }),
+        }
+    }
+}
+
+fn measured(usage: &libc::rusage) -> Usage {
+    let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let bytes_per_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Usage { cpu: span(usage.ru_utime) + span(usage.ru_stime), memory: usage.ru_maxrss as u64 * bytes_per_unit }
+}
+
+/// Makes `command` start in a session of its own, under the limits that the kernel enforces.
+///
+/// A hook also makes `spawn` use `fork`. With `vfork`, the child would inherit our peak memory.
+pub fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
+    let hook = move || {
+        rustix::process::setsid()?;
+        set_soft_limit(Resource::Core, 0);
+        set_soft_limit(Resource::Stack, limits.stack);
+        // One byte more than is allowed, so that the file's size shows the excess.
+        set_soft_limit(Resource::Fsize, limits.output.saturating_add(1));
+        if !is_fork_server {
+            // Matters only while nobody watches, as when the harness is suspended.
+            set_soft_limit(Resource::Cpu, limits.cpu.as_secs().saturating_add(2));
+        }
+        #[cfg(target_os = "linux")]
+        rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        if is_fork_server {
+            adopt_orphans()?;
+        }
+        Ok(())
+    };
+    // SAFETY: the hook makes system calls only, and the warden that calls this has one thread.
+    unsafe { command.pre_exec(hook) };
+}
+
+/// Goes as far as the hard limit allows.
+fn set_soft_limit(resource: Resource, value: u64) {
+    let maximum = getrlimit(resource).maximum;
+    let _ = setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |max| max.min(value))), maximum });
+}
+
+/// Makes this process the parent of any descendant that loses its own. Survives `exec`.
+pub fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    Ok(())
+}
+
+pub fn kill(pid: i32) {
+    if let Some(pid) = Pid::from_raw(pid) {
+        let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);
+    }
+}
+
+pub fn kill_group(leader: i32) {
+    if let Some(leader) = Pid::from_raw(leader) {
+        let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+    }
+}
+
+/// Before glibc 2.34, a statically linked program that starts a thread may crash.
+pub fn threads_link_statically() -> bool {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: the function returns a static C string.
+        let version = unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy();
+        version.split('.').map_while(|part| part.parse::<u32>().ok()).ge([2, 34])
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    false
+}

@@ -1,0 +1,60 @@
+//! The report for programs: one object for each solution. Fields may be added, and never removed.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Record;
+use crate::campaign::{Origin, Outcome, Tally, TestResult};
+use crate::problem::Problem;
+
+pub fn outcome(problem: &Problem, outcome: &Outcome, record: Option<&Record>) -> Value {
+    let none = Tally::default();
+    let tally = outcome.tally.as_ref().unwrap_or(&none);
+    json!({
+        "problem": problem.target.id,
+        "solution": outcome.entrant.name,
+        "verdict": outcome.verdict(),
+        "ok": outcome.is_as_promised(),
+        "tests": outcome.tests.iter().map(test).collect::<Vec<_>>(),
+        "seed": outcome.seed,
+        "cases": tally.cases,
+        "subcases": tally.subcases,
+        "skipped": tally.skipped,
+        "unchecked": tally.unchecked,
+        "dropped": tally.dropped,
+        "exhausted": tally.exhausted,
+        "seconds": outcome.spent.as_micros() as f64 / 1e6,
+        "warnings": outcome.warnings,
+        "failure": failure(outcome, record),
+    })
+}
+
+fn test(test: &TestResult) -> Value {
+    json!({
+        "name": test.name,
+        "verdict": test.verdict,
+        "cpu_ms": test.usage.cpu.as_millis() as u64,
+        "memory_kib": test.usage.memory / 1024,
+        "close": test.close,
+    })
+}
+
+fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
+    let message = outcome.failure.as_ref().map(|failure| &failure.trial.message).or(outcome.compile_error.as_ref());
+    let Some(message) = message else { return Value::Null };
+    let file = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
+    let evidence = record.map(|record| &record.evidence);
+    let case = outcome.failure.as_ref().and_then(|failure| match failure.origin {
+        Origin::Generated { case, .. } => Some(case),
+        _ => None,
+    });
+    json!({
+        "input": file(evidence.map(|files| &*files.input)),
+        "expected": file(evidence.and_then(|files| files.expected.as_deref())),
+        "output": file(evidence.and_then(|files| files.output.as_deref())),
+        "message": message,
+        "replay": record.map(|record| &record.replay),
+        "case": case,
+    })
+}

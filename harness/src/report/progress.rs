@@ -1,0 +1,52 @@
+//! A progress bar on stderr, where that is a terminal.
+
+use std::io::{self, IsTerminal};
+use std::sync::RwLock;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::style::count;
+use crate::campaign::Event;
+
+pub struct Progress {
+    is_visible: bool,
+    bar: RwLock<Option<ProgressBar>>,
+}
+
+impl Progress {
+    pub fn new() -> Progress {
+        Progress { is_visible: io::stderr().is_terminal(), bar: RwLock::default() }
+    }
+
+    pub fn observe(&self, event: Event) {
+        if !self.is_visible {
+            return;
+        }
+        match event {
+            Event::Stage { doing, total } => self.begin(doing, total),
+            Event::Step => self.bar.read().unwrap().iter().for_each(|bar| bar.inc(1)),
+            Event::Smaller { values } => {
+                self.bar.read().unwrap().iter().for_each(|bar| bar.set_message(format!("down to {}", count(values, "value"))));
+            }
+        }
+    }
+
+    fn begin(&self, doing: &'static str, total: Option<u64>) {
+        self.clear();
+        let (bar, template) = match total {
+            Some(total) => (ProgressBar::new(total), "{spinner} {prefix} [{bar:30}] {human_pos}/{human_len}  {elapsed}"),
+            None => (ProgressBar::no_length(), "{spinner} {prefix}: {human_pos}  {elapsed}  {msg}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("=> ");
+        let bar = bar.with_style(style).with_prefix(doing);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        *self.bar.write().unwrap() = Some(bar);
+    }
+
+    pub fn clear(&self) {
+        if let Some(bar) = self.bar.write().unwrap().take() {
+            bar.finish_and_clear();
+        }
+    }
+}

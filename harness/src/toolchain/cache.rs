@@ -1,0 +1,198 @@
+//! The build cache: folders that appear whole, by one rename, and never change afterwards.
+//!
+//! Whoever uses an entry holds a shared lock on it, and eviction needs the exclusive one.
+
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, io};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use crate::process::MB;
+use crate::units;
+
+const DEFAULT_CAP: u64 = 2048 * MB;
+const MANIFEST: &str = ".manifest.json";
+
+/// A key can have several entries, when a stale one is still in use.
+const SLOTS: u32 = 64;
+
+/// Only a power cut or a killed warden leaves a build folder behind.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+
+/// Changes whenever a file is written or replaced, even by a tool that puts its date back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: u64,
+    len: u64,
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Stamp> {
+        let file = fs::metadata(path).ok()?;
+        Some(Stamp { inode: file.ino(), len: file.len(), changed: (file.ctime(), file.ctime_nsec()) })
+    }
+
+    pub fn is_older_than(&self, other: &Stamp) -> bool {
+        self.changed < other.changed
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Key(Sha256);
+
+impl Key {
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Key {
+        self.0.update((part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    fn slot(&self, slot: u32) -> String {
+        let hex: String = self.0.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{hex}-{slot}")
+    }
+}
+
+/// Files that an entry was made from, beyond those whose text is in its key.
+/// One with no stamp keeps the entry from ever being found again.
+pub type Dependencies = Vec<(PathBuf, Option<Stamp>)>;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    bytes: u64,
+    dependencies: Dependencies,
+}
+
+impl Manifest {
+    fn read(entry: &Path) -> Option<Manifest> {
+        serde_json::from_slice(&fs::read(entry.join(MANIFEST)).ok()?).ok()
+    }
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub path: PathBuf,
+    lock: File,
+}
+
+impl Entry {
+    fn hold(path: &Path) -> io::Result<Entry> {
+        let lock = File::open(path)?;
+        lock.lock_shared()?;
+        Ok(Entry { path: path.to_owned(), lock })
+    }
+
+    fn is_sound(&self) -> bool {
+        // It may have been evicted, and its name reused, while we waited for the lock.
+        let in_place = self.lock.metadata().is_ok_and(|own| Stamp::of(&self.path).is_some_and(|at| at.inode == own.ino()));
+        in_place
+            && Manifest::read(&self.path).is_some_and(|Manifest { bytes, dependencies }| {
+                bytes == bytes_in(&self.path)
+                    && dependencies.iter().all(|(path, stamp)| stamp.is_some() && *stamp == Stamp::of(path))
+            })
+    }
+}
+
+pub struct Cache {
+    entries: PathBuf,
+    /// Where entries are made. On the same file system, so that publishing one is a rename.
+    pub workshop: PathBuf,
+    cap: u64,
+}
+
+impl Cache {
+    pub fn open() -> Result<Cache> {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let root = variable("JUDGE_CACHE")
+            .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("judge")))
+            .or_else(|| Some(env::home_dir()?.join(".cache/judge")))
+            .context("there is no home folder for the build cache; set JUDGE_CACHE")?;
+        let root = std::path::absolute(root)?;
+        let cap = match env::var("JUDGE_CACHE_LIMIT") {
+            Ok(cap) => units::parse_size(&cap).map_err(|cause| anyhow!("JUDGE_CACHE_LIMIT: {cause}"))?,
+            Err(_) => DEFAULT_CAP,
+        };
+        let cache = Cache { entries: root.join("builds"), workshop: root.join("workshop"), cap };
+        fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.workshop)).with_context(|| {
+            format!("cannot make the build cache {} (set JUDGE_CACHE to use another folder)", root.display())
+        })?;
+        Ok(cache)
+    }
+
+    pub fn find(&self, key: &Key) -> Option<Entry> {
+        let held = (0..SLOTS).map_while(|slot| Entry::hold(&self.entries.join(key.slot(slot))).ok());
+        let entry = held.into_iter().find(Entry::is_sound)?;
+        // Eviction goes by this date.
+        let _ = entry.lock.set_modified(SystemTime::now());
+        Some(entry)
+    }
+
+    /// Moves a finished folder from the workshop into the cache.
+    pub fn publish(&self, key: &Key, folder: &Path, dependencies: Dependencies) -> Result<Entry> {
+        let refusal = || format!("cannot store a build in {}", self.entries.display());
+        // A path that JSON cannot spell makes an entry that is used once.
+        let manifest = serde_json::to_vec(&Manifest { bytes: bytes_in(folder), dependencies }).unwrap_or_default();
+        fs::write(folder.join(MANIFEST), manifest).with_context(refusal)?;
+        let ours = Entry::hold(folder).with_context(refusal)?;
+        for path in (0..SLOTS).map(|slot| self.entries.join(key.slot(slot))) {
+            self.evict(&path);
+            match fs::rename(folder, &path) {
+                Ok(()) => {
+                    self.trim();
+                    return Ok(Entry { path, ..ours });
+                }
+                Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {
+                    if let Some(theirs) = Entry::hold(&path).ok().filter(Entry::is_sound) {
+                        return Ok(theirs);
+                    }
+                }
+                Err(error) => return Err(error).with_context(refusal),
+            }
+        }
+        Err(anyhow!("too many stale copies of it are in use").context(refusal()))
+    }
+
+    /// Evicts the least recently used entries until the rest fit the cap.
+    fn trim(&self) {
+        for (used, path) in dated(&self.workshop) {
+            if used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
+                let _ = fs::remove_dir_all(path);
+            }
+        }
+        let mut entries = dated(&self.entries);
+        entries.sort();
+        let mut total = 0;
+        for (_, path) in entries.iter().rev() {
+            total += bytes_in(path);
+            if total > self.cap {
+                self.evict(path);
+            }
+        }
+    }
+
+    /// Leaves alone an entry that is in use. One that is half removed is unsound, so never found.
+    fn evict(&self, path: &Path) {
+        let Ok(lock) = File::open(path) else { return };
+        let in_place = || lock.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()));
+        if lock.try_lock().is_ok() && in_place() {
+            let _ = fs::remove_dir_all(path);
+        }
+    }
+}
+
+fn dated(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect()
+}
+
+fn bytes_in(entry: &Path) -> u64 {
+    let files = WalkDir::new(entry).into_iter().flatten().filter(|file| file.file_name() != MANIFEST);
+    files.filter_map(|file| fs::metadata(file.path()).ok()).filter(fs::Metadata::is_file).map(|file| file.len()).sum()
+}

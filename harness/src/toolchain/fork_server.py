@@ -1,0 +1,108 @@
+"""Loads a script once and forks it for each case: `python -c THIS script [arguments]`."""
+
+import _ast
+import atexit
+import builtins
+import gc
+import os
+import sys
+
+# Importing these reads no input and leaves no state that a new process would not have.
+# `random` reseeds itself after a fork.
+SAFE_TO_PRELOAD = frozenset(
+    """__future__ array bisect cmath collections copy dataclasses datetime decimal enum fractions
+    functools graphlib heapq io itertools json math operator queue random re statistics string
+    struct threading time types typing""".split()
+)
+
+
+def preload(source: bytes, folder: str) -> None:
+    for node in compile(source, "", "exec", _ast.PyCF_ONLY_AST).body:  # type: ignore[attr-defined]
+        if isinstance(node, _ast.Import):
+            names = [alias.name for alias in node.names]
+        else:
+            names = [node.module or ""] if isinstance(node, _ast.ImportFrom) else []
+        for name in SAFE_TO_PRELOAD.intersection(names):
+            if not os.path.exists(os.path.join(folder, name + ".py")):
+                __import__(name)
+
+
+def outcome_of(child: int) -> bytes:
+    """The layout of `Exit` in process/wire.rs."""
+    _, status, usage = os.wait4(child, 0)
+    try:
+        os.waitpid(-1, os.WNOHANG)
+        left_children = 1  # Orphans come to us, so any child is one that the run left behind.
+    except ChildProcessError:
+        left_children = 0
+    micros = int((usage.ru_utime + usage.ru_stime) * 1e6)
+    fields = (status, micros, usage.ru_maxrss * 1024, left_children)
+    return b"".join(field.to_bytes(8, sys.byteorder) for field in fields)
+
+
+def serve(harness: int) -> None:
+    """Returns in each child, and never in the server."""
+    reply = bytes(32)
+    while os.write(harness, reply) and os.read(harness, 1):
+        child = os.fork()
+        if child == 0:
+            os.close(harness)
+            return
+        reply = outcome_of(child)
+    os._exit(0)
+
+
+def exit_code(request: SystemExit) -> int:
+    if request.code is None or isinstance(request.code, int):
+        return (request.code or 0) & 0xFF
+    print(request.code, file=sys.stderr)
+    return 1
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def shut_down(script_globals: "dict[str, object]") -> None:
+    """What a program can observe of the interpreter's exit, without the slow rest of it."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    if sys.implementation.name == "cpython":  # PyPy does not close forgotten files.
+        script_globals.clear()
+        flush()
+
+
+def main() -> None:
+    harness = int(os.environ.pop("JUDGE_FORK_SERVER"))
+    del sys.argv[0]
+    path = sys.argv[0]
+    sys.path[0] = os.path.dirname(os.path.realpath(path))
+    with open(path, "rb") as file:
+        source = file.read()
+    code = compile(source, path, "exec", dont_inherit=True)
+    preload(source, sys.path[0])
+
+    script = type(sys)("__main__")
+    vars(script).update(__file__=path, __builtins__=builtins, __cached__=None)
+    sys.modules["__fork_server__"], sys.modules["__main__"] = sys.modules["__main__"], script
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # Or each child's collector would copy every page that we have.
+    serve(harness)
+
+    status = 0
+    try:
+        exec(code, vars(script))
+    except SystemExit as request:
+        status = exit_code(request)
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+        status = 1
+    shut_down(vars(script))
+    os._exit(status)
+
+
+main()

@@ -1,0 +1,159 @@
+//! Makes a source file in any language into a program that can be run.
+
+mod build;
+pub mod cache;
+mod header;
+mod java;
+mod language;
+mod source;
+mod template;
+mod tool;
+mod workshop;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Result, bail};
+
+use build::Build;
+use cache::{Cache, Entry};
+use header::Header;
+use language::{Family, Language};
+pub use language::{Languages, canonical_name};
+use source::Source;
+use tool::{MissingTool, Tool};
+
+use crate::bundle::Syntax;
+use crate::process::Launch;
+
+/// How to build, whatever the source.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub languages: Languages,
+    pub include: Vec<PathBuf>,
+    /// Virtual machines must be told the memory limit.
+    pub memory: u64,
+    pub debug: bool,
+    pub local: bool,
+}
+
+impl Recipe {
+    pub fn language_name(&self, source: &Path) -> &str {
+        self.languages.of(source).map_or("executable", |language| &language.name)
+    }
+
+    pub fn syntax(&self, source: &Path) -> Option<Syntax> {
+        self.languages.of(source).and_then(syntax_of)
+    }
+
+    /// Every file whose change could change the program.
+    pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
+        match self.languages.of(source).map(|language| (language.family, Source::new(source, language, &self.include))) {
+            Some((Family::Python, Ok(source))) => source::neighbours(&source.path),
+            Some((_, Ok(source))) => source.files,
+            _ => vec![source.to_owned()],
+        }
+    }
+}
+
+fn syntax_of(language: &Language) -> Option<Syntax> {
+    match language.name.as_str() {
+        "c" | "cpp" => Some(Syntax::C),
+        "rust" => Some(Syntax::Rust),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CompileError {
+    pub log: String,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub id: u64,
+    pub launch: Launch,
+    server: Option<Launch>,
+    server_distrusted: AtomicBool,
+    /// Held so that no other harness evicts the build while it runs.
+    _entry: Option<Entry>,
+}
+
+impl Program {
+    fn new(launch: Launch, server: Option<Launch>, entry: Option<Entry>) -> Program {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Program { id, launch, server, server_distrusted: AtomicBool::new(false), _entry: entry }
+    }
+
+    /// How to start this program as a fork server, if it can be one.
+    pub fn server(&self) -> Option<&Launch> {
+        self.server.as_ref().filter(|_| !self.server_distrusted.load(Ordering::Relaxed))
+    }
+
+    pub fn distrust_server(&self) {
+        self.server_distrusted.store(true, Ordering::Relaxed);
+    }
+}
+
+type ToolSlot = Arc<OnceLock<Result<Tool, MissingTool>>>;
+
+pub struct Toolchain {
+    pub cache: Cache,
+    tools: Mutex<HashMap<(String, Vec<String>), ToolSlot>>,
+    missed_headers: Mutex<Vec<Header>>,
+}
+
+impl Toolchain {
+    pub fn open() -> Result<Toolchain> {
+        Ok(Toolchain { cache: Cache::open()?, tools: Mutex::default(), missed_headers: Mutex::default() })
+    }
+
+    /// The inner error is the source's fault, and the outer one is not.
+    pub fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
+        if !path.is_file() {
+            bail!("there is no file {}", path.display());
+        }
+        let executable = Language::executable();
+        let language = match recipe.languages.of(path) {
+            Some(language) => language,
+            None if source::runs_by_itself(path) => &executable,
+            None => bail!(
+                "{} is in no known language, and is not executable\n\
+                 describe its language under [language.NAME] in judge.toml",
+                path.display()
+            ),
+        };
+        let source = Source::new(path, language, &recipe.include)?;
+        Build { toolchain: self, recipe, language, tool: self.tool(language)?, source }.program()
+    }
+
+    fn tool(&self, language: &Language) -> Result<Tool, MissingTool> {
+        let key = (language.name.clone(), language.command.clone());
+        let slot = Arc::clone(self.tools.lock().unwrap().entry(key).or_default());
+        slot.get_or_init(|| Tool::find(language, &self.cache.workshop)).clone()
+    }
+
+    fn header(&self, header: Header) -> Option<Entry> {
+        let entry = header.find(&self.cache);
+        let mut missed = self.missed_headers.lock().unwrap();
+        if entry.is_none() && !missed.contains(&header) {
+            missed.push(header);
+        }
+        entry
+    }
+
+    /// Does, once the verdict is out, the work that makes later builds faster.
+    /// `eager` does it even for a header that no earlier run wanted.
+    pub fn prepare_for_next_time(&self, eager: bool, announce: impl Fn()) -> Result<()> {
+        for header in self.missed_headers.lock().unwrap().drain(..) {
+            if eager || header.was_wanted_before(&self.cache)? {
+                announce();
+                header.precompile(&self.cache)?;
+            }
+        }
+        Ok(())
+    }
+}

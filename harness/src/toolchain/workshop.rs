@@ -1,0 +1,117 @@
+//! A folder in which compilers make one cache entry. It is gone afterwards, whatever happens.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::cache::{Cache, Dependencies, Stamp};
+use crate::process::{Launch, Limits, MB, Runner};
+
+const COMPILE_TIME: Duration = Duration::from_secs(120);
+const COMPILE_MEMORY: u64 = 4096 * MB;
+
+/// Signs that the machine failed the compiler, so that the source is not to blame.
+const MACHINE_FAULTS: [&str; 7] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "File size limit exceeded",
+    "File too large",
+    "Read-only file system",
+    "Killed signal terminated program",
+    "linker `cc` not found",
+];
+
+pub struct Workshop {
+    runner: Runner,
+    /// Becomes the cache entry.
+    pub product: PathBuf,
+    opened: Option<Stamp>,
+}
+
+impl Workshop {
+    pub fn open(cache: &Cache) -> Result<Workshop> {
+        let runner = Runner::inside(&cache.workshop)?;
+        let product = runner.folder().join("product");
+        fs::create_dir(&product).with_context(|| format!("cannot make {}", product.display()))?;
+        Ok(Workshop { opened: Stamp::of(&product), runner, product })
+    }
+
+    /// A place for a file that the entry does not keep.
+    pub fn aside(&self, name: &str) -> PathBuf {
+        self.runner.folder().join(name)
+    }
+
+    pub fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let write = || fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// The inner error is the compiler's own complaint.
+    pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Result<(), String>> {
+        let limits = Limits { stack: 64 * MB, ..Limits::new(COMPILE_TIME, COMPILE_MEMORY, COMPILE_MEMORY) };
+        let launch = Launch { argv, env: vec![("LC_MESSAGES".into(), "C".into())] };
+        let run = self.runner.rerun(&launch, limits)?;
+        if run.succeeded() {
+            return Ok(Ok(()));
+        }
+        let log = String::from_utf8_lossy(&[run.stderr, run.stdout.slice(0, 1 << 16)?].concat()).into_owned();
+        let compiler = launch.argv[0].display();
+        if let Some(fault) = MACHINE_FAULTS.iter().find(|fault| log.contains(*fault)) {
+            bail!("{compiler} could not work in {}: {fault}", self.runner.folder().display());
+        }
+        match (run.exceeded, run.status.signal()) {
+            (Some(_), _) => Ok(Err(format!("{compiler} took too much time or memory\n{log}"))),
+            (None, Some(signal)) => bail!("{compiler} was stopped by signal {signal}"),
+            (None, None) => Ok(Err(log)),
+        }
+    }
+
+    /// The files that a compiler listed in a Makefile rule, but for those in `known`.
+    pub fn dependencies(&self, rule_file: &Path, known: &[PathBuf]) -> Dependencies {
+        let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
+        let listed = prerequisites(&fs::read(rule_file).unwrap_or_default());
+        let stamped = listed.into_iter().map(|path| self.runner.folder().join(path)).map(|path| (Stamp::of(&path), path));
+        stamped
+            .filter(|(stamp, path)| !path.starts_with(self.runner.folder()) && !stamp.is_some_and(|s| known.contains(&s)))
+            // A file that changed during the build may have been read in either state.
+            .map(|(stamp, path)| (path, stamp.filter(|s| self.opened.is_some_and(|at| s.is_older_than(&at)))))
+            .collect()
+    }
+}
+
+/// The words after the colon of the first rule.
+fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
+    let start = rule.windows(2).position(|pair| pair == b": ").map_or(rule.len(), |colon| colon + 2);
+    let mut bytes = rule[start..].iter().copied().peekable();
+    let mut words = vec![Vec::new()];
+    while let Some(byte) = bytes.next() {
+        let literal = match (byte, bytes.peek()) {
+            (b'\n', _) => break,
+            (b'\\', Some(b'\n')) => bytes.next().and(None),
+            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => bytes.next(),
+            (b' ', _) => None,
+            _ => Some(byte),
+        };
+        match (literal, words.last_mut()) {
+            (Some(byte), Some(word)) => word.push(byte),
+            _ => words.push(Vec::new()),
+        }
+    }
+    words.into_iter().filter(|word| !word.is_empty()).map(|word| OsString::from_vec(word).into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_escapes_and_continuations() {
+        let found = prerequisites(b"my\\ out: /a\\ b/c.h \\\n /d\\#$$.h\nother: /e.h\n");
+        assert_eq!(found, [Path::new("/a b/c.h"), Path::new("/d#$.h")]);
+    }
+}
