@@ -43,6 +43,7 @@ fn fork_server() -> Result<Vec<u8>, Box<dyn Error>> {
     if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
         return Ok(Vec::new());
     }
-    let objects = cc::Build::new().file(FORK_SERVER).opt_level(2).debug(false).pic(true).try_compile_intermediates()?;
+    let objects =
+        cc::Build::new().file(FORK_SERVER).opt_level(2).debug(false).pic(true).try_compile_intermediates()?;
     Ok(fs::read(&objects[0])?)
 }

@@ -20,9 +20,9 @@ pub enum Blob {
     Spilled { file: Arc<File>, len: u64 },
 }
 
-impl Blob {
-    pub const EMPTY: Blob = Blob::Memory(Vec::new());
+pub static EMPTY: Blob = Blob::Memory(Vec::new());
 
+impl Blob {
     /// Reads a user's file as UTF-8 with LF line ends, however it was saved.
     pub fn load(path: &Path) -> Result<Blob> {
         File::open(path)
@@ -65,7 +65,8 @@ impl Blob {
     }
 
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        self.in_memory().map_or_else(|| self.slice(0, self.len()).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))
+        self.in_memory()
+            .map_or_else(|| self.slice(0, self.len()).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))
     }
 
     pub fn reader(&self) -> Box<dyn BufRead + '_> {

@@ -31,10 +31,14 @@ pub enum Place {
 
 impl Target {
     pub fn find(word: &Path) -> Result<Target> {
-        let local = || word.to_str().and_then(|id| paths::named(&problems_folder()?, id)).filter(|path| is_problem(path));
+        let local = || {
+            word.to_str().and_then(|id| paths::named(&problems_folder()?, id)).filter(|path| is_problem(path))
+        };
         let is_zip = word.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         let built_in = built_in_ids().find(|id| word.as_os_str().eq_ignore_ascii_case(id));
-        let place = if word.is_file() && word.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROBLEM_FILE)) {
+        let place = if word.is_file()
+            && word.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROBLEM_FILE))
+        {
             Place::Folder(paths::folder_of(word).to_owned())
         } else if word.is_file() && !is_zip {
             Place::Source(word.to_owned())
@@ -74,7 +78,9 @@ impl Target {
 fn id_of(place: &Place) -> String {
     let name = match place {
         Place::Source(file) => file.file_stem().map(OsString::from),
-        Place::Folder(folder) => paths::upwards(folder).next().and_then(|path| path.file_name().map(OsString::from)),
+        Place::Folder(folder) => {
+            paths::upwards(folder).next().and_then(|path| path.file_name().map(OsString::from))
+        }
         Place::BuiltIn(_) => None,
     };
     name.map_or("problem".into(), |name| name.to_string_lossy().into_owned())
@@ -88,8 +94,10 @@ pub fn is_problem(folder: &Path) -> bool {
 fn own_problems() -> Vec<PathBuf> {
     let parent = problems_folder().unwrap_or_else(|| ".".into());
     let children = WalkDir::new(parent).min_depth(1).max_depth(1).into_iter().flatten();
-    let mut found: Vec<PathBuf> =
-        children.map(|child| paths::tidy(child.path())).filter(|path| path.is_dir() && is_problem(path)).collect();
+    let mut found: Vec<PathBuf> = children
+        .map(|child| paths::tidy(child.path()))
+        .filter(|path| path.is_dir() && is_problem(path))
+        .collect();
     found.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     found
 }
@@ -130,7 +138,8 @@ fn unpack_book() -> Result<Entry> {
         }
         std::io::Result::Ok(folder)
     };
-    let folder = unpack().with_context(|| format!("cannot unpack the book into {}", cache.workshop.display()))?;
+    let folder =
+        unpack().with_context(|| format!("cannot unpack the book into {}", cache.workshop.display()))?;
     cache.publish(&key, folder.path(), Vec::new())
 }
 

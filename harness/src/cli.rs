@@ -259,8 +259,14 @@ impl InputFlags {
         Ok(Plan {
             cases: None,
             time: None,
-            seed: self.seed.unwrap_or(if self.shard.is_some() || self.exhaustive { FIXED_SEED } else { fresh_seed }),
-            workers: self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            seed: self.seed.unwrap_or(if self.shard.is_some() || self.exhaustive {
+                FIXED_SEED
+            } else {
+                fresh_seed
+            }),
+            workers: self
+                .jobs
+                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
             sizes: match self.size {
                 None => Sizes::Mixed,
                 Some(SizeFlag::Small) => Sizes::Small,
@@ -278,15 +284,21 @@ impl InputFlags {
 /// The long flags that were typed, with their values.
 pub fn typed_flags(matches: &ArgMatches) -> Replay {
     let cli = Cli::command();
-    let Some((command, matches)) = matches.subcommand().and_then(|(name, own)| Some((cli.find_subcommand(name)?, own))) else {
+    let Some((command, matches)) =
+        matches.subcommand().and_then(|(name, own)| Some((cli.find_subcommand(name)?, own)))
+    else {
         return Replay::default();
     };
     let mut flags = Vec::new();
     for argument in command.get_arguments() {
         let id = argument.get_id().as_str();
-        if let (Some(long), Some(clap::parser::ValueSource::CommandLine)) = (argument.get_long(), matches.value_source(id)) {
+        if let (Some(long), Some(clap::parser::ValueSource::CommandLine)) =
+            (argument.get_long(), matches.value_source(id))
+        {
             let values = matches.get_raw(id).into_iter().flatten();
-            flags.extend(values.map(|value| (long.to_owned(), argument.get_action().takes_values().then(|| value.to_owned()))));
+            flags.extend(values.map(|value| {
+                (long.to_owned(), argument.get_action().takes_values().then(|| value.to_owned()))
+            }));
         }
     }
     Replay { flags }

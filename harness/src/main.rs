@@ -46,9 +46,13 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
 
-    let parsed = Cli::command().try_get_matches_from(&arguments).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let parsed = Cli::command()
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let status = match parsed {
-        Ok((cli, matches)) => commands::dispatch(cli.command, cli::typed_flags(&matches)).unwrap_or_else(Status::of_error),
+        Ok((cli, matches)) => {
+            commands::dispatch(cli.command, cli::typed_flags(&matches)).unwrap_or_else(Status::of_error)
+        }
         Err(usage) => {
             let _ = usage.print();
             if usage.use_stderr() { Status::NoVerdict(usage.to_string()) } else { Status::AsExpected }

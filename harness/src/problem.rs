@@ -78,14 +78,21 @@ impl Problem {
             _ => Settings::defaults_for(&folder)?,
         };
         let tests_path = [flags, &own, &defaults].iter().find_map(|settings| settings.tests.clone());
-        let mut package = find_package(&target, own_file.is_some(), flags.tests.as_deref(), own.tests.as_deref().or(defaults.tests.as_deref()))?;
+        let mut package = find_package(
+            &target,
+            own_file.is_some(),
+            flags.tests.as_deref(),
+            own.tests.as_deref().or(defaults.tests.as_deref()),
+        )?;
 
         let mut flags = flags.clone();
         let mut found = Vec::new();
         if let Place::Source(file) = &target.place {
             flags.solution.insert(0, file.clone());
             found.extend(own_file.iter().map(|file| file.display().to_string()));
-            found.extend(package.iter().filter(|_| tests_path.is_none()).map(|package| package.layout.to_owned()));
+            found.extend(
+                package.iter().filter(|_| tests_path.is_none()).map(|package| package.layout.to_owned()),
+            );
         }
         let mut notes: Vec<String> = found.iter().map(|found| format!("using {found}")).collect();
         notes.extend(package.iter().flat_map(|package| package.notes.clone()));
@@ -145,7 +152,9 @@ impl Problem {
 
     /// Where a new test can go, and be found again.
     pub fn folder_for_new_tests(&self) -> Result<PathBuf> {
-        if matches!(self.target.place, Place::BuiltIn(_)) && self.tests_path.as_ref().is_none_or(|path| path.starts_with(self.target.folder())) {
+        if matches!(self.target.place, Place::BuiltIn(_))
+            && self.tests_path.as_ref().is_none_or(|path| path.starts_with(self.target.folder()))
+        {
             bail!("--save cannot add to a problem that is built in; name a folder with --tests");
         }
         match (&self.package, &self.tests_path) {
@@ -163,9 +172,13 @@ impl Problem {
 
     /// The solutions that should pass, of which there must be one.
     pub fn solutions(&self) -> Result<Vec<Entrant>> {
-        let solutions: Vec<Entrant> = self.entrants.iter().filter(|entrant| entrant.is_meant_to_pass()).cloned().collect();
+        let solutions: Vec<Entrant> =
+            self.entrants.iter().filter(|entrant| entrant.is_meant_to_pass()).cloned().collect();
         if solutions.is_empty() {
-            bail!("{} has no solution; name one with --solution, or as `solution` in {PROBLEM_FILE}", self.target.id);
+            bail!(
+                "{} has no solution; name one with --solution, or as `solution` in {PROBLEM_FILE}",
+                self.target.id
+            );
         }
         Ok(solutions)
     }
@@ -178,7 +191,10 @@ impl Problem {
     /// Sanitizers make a program slower and larger, which is no fault of its own.
     pub fn allowing_for_debug(&self, limits: Limits) -> Limits {
         match self.recipe.debug {
-            true => Limits { stack: limits.stack * 2, ..Limits::new(limits.cpu * 5, limits.memory * 4 + 512 * MB, limits.output) },
+            true => Limits {
+                stack: limits.stack * 2,
+                ..Limits::new(limits.cpu * 5, limits.memory * 4 + 512 * MB, limits.output)
+            },
             false => limits,
         }
     }
@@ -204,14 +220,22 @@ impl Checker {
     }
 }
 
-fn find_package(target: &Target, has_file: bool, flag: Option<&Path>, key: Option<&Path>) -> Result<Option<Package>> {
+fn find_package(
+    target: &Target,
+    has_file: bool,
+    flag: Option<&Path>,
+    key: Option<&Path>,
+) -> Result<Option<Package>> {
     let open = |path: &Path| path.exists().then(|| layout::open(path)).transpose();
     let folder = target.folder();
-    let is_package = matches!(target.place, Place::Folder(_)) && (folder.is_file() || layout::is_package(paths::or_here(&folder)));
+    let is_package = matches!(target.place, Place::Folder(_))
+        && (folder.is_file() || layout::is_package(paths::or_here(&folder)));
     let own = || match (key, &target.place) {
         (Some(path), _) => open(path),
         (None, Place::Source(file)) => layout::beside(file),
-        (None, _) if is_package || !has_file && !folder.as_os_str().is_empty() => open(paths::or_here(&folder)),
+        (None, _) if is_package || !has_file && !folder.as_os_str().is_empty() => {
+            open(paths::or_here(&folder))
+        }
         (None, _) => layout::beside(&folder.join(PROBLEM_FILE)),
     };
     let Some(path) = flag else { return own() };
@@ -220,8 +244,12 @@ fn find_package(target: &Target, has_file: bool, flag: Option<&Path>, key: Optio
     let is_one_input = path.is_file() && other.unpacked.is_none();
     let rules = if is_package { own()? } else { is_one_input.then(own).and_then(Result::ok).flatten() };
     Ok(Some(match rules {
-        Some(rules) if other.unpacked.is_none() => Package { tests: other.tests, tests_folder: other.tests_folder, ..rules },
-        Some(rules) if is_package => bail!("a zip of tests cannot replace those of {}; unpack it first", rules.layout),
+        Some(rules) if other.unpacked.is_none() => {
+            Package { tests: other.tests, tests_folder: other.tests_folder, ..rules }
+        }
+        Some(rules) if is_package => {
+            bail!("a zip of tests cannot replace those of {}; unpack it first", rules.layout)
+        }
         _ => other,
     }))
 }
@@ -260,13 +288,18 @@ fn entrants(folder: &Path, flags: &Settings, settings: &Settings, package: Optio
             Ok(inside) if !inside.starts_with("..") => inside,
             _ => file.file_name().map_or(file, Path::new),
         };
-        Entrant { name: name.display().to_string(), source: Ok(file.to_owned()), promise: Promise { permitted, required } }
+        Entrant {
+            name: name.display().to_string(),
+            source: Ok(file.to_owned()),
+            promise: Promise { permitted, required },
+        }
     };
     let right = settings.solution.iter().map(|file| entrant(file, vec![Verdict::Ac], vec![Verdict::Ac]));
     let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
-    let wrong = wrong
-        .iter()
-        .map(|Wrong { file, verdicts }| entrant(file, [&[Verdict::Ac], &verdicts[..]].concat(), verdicts.clone()));
-    let submissions = package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
+    let wrong = wrong.iter().map(|Wrong { file, verdicts }| {
+        entrant(file, [&[Verdict::Ac], &verdicts[..]].concat(), verdicts.clone())
+    });
+    let submissions =
+        package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
     right.chain(wrong).chain(submissions.map(Entrant::from)).collect()
 }

@@ -35,12 +35,24 @@ pub type Roles<'a> = &'a [Role];
 
 impl<'a> Campaign<'a> {
     /// Also gives each entrant's build.
-    pub fn assemble(problem: &'a Problem, plan: &'a Plan, toolchain: &Toolchain, observer: Observer<'a>, roles: Roles, entrants: &[Entrant]) -> Result<(Campaign<'a>, Vec<Built>)> {
+    pub fn assemble(
+        problem: &'a Problem,
+        plan: &'a Plan,
+        toolchain: &Toolchain,
+        observer: Observer<'a>,
+        roles: Roles,
+        entrants: &[Entrant],
+    ) -> Result<(Campaign<'a>, Vec<Built>)> {
         let description = narrowed(problem.description.as_ref(), &plan.set, "--set")?;
         let helper_limits = helper_limits(problem.limits);
-        let helper_recipe = Recipe { debug: false, local: false, memory: helper_limits.memory, ..problem.recipe.clone() };
+        let helper_recipe =
+            Recipe { debug: false, local: false, memory: helper_limits.memory, ..problem.recipe.clone() };
         let orders = orders(problem, roles);
-        let timed = if problem.derived_time_limit.is_some() && !entrants.is_empty() { problem.accepted_submissions() } else { Vec::new() };
+        let timed = if problem.derived_time_limit.is_some() && !entrants.is_empty() {
+            problem.accepted_submissions()
+        } else {
+            Vec::new()
+        };
 
         let crew = Crew::new(plan.workers)?;
         let jobs: Vec<(Result<&Path, &String>, &Recipe)> = (entrants.iter().chain(&timed))
@@ -49,7 +61,9 @@ impl<'a> Campaign<'a> {
             .collect();
         observer(Event::Stage { doing: "building", total: Some(jobs.len() as u64) });
         let mut builds = crew.map(&jobs, |_, (source, recipe)| {
-            toolchain.build(source.map_err(|reason| anyhow!("{reason}"))?, recipe).inspect(|_| observer(Event::Step))
+            toolchain
+                .build(source.map_err(|reason| anyhow!("{reason}"))?, recipe)
+                .inspect(|_| observer(Event::Step))
         });
         interrupt::check()?;
         let mut shelf = Shelf::new(&orders, builds.split_off(entrants.len() + timed.len()), helper_limits)?;
@@ -69,7 +83,11 @@ impl<'a> Campaign<'a> {
                 let (name, program) = shelf.take(Role::Generator)?;
                 Some(GeneratorProgram { name, program, arguments: generator.arguments.clone() })
             }),
-            validators: problem.validators.iter().filter_map(|helper| shelf.helper(Role::Validator, helper)).collect(),
+            validators: problem
+                .validators
+                .iter()
+                .filter_map(|helper| shelf.helper(Role::Validator, helper))
+                .collect(),
             crew,
             warnings: Mutex::default(),
         };
@@ -88,7 +106,9 @@ impl<'a> Campaign<'a> {
             let Ok(Ok(program)) = built else { continue };
             let mut outcome = Outcome::new(entrant, 0);
             self.run_stored(&program, &self.problem.tests()?.iter().collect::<Vec<_>>(), &mut outcome)?;
-            times.extend(outcome.tests.iter().filter(|_| outcome.failure.is_none()).map(|test| test.usage.cpu));
+            times.extend(
+                outcome.tests.iter().filter(|_| outcome.failure.is_none()).map(|test| test.usage.cpu),
+            );
         }
         let slowest = times.into_iter().max().context(
             "the package derives its time limit from its accepted submissions, and none passes here; give --time-limit",
@@ -107,12 +127,15 @@ fn helper_limits(solution: Limits) -> Limits {
 
 fn orders(problem: &Problem, roles: Roles) -> Vec<(Role, PathBuf)> {
     // A Kattis interactor is the whole judge, so an answer would have no use.
-    let is_whole_judge = problem.interactor.as_ref().is_some_and(|helper| helper.protocol == Protocol::Kattis);
+    let is_whole_judge =
+        problem.interactor.as_ref().is_some_and(|helper| helper.protocol == Protocol::Kattis);
     let references = problem.references.iter().filter(|_| !is_whole_judge);
     (references.map(|reference| (Role::Reference, &reference.file)))
         .chain(problem.generator.iter().map(|generator| (Role::Generator, &generator.file)))
         .chain(problem.validators.iter().map(|helper| (Role::Validator, &helper.source)))
-        .chain(problem.checker.iter().filter_map(Checker::program).map(|helper| (Role::Checker, &helper.source)))
+        .chain(
+            problem.checker.iter().filter_map(Checker::program).map(|helper| (Role::Checker, &helper.source)),
+        )
         .chain(problem.interactor.iter().map(|helper| (Role::Interactor, &helper.source)))
         .filter(|(role, _)| roles.contains(role))
         .map(|(role, file)| (role, file.clone()))
@@ -126,13 +149,20 @@ fn narrowed(description: Option<&Description>, set: &[String], origin: &str) -> 
         }
         return Ok(None);
     };
-    Ok(Some(set.iter().try_fold(description.clone(), |description, range| description.narrow(range, origin))?))
+    Ok(Some(
+        set.iter().try_fold(description.clone(), |description, range| description.narrow(range, origin))?,
+    ))
 }
 
 /// Leaves out a reference whose ranges `--set` has excluded.
-fn narrowings(description: Option<&Description>, references: &[settings::Reference]) -> Vec<(usize, Description)> {
+fn narrowings(
+    description: Option<&Description>,
+    references: &[settings::Reference],
+) -> Vec<(usize, Description)> {
     let with_set = references.iter().enumerate().filter(|(_, reference)| !reference.set.is_empty());
-    with_set.filter_map(|(index, reference)| Some((index, narrowed(description, &reference.set, "set").ok()??))).collect()
+    with_set
+        .filter_map(|(index, reference)| Some((index, narrowed(description, &reference.set, "set").ok()??)))
+        .collect()
 }
 
 /// The built helper programs, to be taken in the order in which they were ordered.
@@ -160,14 +190,23 @@ impl Shelf {
 
     fn helper(&mut self, role: Role, helper: &Helper) -> Option<HelperProgram> {
         let (name, program) = self.take(role)?;
-        Some(HelperProgram { role, name, protocol: helper.protocol, arguments: helper.args.clone(), program, limits: self.limits })
+        Some(HelperProgram {
+            role,
+            name,
+            protocol: helper.protocol,
+            arguments: helper.args.clone(),
+            program,
+            limits: self.limits,
+        })
     }
 
     fn references(&mut self, problem: &Problem) -> Result<Vec<Reference>> {
-        let built = problem.references.iter().map_while(|reference| Some((reference, self.take(Role::Reference)?)));
+        let built =
+            problem.references.iter().map_while(|reference| Some((reference, self.take(Role::Reference)?)));
         built
             .map(|(reference, (name, program))| {
-                let domain = narrowed(problem.description.as_ref(), &reference.set, &format!("`set` of {name}"))?;
+                let domain =
+                    narrowed(problem.description.as_ref(), &reference.set, &format!("`set` of {name}"))?;
                 let domain = domain.filter(|_| !reference.set.is_empty());
                 Ok(Reference { name, program, domain, reach: RwLock::new(Reach::new()) })
             })

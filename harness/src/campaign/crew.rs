@@ -15,7 +15,10 @@ pub struct Crew {
 
 impl Crew {
     pub fn new(size: usize) -> Result<Crew> {
-        let pool = ThreadPoolBuilder::new().num_threads(size).build().context("cannot start the workers; lower -j")?;
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(size)
+            .build()
+            .context("cannot start the workers; lower -j")?;
         let first = Worker::default();
         Ok(Crew { pool, workers: (0..size).map(|_| Mutex::new(first.colleague())).collect() })
     }
@@ -27,8 +30,11 @@ impl Crew {
 
     /// Hands out the items in order, each to the next free worker. Results keep that order.
     pub fn map<I: Sync, T: Send>(&self, items: &[I], task: impl Fn(&mut Worker, &I) -> T + Sync) -> Vec<T> {
-        let work = |(position, item)| (position, task(&mut self.worker(rayon::current_thread_index().unwrap_or(0)), item));
-        let mut results: Vec<(usize, T)> = self.pool.install(|| items.iter().enumerate().par_bridge().map(work).collect());
+        let work = |(position, item)| {
+            (position, task(&mut self.worker(rayon::current_thread_index().unwrap_or(0)), item))
+        };
+        let mut results: Vec<(usize, T)> =
+            self.pool.install(|| items.iter().enumerate().par_bridge().map(work).collect());
         results.sort_by_key(|(position, _)| *position);
         results.into_iter().map(|(_, result)| result).collect()
     }

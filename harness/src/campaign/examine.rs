@@ -21,7 +21,11 @@ pub struct Examined {
 
 impl Campaign<'_> {
     pub(super) fn start_for(&self, input: &Blob) -> Start {
-        if self.plan.fresh_process || input.len() > LARGEST_FORKED_INPUT { Start::Fresh } else { Start::Forked }
+        if self.plan.fresh_process || input.len() > LARGEST_FORKED_INPUT {
+            Start::Fresh
+        } else {
+            Start::Forked
+        }
     }
 
     pub(super) fn case<'a>(&self, input: &'a Candidate, answer: Option<&'a Answer>) -> Case<'a> {
@@ -29,19 +33,33 @@ impl Campaign<'_> {
         Case { checker_needs_no_answer: self.oracle.references.is_empty(), ..case }
     }
 
-    pub(super) fn examine(&self, worker: &mut Worker, solution: &Program, input: &Candidate, patience: Patience, start: Start) -> Result<Examined> {
+    pub(super) fn examine(
+        &self,
+        worker: &mut Worker,
+        solution: &Program,
+        input: &Candidate,
+        patience: Patience,
+        start: Start,
+    ) -> Result<Examined> {
         let answer = self.oracle.answer(worker, &self.rules, input, patience, start)?;
         let trial = self.rules.attempt(worker, solution, &self.case(input, answer.as_ref()), start)?;
         Ok(Examined { trial, answer, start })
     }
 
     /// Repeats a failure or a close call in new processes, and a TLE with the machine to itself.
-    pub(super) fn confirm(&self, worker: &mut Worker, solution: &Program, input: &Candidate, first: Examined) -> Result<Examined> {
+    pub(super) fn confirm(
+        &self,
+        worker: &mut Worker,
+        solution: &Program,
+        input: &Candidate,
+        first: Examined,
+    ) -> Result<Examined> {
         let Examined { mut trial, mut answer, start } = first;
         let suspected = trial.verdict;
         if start == Start::Forked && suspected != Verdict::Tle {
             if let Some(Answer { reference, .. }) = answer {
-                answer = self.oracle.ask(reference, worker, &self.rules, input, Patience::Full, Start::Fresh)?;
+                answer =
+                    self.oracle.ask(reference, worker, &self.rules, input, Patience::Full, Start::Fresh)?;
             }
             trial = self.rules.attempt(worker, solution, &self.case(input, answer.as_ref()), Start::Fresh)?;
             if trial.passed() && suspected != Verdict::Ac && solution.server().is_some() {
@@ -65,20 +83,36 @@ impl Campaign<'_> {
     }
 
     /// A solution is not blamed while the references themselves differ about its output.
-    pub(super) fn cross_check(&self, worker: &mut Worker, input: &Candidate, failed: &Examined) -> Result<()> {
-        let (Verdict::Wa, Some(first), None) = (failed.trial.verdict, &failed.answer, &self.rules.interactor) else {
+    pub(super) fn cross_check(
+        &self,
+        worker: &mut Worker,
+        input: &Candidate,
+        failed: &Examined,
+    ) -> Result<()> {
+        let (Verdict::Wa, Some(first), None) = (failed.trial.verdict, &failed.answer, &self.rules.interactor)
+        else {
             return Ok(());
         };
         for other in (0..self.oracle.references.len()).filter(|&other| other != first.reference) {
-            let Some(second) = self.oracle.ask(other, worker, &self.rules, input, Patience::Brief, Start::Fresh)? else {
+            let Some(second) =
+                self.oracle.ask(other, worker, &self.rules, input, Patience::Brief, Start::Fresh)?
+            else {
                 continue;
             };
             let mut retrial = Trial { verdict: Verdict::Ac, ..failed.trial.clone() };
             self.rules.check(worker, &self.case(input, Some(&second)), &mut retrial, Start::Fresh)?;
             if retrial.passed() {
-                let [name, other] = [first.reference, other].map(|index| self.oracle.references[index].name.clone());
+                let [name, other] =
+                    [first.reference, other].map(|index| self.oracle.references[index].name.clone());
                 let cause = format!("disagrees with the reference {other}: {}", failed.trial.message);
-                return Err(Fault { role: Role::Reference, name, cause, input: Some(input.text.clone()), stderr: Vec::new() }.into());
+                return Err(Fault {
+                    role: Role::Reference,
+                    name,
+                    cause,
+                    input: Some(input.text.clone()),
+                    stderr: Vec::new(),
+                }
+                .into());
             }
         }
         Ok(())

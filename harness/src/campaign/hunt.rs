@@ -105,7 +105,8 @@ impl<'a> Hunt<'a> {
     fn claim(&self) -> bool {
         let (claimed, missed) = (self.claimed.load(Relaxed), self.missed.load(Relaxed));
         // With no deadline, a quota that skipped cases never fill must not keep us here for ever.
-        let hopeless = self.deadline.is_none() && !self.campaign.plan.exhaustive && missed > 300 + 100 * claimed;
+        let hopeless =
+            self.deadline.is_none() && !self.campaign.plan.exhaustive && missed > 300 + 100 * claimed;
         let late = claimed + missed > 0 && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let within_quota = |claimed| self.quota.is_none_or(|quota| claimed < quota).then_some(claimed + 1);
         !(hopeless || late || interrupt::requested())

@@ -22,8 +22,8 @@ use anyhow::{Result, anyhow, bail};
 pub use assemble::Built;
 use crew::Crew;
 use hunt::{Catch, Hunt};
-pub use oracle::Patience;
 use oracle::Oracle;
+pub use oracle::Patience;
 pub use outcome::{Failure, Origin, Outcome, TestResult};
 pub use plan::{Plan, Shard};
 use shrink::Shrunk;
@@ -148,7 +148,8 @@ impl Campaign<'_> {
                 self.warn(BEYOND_REFERENCE.to_owned());
                 continue;
             }
-            let origin = Origin::Generated { case: index + 1, subcase: shrunk.subcase.map(|at| (at, subcases)) };
+            let origin =
+                Origin::Generated { case: index + 1, subcase: shrunk.subcase.map(|at| (at, subcases)) };
             outcome.failure = Some(self.failure(origin, values, shrunk)?);
             return Ok(());
         }
@@ -163,7 +164,9 @@ impl Campaign<'_> {
         let input = match &self.description {
             Some(description) => match description.read(&text.bytes()?, Spacing::Lenient) {
                 Ok(parsed) => Candidate { text, ..Candidate::described(parsed) },
-                Err(invalid) => bail!("{name}:{}: {}\nonly a valid input can be shrunk", invalid.line, invalid.message),
+                Err(invalid) => {
+                    bail!("{name}:{}: {}\nonly a valid input can be shrunk", invalid.line, invalid.message)
+                }
             },
             None => Candidate::opaque(text),
         };
@@ -173,24 +176,45 @@ impl Campaign<'_> {
         let examined = self.examine(&mut self.crew.one(), solution, &input, Patience::Full, Start::Fresh)?;
         let examined = self.confirm(&mut self.crew.one(), solution, &input, examined)?;
         if examined.trial.passed() && !examined.trial.checked {
-            let lack = if self.has_reference() { "the reference is too slow for it" } else { "there is no --reference" };
+            let lack = if self.has_reference() {
+                "the reference is too slow for it"
+            } else {
+                "there is no --reference"
+            };
             bail!("the solution runs {name} within its limits, and its output cannot be checked: {lack}");
         }
         outcome.tests.push(TestResult::of(&name, &examined.trial));
         if !examined.trial.passed() {
             let values = input.load.values;
-            let shrunk = self.shrink(solution, input, examined, Some((&supply, 0)), self.plan.time.unwrap_or(SHRINK_BUDGET))?;
+            let shrunk = self.shrink(
+                solution,
+                input,
+                examined,
+                Some((&supply, 0)),
+                self.plan.time.unwrap_or(SHRINK_BUDGET),
+            )?;
             outcome.failure = Some(self.failure(Origin::Given(name), values, shrunk)?);
         }
         Ok(())
     }
 
-    fn failure(&self, origin: Origin, values_before: u64, Shrunk { input, examined, .. }: Shrunk) -> Result<Failure> {
+    fn failure(
+        &self,
+        origin: Origin,
+        values_before: u64,
+        Shrunk { input, examined, .. }: Shrunk,
+    ) -> Result<Failure> {
         if !interrupt::requested() {
             self.cross_check(&mut self.crew.one(), &input, &examined)?;
         }
         let shrunk = Some((values_before, input.load.values));
-        Ok(Failure { origin, input: input.text, answer: examined.answer.map(|answer| answer.text), trial: examined.trial, shrunk })
+        Ok(Failure {
+            origin,
+            input: input.text,
+            answer: examined.answer.map(|answer| answer.text),
+            trial: examined.trial,
+            shrunk,
+        })
     }
 
     fn nothing_checked(&self, outcome: &Outcome) -> anyhow::Error {
@@ -201,12 +225,20 @@ impl Campaign<'_> {
                  narrow the input with --set or --size small"
             ),
             Some(Tally { unchecked: 1.., .. }) => {
-                format!("{id} has no stored tests and no reference\nadd one, or hunt for crashes with `judge stress`")
+                format!(
+                    "{id} has no stored tests and no reference\nadd one, or hunt for crashes with `judge stress`"
+                )
             }
-            Some(Tally { dropped: dropped @ 1.., .. }) => format!("all {dropped} generated inputs were rejected as invalid"),
-            _ if self.plan.shard != Shard::WHOLE => "this shard's share is empty; use fewer shards".to_owned(),
+            Some(Tally { dropped: dropped @ 1.., .. }) => {
+                format!("all {dropped} generated inputs were rejected as invalid")
+            }
+            _ if self.plan.shard != Shard::WHOLE => {
+                "this shard's share is empty; use fewer shards".to_owned()
+            }
             Some(_) => "the budget allows no case; raise --cases".to_owned(),
-            None => format!("{id} has no tests\nname some with --tests, or generate them with --input and --reference"),
+            None => format!(
+                "{id} has no tests\nname some with --tests, or generate them with --input and --reference"
+            ),
         };
         anyhow!("nothing was checked: {cause}")
     }

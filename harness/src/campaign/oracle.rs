@@ -47,7 +47,14 @@ pub struct Answer {
 
 impl Oracle {
     /// `None` if no reference can do this input.
-    pub fn answer(&self, worker: &mut Worker, rules: &Rules, input: &Candidate, patience: Patience, start: Start) -> Result<Option<Answer>> {
+    pub fn answer(
+        &self,
+        worker: &mut Worker,
+        rules: &Rules,
+        input: &Candidate,
+        patience: Patience,
+        start: Start,
+    ) -> Result<Option<Answer>> {
         for index in 0..self.references.len() {
             if let Some(answer) = self.ask(index, worker, rules, input, patience, start)? {
                 return Ok(Some(answer));
@@ -56,14 +63,23 @@ impl Oracle {
         Ok(None)
     }
 
-    pub fn ask(&self, index: usize, worker: &mut Worker, rules: &Rules, input: &Candidate, patience: Patience, start: Start) -> Result<Option<Answer>> {
+    pub fn ask(
+        &self,
+        index: usize,
+        worker: &mut Worker,
+        rules: &Rules,
+        input: &Candidate,
+        patience: Patience,
+        start: Start,
+    ) -> Result<Option<Answer>> {
         let reference = &self.references[index];
         let Some(limits) = self.limits_for(reference, &input.load, patience) else { return Ok(None) };
         if input.made_for != Some(index) && !reference.admits(&input.text)? {
             return Ok(None);
         }
         let began = Instant::now();
-        let trial = rules.perform(worker, &reference.program, &Case::new(&input.text, None, limits), start, true)?;
+        let trial =
+            rules.perform(worker, &reference.program, &Case::new(&input.text, None, limits), start, true)?;
         let (bulk, cpu) = (input.load.bulk, trial.run.usage.cpu);
         if trial.passed() {
             if reference.reach.read().unwrap().would_learn_from(&bulk, cpu) {
@@ -79,12 +95,21 @@ impl Oracle {
             return self.ask(index, worker, rules, input, patience, Start::Fresh);
         }
         let (name, cause) = (reference.name.clone(), format!("failed: {}", trial.message));
-        Err(Fault { role: Role::Reference, name, cause, input: Some(input.text.clone()), stderr: trial.run.stderr }.into())
+        Err(Fault {
+            role: Role::Reference,
+            name,
+            cause,
+            input: Some(input.text.clone()),
+            stderr: trial.run.stderr,
+        }
+        .into())
     }
 
     /// Stops asking about inputs as long as this one, whose answer looks unsound.
     pub fn doubt(&self, input: &Candidate) {
-        self.references.iter().for_each(|reference| reference.reach.write().unwrap().cap_at(input.load.bulk.values));
+        self.references
+            .iter()
+            .for_each(|reference| reference.reach.write().unwrap().cap_at(input.load.bulk.values));
     }
 
     fn limits_for(&self, reference: &Reference, load: &Load, patience: Patience) -> Option<Limits> {

@@ -42,7 +42,10 @@ pub struct Failure {
 pub enum Origin {
     Stored(String),
     /// Cases count from 1. `subcase` is the one inside it that fails alone, and how many there were.
-    Generated { case: u64, subcase: Option<(u64, u64)> },
+    Generated {
+        case: u64,
+        subcase: Option<(u64, u64)>,
+    },
     Given(String),
 }
 
@@ -84,6 +87,12 @@ impl Outcome {
 impl TestResult {
     pub fn of(name: &str, trial: &Trial) -> TestResult {
         let Trial { verdict, close, .. } = *trial;
-        TestResult { name: name.to_owned(), verdict, message: trial.message.clone(), usage: trial.run.usage, close }
+        TestResult {
+            name: name.to_owned(),
+            verdict,
+            message: trial.message.clone(),
+            usage: trial.run.usage,
+            close,
+        }
     }
 }

@@ -52,7 +52,8 @@ impl Shard {
 impl FromStr for Shard {
     type Err = &'static str;
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
+        let numbers =
+            text.split_once('/').and_then(|(k, n)| Some((k.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
         match numbers {
             Some((k, n)) if (1..=n).contains(&k) => Ok(Shard { offset: u64::from(k - 1), count: n.into() }),
             _ => Err("write K/N, with K from 1 to N"),

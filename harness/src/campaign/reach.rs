@@ -37,7 +37,14 @@ fn covers(big: &Bulk, small: &Bulk) -> bool {
 
 impl Reach {
     pub fn new() -> Reach {
-        Reach { answered: Vec::new(), too_slow: Vec::new(), cap: u64::MAX, quickest: None, wasted: Duration::ZERO, since: Instant::now() }
+        Reach {
+            answered: Vec::new(),
+            too_slow: Vec::new(),
+            cap: u64::MAX,
+            quickest: None,
+            wasted: Duration::ZERO,
+            since: Instant::now(),
+        }
     }
 
     pub fn cap_at(&mut self, values: u64) {

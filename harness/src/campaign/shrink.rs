@@ -49,7 +49,14 @@ struct Shrinker<'a> {
 
 impl Campaign<'_> {
     /// On Ctrl-C or at the end of the budget, gives the best so far.
-    pub(super) fn shrink(&self, solution: &Program, input: Candidate, examined: Examined, further: Option<(&Supply, u64)>, budget: Duration) -> Result<Shrunk> {
+    pub(super) fn shrink(
+        &self,
+        solution: &Program,
+        input: Candidate,
+        examined: Examined,
+        further: Option<(&Supply, u64)>,
+        budget: Duration,
+    ) -> Result<Shrunk> {
         self.emit(Event::Stage { doing: "shrinking", total: None });
         let mut shrinker = Shrinker {
             campaign: self,
@@ -108,7 +115,8 @@ impl Shrinker<'_> {
         let seed = self.campaign.plan.seed;
         let mut probe = |input: &Input| self.probe(Candidate::described(input.clone()));
         let subcase = (failing.subcases() > 1).then(|| description.locate(failing, &mut probe)).flatten();
-        let start = self.best.as_ref().and_then(|(best, _)| best.parsed.clone()).unwrap_or_else(|| failing.clone());
+        let start =
+            self.best.as_ref().and_then(|(best, _)| best.parsed.clone()).unwrap_or_else(|| failing.clone());
         description.shrink(start, seed, &mut |input| self.probe(Candidate::described(input.clone())));
         subcase
     }
@@ -133,7 +141,8 @@ impl Shrinker<'_> {
 
     fn is_beyond_reference(&self, failing: &Candidate) -> bool {
         let values = failing.load.bulk.values;
-        let smaller = self.unanswered.iter().filter(|&&unanswered| unanswered < values && unanswered <= 2 * MASK_BITS);
+        let smaller =
+            self.unanswered.iter().filter(|&&unanswered| unanswered < values && unanswered <= 2 * MASK_BITS);
         values >= MASK_BITS && smaller.count() >= 3
     }
 
@@ -180,7 +189,9 @@ impl Shrinker<'_> {
             let Campaign { oracle, rules, .. } = self.campaign;
             if examined.answer.is_none() {
                 // Only for show and for --save, so a reference that cannot give one does no harm.
-                examined.answer = oracle.answer(self.worker, rules, &input, Patience::Thrifty, examined.start).unwrap_or(None);
+                examined.answer = oracle
+                    .answer(self.worker, rules, &input, Patience::Thrifty, examined.start)
+                    .unwrap_or(None);
             }
             examined = self.campaign.confirm(self.worker, self.solution, &input, examined)?;
         } else if self.verdict == Verdict::Tle && self.limits.cpu < self.campaign.limits.cpu {

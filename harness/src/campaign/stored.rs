@@ -21,7 +21,10 @@ impl Campaign<'_> {
         let all = self.problem.tests()?;
         let chosen = |test: &&StoredTest| {
             let last_part = test.name.rsplit('/').next().unwrap_or_default();
-            self.plan.only.as_ref().is_none_or(|globs| globs.is_match(&test.name) || globs.is_match(last_part))
+            self.plan
+                .only
+                .as_ref()
+                .is_none_or(|globs| globs.is_match(&test.name) || globs.is_match(last_part))
         };
         let tests: Vec<&StoredTest> = all.iter().filter(chosen).collect();
         if self.plan.only.is_some() && tests.is_empty() {
@@ -50,7 +53,12 @@ impl Campaign<'_> {
         Ok((0..).zip(tests).filter(|(index, _)| shard.owns(*index)).map(|(_, test)| test).collect())
     }
 
-    pub(super) fn run_stored(&self, solution: &Program, tests: &[&StoredTest], outcome: &mut Outcome) -> Result<()> {
+    pub(super) fn run_stored(
+        &self,
+        solution: &Program,
+        tests: &[&StoredTest],
+        outcome: &mut Outcome,
+    ) -> Result<()> {
         self.emit(Event::Stage { doing: "stored tests", total: Some(tests.len() as u64) });
         let permitted = &outcome.entrant.promise.permitted;
         // Only one failure is kept whole: the first that breaks the promise, or else the first.
@@ -61,7 +69,8 @@ impl Campaign<'_> {
             if abandoned.load(Relaxed) {
                 return Ok(None);
             }
-            let judged = self.run_test(worker, solution, test).inspect_err(|_| abandoned.store(true, Relaxed))?;
+            let judged =
+                self.run_test(worker, solution, test).inspect_err(|_| abandoned.store(true, Relaxed))?;
             self.emit(Event::Step);
             let result = TestResult::of(&test.name, &judged.trial);
             let rank = (permitted.contains(&result.verdict), position);
@@ -90,7 +99,8 @@ impl Campaign<'_> {
             None if self.oracle.references.is_empty() => None,
             None => {
                 let answer = self.oracle.answer(worker, &self.rules, &input, Patience::Full, Start::Fresh)?;
-                let refusal = || format!("{} has no answer file, and no reference can do it", test.input.display());
+                let refusal =
+                    || format!("{} has no answer file, and no reference can do it", test.input.display());
                 Some(answer.with_context(refusal)?.text)
             }
         };
@@ -100,14 +110,21 @@ impl Campaign<'_> {
             checker_arguments: &test.checker_args,
             ..Case::new(&input.text, answer.as_ref(), self.limits_for(test))
         };
-        let trial = self.rules.judge(worker, solution, &case).map_err(|error| match error.is::<Interrupted>() {
-            true => error,
-            false => error.context(format!("test {}", test.name)),
-        })?;
+        let trial =
+            self.rules.judge(worker, solution, &case).map_err(|error| match error.is::<Interrupted>() {
+                true => error,
+                false => error.context(format!("test {}", test.name)),
+            })?;
         if trial.passed() && !trial.checked {
             bail!("{} has no answer file, so its output cannot be checked", test.input.display());
         }
-        Ok(Failure { origin: Origin::Stored(test.name.clone()), input: input.text, answer, trial, shrunk: None })
+        Ok(Failure {
+            origin: Origin::Stored(test.name.clone()),
+            input: input.text,
+            answer,
+            trial,
+            shrunk: None,
+        })
     }
 
     fn limits_for(&self, test: &StoredTest) -> Limits {
@@ -115,6 +132,10 @@ impl Campaign<'_> {
             return self.limits;
         }
         let Limits { cpu, memory, output, .. } = self.problem.limits;
-        self.problem.allowing_for_debug(Limits::new(test.time_limit.unwrap_or(cpu), test.memory_limit.unwrap_or(memory), output))
+        self.problem.allowing_for_debug(Limits::new(
+            test.time_limit.unwrap_or(cpu),
+            test.memory_limit.unwrap_or(memory),
+            output,
+        ))
     }
 }

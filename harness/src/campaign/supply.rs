@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use super::reach::Load;
 use super::{Campaign, Shard};
-use crate::blob::Blob;
+use crate::blob::{Blob, EMPTY};
 use crate::description::{Bulk, Description, Input, Sizes, Spacing};
 use crate::diagnostic::Diagnostic;
 use crate::toolchain::Program;
@@ -32,7 +32,9 @@ impl Candidate {
     }
 
     pub fn opaque(text: Blob) -> Candidate {
-        let words = |bytes: &[u8]| bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count() as u64;
+        let words = |bytes: &[u8]| {
+            bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count() as u64
+        };
         let values = text.in_memory().map_or(text.len() / 4, words);
         // Length stands in for magnitude, which only a description could tell.
         let bulk = Bulk { values, bits: (text.len() + 1).ilog2() };
@@ -94,7 +96,9 @@ impl<'a> Supply<'a> {
     /// Tickets come in order. Only an exhaustive supply runs out.
     pub fn take(&self) -> Option<Ticket> {
         match &self.enumeration {
-            Some(inputs) => inputs.lock().unwrap().next().map(|(index, input)| Ticket { index, enumerated: Some(input) }),
+            Some(inputs) => {
+                inputs.lock().unwrap().next().map(|(index, input)| Ticket { index, enumerated: Some(input) })
+            }
             None => Some(Ticket::at(self.shard.index(self.taken.fetch_add(1, Ordering::Relaxed)))),
         }
     }
@@ -108,7 +112,9 @@ impl<'a> Supply<'a> {
             (None, None, None) => unreachable!("checked in `new`"),
         };
         match candidate {
-            Some(candidate) if self.campaign.objection(worker, &candidate.text)?.is_none() => Ok(Some(candidate)),
+            Some(candidate) if self.campaign.objection(worker, &candidate.text)?.is_none() => {
+                Ok(Some(candidate))
+            }
             _ => Ok(None),
         }
     }
@@ -121,34 +127,56 @@ impl<'a> Supply<'a> {
         let (round, turn) = (index / turns, index % turns);
         // Shifting each round keeps a shard from getting the same turn every time.
         let turn = (turn + scramble(round)) % turns;
-        let (made_for, description) = narrow.get(turn as usize).map_or((None, whole), |(of, own)| (Some(*of), own));
+        let (made_for, description) =
+            narrow.get(turn as usize).map_or((None, whole), |(of, own)| (Some(*of), own));
         let input = description.generate(plan.seed ^ scramble(turn) << 32, round, plan.sizes)?;
         Ok(Candidate { made_for, ..Candidate::described(input) })
     }
 
-    fn run_generator(&self, worker: &mut Worker, generator: &GeneratorProgram, index: u64) -> Result<Option<Candidate>> {
+    fn run_generator(
+        &self,
+        worker: &mut Worker,
+        generator: &GeneratorProgram,
+        index: u64,
+    ) -> Result<Option<Candidate>> {
         // Small enough for `atoi`, and different for every case.
         let seed = ((scramble(self.campaign.plan.seed) + index + 1) % (1 << 31)).to_string();
-        let mut words: Vec<String> = generator.arguments.iter().map(|word| word.replace("{seed}", &seed)).collect();
+        let mut words: Vec<String> =
+            generator.arguments.iter().map(|word| word.replace("{seed}", &seed)).collect();
         if words == generator.arguments {
             words.push(seed);
         }
         let arguments = |_: &Path| words.iter().map(OsString::from).collect();
         let limits = self.campaign.oracle.limits;
-        let (run, _) = worker.run(Call { arguments: &arguments, ..Call::new(&generator.program, limits, &Blob::EMPTY) }, Start::Fresh)?;
-        let fault = |input| Fault::of_run(Role::Generator, &format!("{} {}", generator.name, words.join(" ")), &run, limits, input);
+        let (run, _) = worker.run(
+            Call { arguments: &arguments, ..Call::new(&generator.program, limits, &EMPTY) },
+            Start::Fresh,
+        )?;
+        let fault = |input| {
+            Fault::of_run(
+                Role::Generator,
+                &format!("{} {}", generator.name, words.join(" ")),
+                &run,
+                limits,
+                input,
+            )
+        };
         if !run.succeeded() {
             return Err(fault(None).into());
         }
         if run.stdout.len() == 0 {
             return Err(Fault { cause: "printed nothing".into(), ..fault(None) }.into());
         }
-        let (Some(whole), Some(narrowed)) = (&self.campaign.problem.description, &self.campaign.description) else {
+        let (Some(whole), Some(narrowed)) = (&self.campaign.problem.description, &self.campaign.description)
+        else {
             return Ok(Some(Candidate::opaque(run.stdout)));
         };
         let text = run.stdout.bytes()?;
         if let Err(invalid) = whole.read(&text, Spacing::Lenient) {
-            let cause = format!("printed an input that breaks the description: line {}: {}", invalid.line, invalid.message);
+            let cause = format!(
+                "printed an input that breaks the description: line {}: {}",
+                invalid.line, invalid.message
+            );
             return Err(Fault { cause, ..fault(Some(&run.stdout)) }.into());
         }
         let within_set = narrowed.read(&text, Spacing::Lenient).ok();

@@ -45,7 +45,9 @@ impl Tally {
 
     /// Counts a line for each subcase where the output has just that, and else its first line.
     pub fn note_answer(&mut self, answer: &Blob, subcases: u64) {
-        let Some(text) = answer.in_memory().map(<[u8]>::trim_ascii_end) else { return self.other_answers += 1 };
+        let Some(text) = answer.in_memory().map(<[u8]>::trim_ascii_end) else {
+            return self.other_answers += 1;
+        };
         let lines = text.split(|&byte| byte == b'\n');
         let one_line_each = lines.clone().count() as u64 == subcases;
         for line in lines.take(if one_line_each { usize::MAX } else { 1 }) {
@@ -89,12 +91,16 @@ impl Tally {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         let (different, seen) = (self.inputs.hashes.len() as u64, self.inputs.seen);
-        if different == 1 && seen > 1 || different < INPUTS_REMEMBERED as u64 && different * 10 <= seen && seen > 0 {
+        if different == 1 && seen > 1
+            || different < INPUTS_REMEMBERED as u64 && different * 10 <= seen && seen > 0
+        {
             warnings.push(format!(
                 "the inputs repeat: {different} different in {seen}; does the generator use its argument as its seed?"
             ));
         } else if self.outputs.hashes.len() == 1 && self.outputs.seen >= ENOUGH_TO_WARN {
-            warnings.push("every answer was the same, so these cases prove little; try other ranges with --set".into());
+            warnings.push(
+                "every answer was the same, so these cases prove little; try other ranges with --set".into(),
+            );
         }
         warnings
     }

@@ -32,7 +32,9 @@ pub fn run(problem: &Problem, options: &GenOptions) -> Result<()> {
 
     let (wanted, tickets): (u64, Box<dyn Iterator<Item = Ticket>>) = match (options.count, options.case) {
         (_, Some(case)) => (1, Box::new([Ticket::at(case.get() - 1)].into_iter())),
-        (Some(total), _) => (plan.shard.share_of(total.get()), Box::new(std::iter::from_fn(|| supply.take()))),
+        (Some(total), _) => {
+            (plan.shard.share_of(total.get()), Box::new(std::iter::from_fn(|| supply.take())))
+        }
         (None, None) if plan.exhaustive => (u64::MAX, Box::new(std::iter::from_fn(|| supply.take()))),
         // A seed's first cases are the very smallest, so one of those would be a poor sample.
         (None, None) => (1, Box::new((20 + plan.seed % 80..).map(|own| Ticket::at(plan.shard.index(own))))),
@@ -52,7 +54,11 @@ pub fn run(problem: &Problem, options: &GenOptions) -> Result<()> {
     }
 }
 
-fn valid_inputs(campaign: &Campaign, supply: &Supply, tickets: impl Iterator<Item = Ticket>) -> impl Iterator<Item = Result<Candidate>> {
+fn valid_inputs(
+    campaign: &Campaign,
+    supply: &Supply,
+    tickets: impl Iterator<Item = Ticket>,
+) -> impl Iterator<Item = Result<Candidate>> {
     let mut dropped_in_a_row = 0;
     let mut make = move |ticket| {
         interrupt::check()?;
@@ -66,26 +72,39 @@ fn valid_inputs(campaign: &Campaign, supply: &Supply, tickets: impl Iterator<Ite
     tickets.filter_map(move |ticket| make(ticket).transpose())
 }
 
-fn write_tests(campaign: &Campaign, inputs: impl Iterator<Item = Result<Candidate>>, folder: &Path, wanted: u64) -> Result<()> {
+fn write_tests(
+    campaign: &Campaign,
+    inputs: impl Iterator<Item = Result<Candidate>>,
+    folder: &Path,
+    wanted: u64,
+) -> Result<()> {
     // Shards number their files apart, so that they can share a folder.
     let number = |position: u64| campaign.plan.shard.index(position) + 1;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for file in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         let taken = file.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok()?.checked_sub(1));
-        if taken.is_some_and(|index| campaign.plan.shard.owns(index) && campaign.plan.shard.share_of(index) < wanted) {
+        if taken.is_some_and(|index| {
+            campaign.plan.shard.owns(index) && campaign.plan.shard.share_of(index) < wanted
+        }) {
             bail!("{} already exists, and gen overwrites nothing; name another folder", file.display());
         }
     }
 
     let (mut inputs, mut written, answered) = ((0..).zip(inputs), 0, AtomicU64::new(0));
     loop {
-        let batch = inputs.by_ref().take(campaign.plan.workers * 4).map(|(position, input)| Ok((number(position), input?)));
+        let batch = inputs
+            .by_ref()
+            .take(campaign.plan.workers * 4)
+            .map(|(position, input)| Ok((number(position), input?)));
         let batch = batch.collect::<Result<Vec<_>>>()?;
         if batch.is_empty() {
             break;
         }
         if wanted == u64::MAX && written >= MOST_FILES_UNASKED {
-            bail!("stopped after {}; narrow the input with --set, or ask for more with --count", count(written, "file"));
+            bail!(
+                "stopped after {}; narrow the input with --set, or ask for more with --count",
+                count(written, "file")
+            );
         }
         let saved = campaign.crew.map(&batch, |worker, (number, input)| {
             input.text.save(&folder.join(format!("{number}.in")))?;

@@ -57,7 +57,15 @@ impl<'a> Session<'a> {
             bail!("--only selects stored tests, which only `judge test` runs");
         }
         let reporter = Reporter::new(options.json, options.junit.clone(), replay.clone());
-        Ok(Session { ordeal, options, toolchain: Toolchain::open()?, reporter, status: Status::AsExpected, as_promised: 0, broken: 0 })
+        Ok(Session {
+            ordeal,
+            options,
+            toolchain: Toolchain::open()?,
+            reporter,
+            status: Status::AsExpected,
+            as_promised: 0,
+            broken: 0,
+        })
     }
 
     fn run(mut self, problems: Vec<Result<Problem>>) -> Result<Status> {
@@ -73,7 +81,12 @@ impl<'a> Session<'a> {
         self.reporter.finish()?;
         self.sum_up(began.elapsed())?;
         if self.status < Status::NoVerdict(String::new()) {
-            let announce = || drop(self.reporter.say(&format!("{}\n", paint(FAINT, "precompiling <bits/stdc++.h>, once, so that later builds are fast"))));
+            let announce = || {
+                drop(self.reporter.say(&format!(
+                    "{}\n",
+                    paint(FAINT, "precompiling <bits/stdc++.h>, once, so that later builds are fast")
+                )))
+            };
             // The verdict is out, and stands whatever becomes of this.
             let _ = self.toolchain.prepare_for_next_time(self.options.watch, announce);
         }
@@ -81,7 +94,9 @@ impl<'a> Session<'a> {
     }
 
     fn absorb(&mut self, result: Result<()>) {
-        let of_error = |error: Error| Status::of_stop(&error).unwrap_or_else(|| Status::NoVerdict(self.reporter.error(&error)));
+        let of_error = |error: Error| {
+            Status::of_stop(&error).unwrap_or_else(|| Status::NoVerdict(self.reporter.error(&error)))
+        };
         let status = result.map_or_else(of_error, |()| Status::AsExpected);
         self.status = self.status.clone().max(status);
     }
@@ -96,7 +111,8 @@ impl<'a> Session<'a> {
         }
         let reporter = &self.reporter;
         let observer = |event| reporter.observe(event);
-        let (campaign, builds) = Campaign::assemble(problem, &plan, &self.toolchain, &observer, &roles, &entrants)?;
+        let (campaign, builds) =
+            Campaign::assemble(problem, &plan, &self.toolchain, &observer, &roles, &entrants)?;
         reporter.heading(&campaign)?;
 
         for (entrant, built) in entrants.iter().zip(builds) {
@@ -126,8 +142,10 @@ impl<'a> Session<'a> {
         match self.ordeal {
             Ordeal::Test if self.options.only.is_empty() && !problem.entrants.is_empty() => {
                 let shard = self.plan(1)?.shard;
-                let (right, wrong): (Vec<_>, Vec<_>) = problem.entrants.iter().cloned().partition(Entrant::is_meant_to_pass);
-                let our_wrong = (0..).zip(wrong).filter(|(index, _)| shard.owns(*index)).map(|(_, entrant)| entrant);
+                let (right, wrong): (Vec<_>, Vec<_>) =
+                    problem.entrants.iter().cloned().partition(Entrant::is_meant_to_pass);
+                let our_wrong =
+                    (0..).zip(wrong).filter(|(index, _)| shard.owns(*index)).map(|(_, entrant)| entrant);
                 let entrants: Vec<Entrant> = right.into_iter().chain(our_wrong).collect();
                 if entrants.is_empty() { problem.solutions() } else { Ok(entrants) }
             }
@@ -137,11 +155,21 @@ impl<'a> Session<'a> {
 
     fn plan(&self, solutions: usize) -> Result<Plan> {
         let JudgeOptions { cases, time, inputs, only, fresh_process, .. } = self.options;
-        let mut plan = Plan { cases: *cases, time: time.map(|time| time.0), fresh_process: *fresh_process, ..inputs.plan(only)? };
+        let mut plan = Plan {
+            cases: *cases,
+            time: time.map(|time| time.0),
+            fresh_process: *fresh_process,
+            ..inputs.plan(only)?
+        };
         let has_budget = cases.is_some() || time.is_some();
         match self.ordeal {
-            Ordeal::Test if !has_budget => (plan.cases, plan.time) = ((!plan.exhaustive).then_some(TEST_CASES), Some(TEST_TIME)),
-            Ordeal::Stress => plan.time = plan.time.or((!has_budget).then_some(STRESS_TIME)).map(|time| time / solutions as u32),
+            Ordeal::Test if !has_budget => {
+                (plan.cases, plan.time) = ((!plan.exhaustive).then_some(TEST_CASES), Some(TEST_TIME))
+            }
+            Ordeal::Stress => {
+                plan.time =
+                    plan.time.or((!has_budget).then_some(STRESS_TIME)).map(|time| time / solutions as u32)
+            }
             _ => {}
         }
         if !matches!(self.ordeal, Ordeal::Stress) {
@@ -154,10 +182,18 @@ impl<'a> Session<'a> {
         let judged = self.as_promised + self.broken;
         let all = count(judged, "solution");
         self.reporter.say(&match self.status {
-            Status::AsExpected => format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), explain::time(elapsed)),
-            Status::Failed if judged > 1 => format!("\n{} {} of {all} not as expected\n", paint(BAD, "failed:"), self.broken),
+            Status::AsExpected => {
+                format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), explain::time(elapsed))
+            }
+            Status::Failed if judged > 1 => {
+                format!("\n{} {} of {all} not as expected\n", paint(BAD, "failed:"), self.broken)
+            }
             Status::NoVerdict(_) if judged > 0 => {
-                format!("\n{} {} of {all} as expected, and others not judged\n", paint(BAD, "incomplete:"), self.as_promised)
+                format!(
+                    "\n{} {} of {all} as expected, and others not judged\n",
+                    paint(BAD, "incomplete:"),
+                    self.as_promised
+                )
             }
             Status::Interrupted => format!("\n{}\n", paint(WARNING, "interrupted")),
             _ => return Ok(()),
@@ -166,11 +202,15 @@ impl<'a> Session<'a> {
 }
 
 fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
-    let is_new = |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_promised();
+    let is_new =
+        |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_promised();
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
     let input = crate::paths::tidy(&report::save_as_test(folder, failure)?);
     if failure.answer.is_none() && !failure.trial.checked {
-        report::print_warning(&format!("no reference answered it, so add {} yourself", input.with_extension("ans").display()));
+        report::print_warning(&format!(
+            "no reference answered it, so add {} yourself",
+            input.with_extension("ans").display()
+        ));
     }
     reporter.say(&format!("added to the tests as {}\n", style::path(&input)))
 }

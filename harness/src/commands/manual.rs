@@ -17,7 +17,9 @@ pub fn completions(shell: Shell) -> Result<()> {
 }
 
 pub fn pages(folder: Option<&Path>) -> Result<()> {
-    let Some(folder) = folder else { return Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?) };
+    let Some(folder) = folder else {
+        return Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?);
+    };
     std::fs::create_dir_all(folder)
         .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
         .with_context(|| format!("cannot write the manual to {}", folder.display()))

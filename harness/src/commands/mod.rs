@@ -58,7 +58,9 @@ impl Status {
     /// For the errors that are no fault, and only mean "stop".
     fn of_stop(error: &Error) -> Option<Status> {
         let is_our_pipe = error.chain().count() == 1
-            && error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+            && error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         let is_interrupt = error.is::<Interrupted>() || interrupt::requested();
         is_our_pipe.then_some(Status::Unheard).or(is_interrupt.then_some(Status::Interrupted))
     }
@@ -71,18 +73,33 @@ pub fn dispatch(command: Command, replay: Replay) -> Result<Status> {
     }
     match command {
         Command::Test { targets, options } => return judge::run(&targets, Ordeal::Test, &options, &replay),
-        Command::Stress { target, options } => return judge::run(&[target], Ordeal::Stress, &options, &replay),
-        Command::Shrink { target, file, options } => return judge::run(&[target], Ordeal::Shrink(&file), &options, &replay),
-        Command::Run { target, file, build, settings } => return run::run(load(Some(&target), &settings, build)?, file.as_deref()),
+        Command::Stress { target, options } => {
+            return judge::run(&[target], Ordeal::Stress, &options, &replay);
+        }
+        Command::Shrink { target, file, options } => {
+            return judge::run(&[target], Ordeal::Shrink(&file), &options, &replay);
+        }
+        Command::Run { target, file, build, settings } => {
+            return run::run(load(Some(&target), &settings, build)?, file.as_deref());
+        }
         Command::Validate { target, strict, only, settings } => {
             return validate::run(&load(target.as_deref(), &settings, BuildFlags::default())?, strict, &only);
         }
-        Command::Gen(options) => generate::run(&load(options.target.as_deref(), &options.settings, BuildFlags::default())?, &options)?,
+        Command::Gen(options) => generate::run(
+            &load(options.target.as_deref(), &options.settings, BuildFlags::default())?,
+            &options,
+        )?,
         Command::Bundle { target, lang, output, settings } => {
-            bundle::run(&load(Some(&target), &settings, BuildFlags::default())?, lang.as_deref(), output.as_deref())?;
+            bundle::run(
+                &load(Some(&target), &settings, BuildFlags::default())?,
+                lang.as_deref(),
+                output.as_deref(),
+            )?;
         }
         Command::List { json } => list::run(json)?,
-        Command::New { name, template } => scaffold::new_problem(&name, template_or_default(template)?.as_deref())?,
+        Command::New { name, template } => {
+            scaffold::new_problem(&name, template_or_default(template)?.as_deref())?
+        }
         Command::Sg(arguments) => sg::run(&arguments)?,
         Command::Listen { port, template } => listen::run(port, template_or_default(template)?.as_deref())?,
         Command::Completions { shell } => manual::completions(shell)?,

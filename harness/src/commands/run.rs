@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Status;
-use crate::blob::Blob;
+use crate::blob::{Blob, EMPTY};
 use crate::campaign::Campaign;
 use crate::cli::InputFlags;
 use crate::problem::Problem;
@@ -21,12 +21,18 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
     let input = file.map(Blob::load).transpose()?;
     let (plan, toolchain) = (InputFlags::default().plan(&[])?, Toolchain::open()?);
     let roles = if input.is_some() { &[Role::Interactor][..] } else { &[] };
-    let (campaign, mut builds) = Campaign::assemble(&problem, &plan, &toolchain, &drop, roles, &problem.solutions()?[..1])?;
+    let (campaign, mut builds) =
+        Campaign::assemble(&problem, &plan, &toolchain, &drop, roles, &problem.solutions()?[..1])?;
     let mut stderr = anstream::stderr();
     let program = match builds.remove(0)? {
         Ok(program) => program,
         Err(error) => {
-            writeln!(stderr, "{} {}", style::verdict(Verdict::Ce), text::escape(error.log.trim_end().as_bytes()))?;
+            writeln!(
+                stderr,
+                "{} {}",
+                style::verdict(Verdict::Ce),
+                text::escape(error.log.trim_end().as_bytes())
+            )?;
             return Ok(Status::Failed);
         }
     };
@@ -35,7 +41,10 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
         _ => run_live(&campaign, &program, input)?,
     };
 
-    let cost = paint(FAINT, format!("{}, {}", explain::time(trial.run.usage.cpu), explain::size(trial.run.usage.memory)));
+    let cost = paint(
+        FAINT,
+        format!("{}, {}", explain::time(trial.run.usage.cpu), explain::size(trial.run.usage.memory)),
+    );
     match trial.verdict {
         Verdict::Ac if trial.close => writeln!(stderr, "{cost}  {}", paint(WARNING, "close to a limit"))?,
         Verdict::Ac => writeln!(stderr, "{cost}")?,
@@ -44,7 +53,9 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
     if trial.verdict == Verdict::Re && !problem.recipe.debug {
         writeln!(stderr, "{}", paint(FAINT, "add --debug, which builds with checks that name the line"))?;
     }
-    let _ = toolchain.prepare_for_next_time(false, || eprintln!("precompiling <bits/stdc++.h>, once, so that later builds are fast"));
+    let _ = toolchain.prepare_for_next_time(false, || {
+        eprintln!("precompiling <bits/stdc++.h>, once, so that later builds are fast")
+    });
     Ok(if trial.passed() { Status::AsExpected } else { Status::Failed })
 }
 
@@ -56,12 +67,13 @@ fn run_live(campaign: &Campaign, program: &Program, input: Option<Blob>) -> Resu
     }
     let input = match input {
         None if !keyboard => Blob::collect(text::decoded(io::stdin()))?,
-        input => input.unwrap_or(Blob::EMPTY),
+        input => input.unwrap_or(Blob::Memory(Vec::new())),
     };
     let files = [(file_io.input.as_str(), &input)];
-    let (stdin, files) = if file_io.input.is_empty() { (&input, &[][..]) } else { (&Blob::EMPTY, &files[..]) };
+    let (stdin, files) = if file_io.input.is_empty() { (&input, &[][..]) } else { (&EMPTY, &files[..]) };
     let mut runner = Runner::new()?;
-    let run = runner.run_live(Job { launch: &program.launch, limits: campaign.limits, stdin, files }, keyboard)?;
+    let run =
+        runner.run_live(Job { launch: &program.launch, limits: campaign.limits, stdin, files }, keyboard)?;
     if let Some(written) = runner.written(&file_io.output)? {
         written.write_to(io::stdout().lock())?;
     }

@@ -22,7 +22,8 @@ pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
         bail!("{} has nothing to validate against; give --input or --validator", problem.target.id);
     }
     let plan = InputFlags::default().plan(only)?;
-    let (campaign, _) = Campaign::assemble(problem, &plan, &Toolchain::open()?, &drop, &[Role::Validator], &[])?;
+    let (campaign, _) =
+        Campaign::assemble(problem, &plan, &Toolchain::open()?, &drop, &[Role::Validator], &[])?;
     let tests = campaign.named_tests()?;
     if tests.is_empty() {
         bail!("{} has no stored inputs; name some with --tests", problem.target.id);
@@ -45,7 +46,12 @@ pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
     Ok(Status::AsExpected)
 }
 
-fn complaint(campaign: &Campaign, worker: &mut Worker, test: &StoredTest, strict: bool) -> Result<Option<String>> {
+fn complaint(
+    campaign: &Campaign,
+    worker: &mut Worker,
+    test: &StoredTest,
+    strict: bool,
+) -> Result<Option<String>> {
     interrupt::check()?;
     let file = style::path(&paths::tidy(&test.input));
     let (input, spacing) = if strict {

@@ -74,7 +74,11 @@ fn wait_for_a_save() {
 
 impl Interest {
     /// Gives the folders to watch. A file is watched through its folder, as a save may replace it.
-    fn extend<'a>(&mut self, words: &[PathBuf], problems: impl Iterator<Item = &'a Problem>) -> Vec<(PathBuf, RecursiveMode)> {
+    fn extend<'a>(
+        &mut self,
+        words: &[PathBuf],
+        problems: impl Iterator<Item = &'a Problem>,
+    ) -> Vec<(PathBuf, RecursiveMode)> {
         let mut files = Vec::new();
         for word in words.iter().map(PathBuf::as_path).chain([Path::new("")]) {
             let folder = if word.is_file() { paths::folder_of(word) } else { word };
@@ -84,12 +88,17 @@ impl Interest {
             files.extend(problem.sources().flat_map(|source| problem.recipe.files_of(source)));
             files.extend(problem.settings_files.iter().chain(&problem.tests_path).cloned());
             let tests = problem.tests().unwrap_or_default();
-            let folders = tests.iter().map(|test| paths::folder_of(&test.input)).chain(problem.tests_path.as_deref());
+            let folders =
+                tests.iter().map(|test| paths::folder_of(&test.input)).chain(problem.tests_path.as_deref());
             self.test_folders.extend(folders.filter_map(|folder| paths::or_here(folder).canonicalize().ok()));
         }
         for file in files {
-            let in_real_folder = paths::upwards(paths::folder_of(&file)).next().zip(file.file_name()).map(|(at, name)| at.join(name));
-            self.files.extend(in_real_folder.into_iter().chain(file.canonicalize()).filter(|path| !path.is_dir()));
+            let in_real_folder = paths::upwards(paths::folder_of(&file))
+                .next()
+                .zip(file.file_name())
+                .map(|(at, name)| at.join(name));
+            self.files
+                .extend(in_real_folder.into_iter().chain(file.canonicalize()).filter(|path| !path.is_dir()));
         }
         let parents = self.files.iter().map(|file| paths::folder_of(file).to_owned());
         let folders: BTreeSet<PathBuf> = parents.chain(self.test_folders.iter().cloned()).collect();
@@ -103,9 +112,14 @@ impl Interest {
             _ => true,
         };
         let is_test = |path: &Path| {
-            let looks_like_one = path.extension().is_none_or(|end| ["in", "ans", "out", "txt", "a"].iter().any(|own| end.eq_ignore_ascii_case(own)));
+            let looks_like_one = path.extension().is_none_or(|end| {
+                ["in", "ans", "out", "txt", "a"].iter().any(|own| end.eq_ignore_ascii_case(own))
+            });
             let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            looks_like_one && !is_hidden && path.is_file() && self.test_folders.contains(paths::folder_of(path))
+            looks_like_one
+                && !is_hidden
+                && path.is_file()
+                && self.test_folders.contains(paths::folder_of(path))
         };
         is_write && event.paths.iter().any(|path| self.files.contains(path) || is_test(path))
     }

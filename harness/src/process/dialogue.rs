@@ -38,7 +38,8 @@ pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Con
     let mut unprompted = true;
     let mut talked = false;
     while solution.run.is_none() || interactor.run.is_none() {
-        let mut events: Vec<PollFd> = solution.events(&interactor).chain(interactor.events(&solution)).collect();
+        let mut events: Vec<PollFd> =
+            solution.events(&interactor).chain(interactor.events(&solution)).collect();
         pause(&mut events)?;
         talked |= solution.speak(&mut interactor, &mut transcript)?;
         talked |= interactor.speak(&mut solution, &mut transcript)?;
@@ -55,14 +56,17 @@ pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Con
             solution.ear = None;
         }
         // After a crash, the interactor first gets to finish with what it has already heard.
-        let may_know = solution.run.as_ref().is_some_and(Run::succeeded) || !interactor.is_thinking() && !talked;
+        let may_know =
+            solution.run.as_ref().is_some_and(Run::succeeded) || !interactor.is_thinking() && !talked;
         if solution.has_said_all() && may_know && interactor.run.is_none() {
             interactor.ear = None;
             unprompted = false;
         }
     }
     interrupt::check()?;
-    let (Some(solution), Some(interactor)) = (solution.run, interactor.run) else { unreachable!("both have ended") };
+    let (Some(solution), Some(interactor)) = (solution.run, interactor.run) else {
+        unreachable!("both have ended")
+    };
     Ok(Conversation { solution, interactor, unprompted, transcript: transcript.text.into() })
 }
 
@@ -86,7 +90,11 @@ impl<'a> Speaker<'a> {
         let ((stdin, ear), (mouth, stdout)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&ear, true)?;
         rustix::io::ioctl_fionbio(&mouth, true)?;
-        runner.leash.start(job.launch, job.limits, &[stdin.as_fd(), stdout.as_fd(), runner.stderr.writer.as_fd()])?;
+        runner.leash.start(
+            job.launch,
+            job.limits,
+            &[stdin.as_fd(), stdout.as_fd(), runner.stderr.writer.as_fd()],
+        )?;
         Ok(Speaker {
             watch: Watch::new(runner.leash.pid(), 1, job.limits),
             party: Party { runner, job },
@@ -149,8 +157,10 @@ impl<'a> Speaker<'a> {
     /// Notes the program's end, or brings it about if it broke a limit or is `unwanted`.
     fn settle(&mut self, unwanted: bool) -> Result<()> {
         let Party { runner, job } = &mut self.party;
-        let mut events =
-            [PollFd::new(&runner.leash.socket, PollFlags::IN), PollFd::new(&runner.stderr.reader, PollFlags::IN)];
+        let mut events = [
+            PollFd::new(&runner.leash.socket, PollFlags::IN),
+            PollFd::new(&runner.stderr.reader, PollFlags::IN),
+        ];
         rustix::io::retry_on_intr(|| rustix::event::poll(&mut events, Some(&Default::default())))?;
         let [ended, wrote] = events.map(|event| !event.revents().is_empty());
         if wrote {
@@ -159,7 +169,7 @@ impl<'a> Speaker<'a> {
         if self.run.is_none() && (ended || unwanted || self.watch.exceeded.is_some()) {
             let exit = if ended { runner.leash.exit(job.launch)? } else { runner.leash.kill()? };
             runner.stderr.drain();
-            self.run = Some(self.watch.conclude(&exit, Blob::EMPTY, runner.stderr.take()));
+            self.run = Some(self.watch.conclude(&exit, Blob::Memory(Vec::new()), runner.stderr.take()));
         }
         Ok(())
     }

@@ -97,7 +97,9 @@ pub fn remove_tree(folder: &Path) {
     fn unlock(folder: &Path) {
         let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|e| unlock(&e.path()));
+        entries
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .for_each(|e| unlock(&e.path()));
     }
     if fs::remove_dir_all(folder).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
         unlock(folder);

@@ -15,7 +15,7 @@ use super::leash::Leash;
 use super::watch::{Watch, pause};
 use super::wire::Exit;
 use super::{Launch, Limit, Limits, Run};
-use crate::blob::{Blob, unnamed_file};
+use crate::blob::{Blob, EMPTY, unnamed_file};
 use crate::interrupt;
 
 /// How long a fork server may take to load its program.
@@ -57,7 +57,8 @@ impl Runner {
         let leash = Leash::new(scratch_parent)?;
         let input = unnamed_file()?;
         // Reopened, it is read-only for the program.
-        let stdin = File::open(format!("/proc/self/fd/{}", input.as_raw_fd())).or_else(|_| input.try_clone())?;
+        let stdin =
+            File::open(format!("/proc/self/fd/{}", input.as_raw_fd())).or_else(|_| input.try_clone())?;
         Ok(Runner { leash, stderr: Capture::new()?, input, stdin, stdout: unnamed_file()?, server: None })
     }
 
@@ -127,7 +128,7 @@ impl Runner {
         if self.server.is_some() {
             return Ok(self.server.take());
         }
-        self.prepare(Job { stdin: &Blob::EMPTY, ..job })?;
+        self.prepare(Job { stdin: &EMPTY, ..job })?;
         let (socket, theirs) = UnixStream::pair()?;
         let [stdin, stdout, stderr] = self.streams();
         self.leash.start(job.launch, job.limits, &[stdin, stdout, stderr, theirs.as_fd()])?;
@@ -172,7 +173,12 @@ impl Runner {
         Ok(exit)
     }
 
-    fn await_reply(&mut self, server: &UnixStream, watch: &mut Watch, limits: Limits) -> Result<Option<Exit>> {
+    fn await_reply(
+        &mut self,
+        server: &UnixStream,
+        watch: &mut Watch,
+        limits: Limits,
+    ) -> Result<Option<Exit>> {
         let ended = supervise(server, &mut self.stderr, &self.stdout, watch, limits)?;
         if interrupt::requested() {
             self.stop_server()?;

@@ -42,7 +42,10 @@ pub fn reap(block: bool) -> Children {
 fn measured(usage: &libc::rusage) -> Usage {
     let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let bytes_per_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Usage { cpu: span(usage.ru_utime) + span(usage.ru_stime), memory: usage.ru_maxrss as u64 * bytes_per_unit }
+    Usage {
+        cpu: span(usage.ru_utime) + span(usage.ru_stime),
+        memory: usage.ru_maxrss as u64 * bytes_per_unit,
+    }
 }
 
 /// Makes `command` start in a session of its own, under the limits that the kernel enforces.
@@ -73,7 +76,8 @@ pub fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
 /// Goes as far as the hard limit allows.
 fn set_soft_limit(resource: Resource, value: u64) {
     let maximum = getrlimit(resource).maximum;
-    let _ = setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |max| max.min(value))), maximum });
+    let _ =
+        setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |max| max.min(value))), maximum });
 }
 
 /// Makes this process the parent of any descendant that loses its own. Survives `exec`.

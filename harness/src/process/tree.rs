@@ -29,7 +29,8 @@ pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
         let Some(stat) = Stat::read(Path::new(&format!("/proc/{pid}"))) else { continue };
         sample.usage.cpu += stat.cpu;
         sample.usage.memory += stat.resident;
-        sample.busy |= stat.busy || threads(pid).any(|thread| Stat::read(&thread).is_some_and(|stat| stat.busy));
+        sample.busy |=
+            stat.busy || threads(pid).any(|thread| Stat::read(&thread).is_some_and(|stat| stat.busy));
     }
     if pids.len() > 1 && sample.usage.memory > memory_limit {
         // The sum counted shared pages many times. This slower measure splits them fairly.
@@ -39,9 +40,11 @@ pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
 }
 
 pub fn children(pid: i32) -> Vec<i32> {
-    static KERNEL_LISTS_THEM: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    static KERNEL_LISTS_THEM: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if *KERNEL_LISTS_THEM {
-        let lists: String = threads(pid).filter_map(|task| fs::read_to_string(task.join("children")).ok()).collect();
+        let lists: String =
+            threads(pid).filter_map(|task| fs::read_to_string(task.join("children")).ok()).collect();
         return lists.split_whitespace().filter_map(|child| child.parse().ok()).collect();
     }
     entries("/proc")

@@ -85,7 +85,8 @@ impl Warden {
 
     fn wait_for(&self, pid: i32) -> io::Result<Reaped> {
         loop {
-            let mut events = [PollFd::new(&self.signals, PollFlags::IN), PollFd::new(&self.harness, PollFlags::IN)];
+            let mut events =
+                [PollFd::new(&self.signals, PollFlags::IN), PollFd::new(&self.harness, PollFlags::IN)];
             retry_on_intr(|| poll(&mut events, None))?;
             let [signalled, ordered] = events.map(|event| !event.revents().is_empty());
             if ordered {

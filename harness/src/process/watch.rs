@@ -63,8 +63,10 @@ impl Watch {
             self.blocked += step;
         }
         let wall = self.limits.wall;
-        let overdue = self.blocked + self.usage.cpu > wall || self.elapsed > wall.saturating_mul(STARVATION_FACTOR);
-        self.exceeded = self.exceeded.or(self.limits.broken_by(self.usage)).or(overdue.then_some(Limit::Wall));
+        let overdue =
+            self.blocked + self.usage.cpu > wall || self.elapsed > wall.saturating_mul(STARVATION_FACTOR);
+        self.exceeded =
+            self.exceeded.or(self.limits.broken_by(self.usage)).or(overdue.then_some(Limit::Wall));
     }
 
     /// What the samples saw, for a run that nobody could wait for.

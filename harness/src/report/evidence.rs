@@ -25,7 +25,9 @@ impl Evidence {
     /// The input and the answer are named as a test, so that `--tests` can replay them.
     pub fn of_failure(name: &str, Failure { input, answer, trial, .. }: &Failure) -> Result<Evidence> {
         let input = Evidence::of_input(name, input)?.input;
-        let keep = |name: &str, blob: &Blob| blob.save(&input.with_file_name(name)).map(|()| input.with_file_name(name));
+        let keep = |name: &str, blob: &Blob| {
+            blob.save(&input.with_file_name(name)).map(|()| input.with_file_name(name))
+        };
         let expected = answer.as_ref().map(|answer| keep("failure.ans", answer)).transpose()?;
         let output = Some(keep("got.txt", &trial.run.stdout)?);
         keep("stderr.txt", &trial.run.stderr[..].into())?;
@@ -47,15 +49,20 @@ fn new_folder(name: &str) -> Result<PathBuf> {
         };
         candidates.find_map(created).expect("the numbers never end")
     };
-    let elsewhere = |_: io::Error| tempfile::Builder::new().prefix("judge-failure-").tempdir().map(tempfile::TempDir::keep);
+    let elsewhere = |_: io::Error| {
+        tempfile::Builder::new().prefix("judge-failure-").tempdir().map(tempfile::TempDir::keep)
+    };
     here().or_else(elsewhere).context("cannot make a folder for the failure's files")
 }
 
 /// Adds a failure to a folder of tests, and gives its input's path.
 pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let is_free = |stem: &String| ["in", "ans", "out"].iter().all(|end| paths::named(folder, &format!("{stem}.{end}")).is_none());
-    let stem = (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
+    let is_free = |stem: &String| {
+        ["in", "ans", "out"].iter().all(|end| paths::named(folder, &format!("{stem}.{end}")).is_none())
+    };
+    let stem =
+        (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
     let input = folder.join(format!("{stem}.in"));
     failure.input.save(&input)?;
     if let Some(answer) = &failure.answer {

@@ -23,7 +23,12 @@ const CONTEXT_COLUMNS: usize = 28;
 const WINDOW: u64 = 4096;
 
 fn lines_of(bytes: &[u8]) -> Vec<String> {
-    let unix: Vec<u8> = bytes.iter().zip(1..).filter(|&(&byte, next)| byte != b'\r' || bytes.get(next) != Some(&b'\n')).map(|(&byte, _)| byte).collect();
+    let unix: Vec<u8> = bytes
+        .iter()
+        .zip(1..)
+        .filter(|&(&byte, next)| byte != b'\r' || bytes.get(next) != Some(&b'\n'))
+        .map(|(&byte, _)| byte)
+        .collect();
     text::escape(&unix).replace('\t', "\\t").split('\n').map(str::to_owned).collect()
 }
 
@@ -35,7 +40,11 @@ fn fitting(characters: impl Iterator<Item = char>, width: usize) -> impl Iterato
 }
 
 fn keep_start(line: &str, width: usize) -> String {
-    if line.width() <= width { line.to_owned() } else { fitting(line.chars(), width).chain(['…']).collect() }
+    if line.width() <= width {
+        line.to_owned()
+    } else {
+        fitting(line.chars(), width).chain(['…']).collect()
+    }
 }
 
 fn keep_end(line: &str, width: usize) -> String {
@@ -75,12 +84,21 @@ pub fn crash_report(stderr: &[u8], most: usize) -> Vec<String> {
 
 /// The expected and the actual text around their first difference, which is marked.
 pub fn around(difference: &Difference, expected: &Blob, actual: &Blob) -> io::Result<[Vec<String>; 2]> {
-    let (expected, actual) = (Window::at(&difference.expected, expected)?, Window::at(&difference.actual, actual)?);
+    let (expected, actual) =
+        (Window::at(&difference.expected, expected)?, Window::at(&difference.actual, actual)?);
     let diff = TextDiff::from_words(expected.rest.as_str(), actual.rest.as_str());
     let marked = |own: ChangeTag, style: Style| -> String {
         let words = diff.iter_all_changes().filter(|change| [own, ChangeTag::Equal].contains(&change.tag()));
         let is_plain = |tag, word: &str| tag == ChangeTag::Equal || word.contains('\n');
-        words.map(|word| if is_plain(word.tag(), word.value()) { word.value().to_owned() } else { paint(style, word.value()) }).collect()
+        words
+            .map(|word| {
+                if is_plain(word.tag(), word.value()) {
+                    word.value().to_owned()
+                } else {
+                    paint(style, word.value())
+                }
+            })
+            .collect()
     };
     let mut got = actual.lines(&marked(ChangeTag::Insert, BAD));
     let carets = "^".repeat((difference.actual.len as usize).clamp(1, WIDTH - actual.lead.width()));
@@ -101,8 +119,10 @@ impl Window {
         let start = spot.offset.saturating_sub(WINDOW);
         let mut earlier = lines_of(&blob.slice(start, spot.offset - start)?);
         let lead = keep_end(&earlier.pop().unwrap_or_default(), CONTEXT_COLUMNS);
-        let mut before: Vec<String> =
-            earlier[earlier.len().saturating_sub(CONTEXT_LINES)..].iter().map(|line| keep_start(line, WIDTH)).collect();
+        let mut before: Vec<String> = earlier[earlier.len().saturating_sub(CONTEXT_LINES)..]
+            .iter()
+            .map(|line| keep_start(line, WIDTH))
+            .collect();
         if spot.line > before.len() as u64 + 1 {
             before.insert(0, paint(FAINT, format!("… from line {}", spot.line - before.len() as u64)));
         }
@@ -110,8 +130,12 @@ impl Window {
         let tail = blob.slice(spot.offset, WINDOW)?;
         let later = lines_of(tail.strip_suffix(b"\n").unwrap_or(&tail));
         let room = |index| if index == 0 { WIDTH - lead.width() } else { WIDTH };
-        let mut rest: Vec<String> =
-            later.iter().take(CONTEXT_LINES + 1).enumerate().map(|(index, line)| keep_start(line, room(index))).collect();
+        let mut rest: Vec<String> = later
+            .iter()
+            .take(CONTEXT_LINES + 1)
+            .enumerate()
+            .map(|(index, line)| keep_start(line, room(index)))
+            .collect();
         if later.len() > rest.len() {
             rest.push("…".into());
         }

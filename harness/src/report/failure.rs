@@ -13,7 +13,12 @@ const LABEL_WIDTH: usize = 10;
 pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io::Result<String> {
     let Failure { trial, input, answer, .. } = failure;
     let name = paint(STRONG, style::name(&outcome.entrant.name));
-    let mut screen = format!("{} {name}, {}\n    {}\n\n", style::verdict(trial.verdict), origin(outcome, failure), trial.message);
+    let mut screen = format!(
+        "{} {name}, {}\n    {}\n\n",
+        style::verdict(trial.verdict),
+        origin(outcome, failure),
+        trial.message
+    );
     screen += &labelled("input", &excerpt::beginning(input)?);
     match (&trial.dialogue, answer, &trial.difference) {
         (Some(dialogue), ..) => {
@@ -32,7 +37,10 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
             screen += &labelled("got", &excerpt::beginning(&trial.run.stdout)?);
         }
     }
-    screen += &labelled("stderr", &excerpt::crash_report(&trial.run.stderr, if trial.verdict == Verdict::Wa { 3 } else { 6 }));
+    screen += &labelled(
+        "stderr",
+        &excerpt::crash_report(&trial.run.stderr, if trial.verdict == Verdict::Wa { 3 } else { 6 }),
+    );
     screen += "\n";
     if let Some(Record { evidence, replay }) = record {
         if trial.verdict == Verdict::Re && !replay.contains(" --debug") {
@@ -61,6 +69,8 @@ pub fn origin(outcome: &Outcome, failure: &Failure) -> String {
 
 /// The lines, with the label beside the first.
 pub fn labelled(label: &str, lines: &[String]) -> String {
-    let margins = [paint(FAINT, format!("{label:LABEL_WIDTH$}"))].into_iter().chain(std::iter::repeat(" ".repeat(LABEL_WIDTH)));
+    let margins = [paint(FAINT, format!("{label:LABEL_WIDTH$}"))]
+        .into_iter()
+        .chain(std::iter::repeat(" ".repeat(LABEL_WIDTH)));
     margins.zip(lines).map(|(margin, line)| format!("{margin}{line}\n")).collect()
 }

@@ -41,7 +41,8 @@ fn test(test: &TestResult) -> Value {
 }
 
 fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
-    let message = outcome.failure.as_ref().map(|failure| &failure.trial.message).or(outcome.compile_error.as_ref());
+    let message =
+        outcome.failure.as_ref().map(|failure| &failure.trial.message).or(outcome.compile_error.as_ref());
     let Some(message) = message else { return Value::Null };
     let file = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
     let evidence = record.map(|record| &record.evidence);

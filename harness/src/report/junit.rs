@@ -43,7 +43,9 @@ impl Junit {
 
     pub fn write(&self) -> Result<()> {
         let xml = self.report.lock().unwrap().to_string()?;
-        let write = || fs::create_dir_all(crate::paths::folder_of(&self.path)).and_then(|()| fs::write(&self.path, xml));
+        let write = || {
+            fs::create_dir_all(crate::paths::folder_of(&self.path)).and_then(|()| fs::write(&self.path, xml))
+        };
         write().with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
@@ -61,19 +63,24 @@ fn cases(outcome: &Outcome, record: Option<&Record>) -> Vec<TestCase> {
     }
     match &outcome.failure {
         Some(found) if matches!(found.origin, Origin::Generated { .. }) => {
-            let mut case = TestCase::new("generated cases", status(found.trial.verdict, &found.trial.message));
+            let mut case =
+                TestCase::new("generated cases", status(found.trial.verdict, &found.trial.message));
             let screen = failure::draw(outcome, found, record).unwrap_or_default();
             case.set_system_out(anstream::adapter::strip_str(&screen).to_string());
             cases.push(case);
         }
         _ => cases.extend(outcome.tally.as_ref().map(|tally| {
-            let status = if tally.passed() > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
+            let status =
+                if tally.passed() > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
             TestCase::new("generated cases", status)
         })),
     }
     cases.extend(outcome.compile_error.iter().map(|log| TestCase::new("build", status(Verdict::Ce, log))));
-    if !outcome.is_as_promised() && !cases.iter().any(|case| matches!(case.status, TestCaseStatus::NonSuccess { .. })) {
-        let reason = if outcome.interrupted { "the run was interrupted" } else { "the wrong solution was not caught" };
+    if !outcome.is_as_promised()
+        && !cases.iter().any(|case| matches!(case.status, TestCaseStatus::NonSuccess { .. }))
+    {
+        let reason =
+            if outcome.interrupted { "the run was interrupted" } else { "the wrong solution was not caught" };
         cases.push(TestCase::new("promised verdict", trouble(NonSuccessKind::Failure, "unmet", reason)));
     }
     cases

@@ -57,7 +57,10 @@ impl Reporter {
         let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_promised());
         let record = failure.map(|failure| {
             let evidence = Evidence::of_failure(&problem.target.id, failure)?;
-            anyhow::Ok(Record { replay: self.replay.command(problem, &outcome.entrant, failure, &evidence), evidence })
+            anyhow::Ok(Record {
+                replay: self.replay.command(problem, &outcome.entrant, failure, &evidence),
+                evidence,
+            })
         });
         let record = record.transpose()?;
         if let Some(junit) = &self.junit {
@@ -105,7 +108,9 @@ pub fn describe(error: &Error) -> String {
         details += &failure::labelled("input", &excerpt::beginning(input).unwrap_or_default());
     }
     details += &failure::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
-    if let Some(Ok(evidence)) = fault.input.as_ref().map(|input| Evidence::of_input(&fault.role.to_string(), input)) {
+    if let Some(Ok(evidence)) =
+        fault.input.as_ref().map(|input| Evidence::of_input(&fault.role.to_string(), input))
+    {
         details += &format!("the input is saved as {}", style::path(&paths::tidy(&evidence.input)));
     }
     message += &format!("\n{}", anstream::adapter::strip_str(&details));
@@ -117,7 +122,8 @@ pub fn print_error(message: &str) {
 }
 
 pub fn print_warning(message: &str) {
-    let _ = writeln!(anstream::stderr(), "{} {}", paint(WARNING, "warning:"), text::escape(message.as_bytes()));
+    let _ =
+        writeln!(anstream::stderr(), "{} {}", paint(WARNING, "warning:"), text::escape(message.as_bytes()));
 }
 
 /// The last line of `--json` when the exit code is 2.

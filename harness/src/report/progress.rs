@@ -27,7 +27,11 @@ impl Progress {
             Event::Stage { doing, total } => self.begin(doing, total),
             Event::Step => self.bar.read().unwrap().iter().for_each(|bar| bar.inc(1)),
             Event::Smaller { values } => {
-                self.bar.read().unwrap().iter().for_each(|bar| bar.set_message(format!("down to {}", count(values, "value"))));
+                self.bar
+                    .read()
+                    .unwrap()
+                    .iter()
+                    .for_each(|bar| bar.set_message(format!("down to {}", count(values, "value"))));
             }
         }
     }
@@ -35,10 +39,13 @@ impl Progress {
     fn begin(&self, doing: &'static str, total: Option<u64>) {
         self.clear();
         let (bar, template) = match total {
-            Some(total) => (ProgressBar::new(total), "{spinner} {prefix} [{bar:30}] {human_pos}/{human_len}  {elapsed}"),
+            Some(total) => {
+                (ProgressBar::new(total), "{spinner} {prefix} [{bar:30}] {human_pos}/{human_len}  {elapsed}")
+            }
             None => (ProgressBar::no_length(), "{spinner} {prefix}: {human_pos}  {elapsed}  {msg}"),
         };
-        let style = ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("=> ");
+        let style =
+            ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("=> ");
         let bar = bar.with_style(style).with_prefix(doing);
         bar.enable_steady_tick(Duration::from_millis(100));
         *self.bar.write().unwrap() = Some(bar);

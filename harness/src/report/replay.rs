@@ -10,8 +10,17 @@ use crate::problem::{Entrant, Problem};
 use crate::verdict::Verdict;
 
 /// The flags that change how one run is built, limited or checked.
-const JUDGING: [&str; 9] =
-    ["time-limit", "memory-limit", "output-limit", "checker", "interactor", "file-io", "include", "debug", "local"];
+const JUDGING: [&str; 9] = [
+    "time-limit",
+    "memory-limit",
+    "output-limit",
+    "checker",
+    "interactor",
+    "file-io",
+    "include",
+    "debug",
+    "local",
+];
 
 /// The flags of this run, as they were typed.
 #[derive(Clone, Default)]
@@ -20,11 +29,20 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn command(&self, problem: &Problem, entrant: &Entrant, failure: &Failure, evidence: &Evidence) -> String {
+    pub fn command(
+        &self,
+        problem: &Problem,
+        entrant: &Entrant,
+        failure: &Failure,
+        evidence: &Evidence,
+    ) -> String {
         let input = evidence.input.clone().into();
-        let can_be_checked = failure.answer.is_some() || failure.trial.checked || problem.interactor.is_some();
+        let can_be_checked =
+            failure.answer.is_some() || failure.trial.checked || problem.interactor.is_some();
         let (command, ending, also): (_, Vec<OsString>, &[&str]) = match &failure.origin {
-            Origin::Stored(name) => ("test", vec!["--only".into(), globset::escape(name).into()], &["tests", "reference"]),
+            Origin::Stored(name) => {
+                ("test", vec!["--only".into(), globset::escape(name).into()], &["tests", "reference"])
+            }
             _ if can_be_checked => ("test", vec!["--tests".into(), input], &[]),
             // `run` would pour the flood onto the screen.
             _ if failure.trial.verdict == Verdict::Ole => ("shrink", vec![input], &["input", "generator"]),
@@ -38,7 +56,9 @@ impl Replay {
             (_, Err(_)) => {}
         }
         words.extend(ending);
-        for (flag, value) in self.flags.iter().filter(|(flag, _)| JUDGING.iter().chain(also).any(|kept| kept == flag)) {
+        for (flag, value) in
+            self.flags.iter().filter(|(flag, _)| JUDGING.iter().chain(also).any(|kept| kept == flag))
+        {
             words.push(format!("--{flag}").into());
             words.extend(value.clone());
         }

@@ -37,7 +37,12 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
         return Ok(format!("{}  {name} {}\n", paint(GOOD, "ok"), paint(FAINT, how)));
     }
     if let Some(log) = &outcome.compile_error {
-        return Ok(format!("{} {} does not compile\n\n{}\n", style::verdict(Verdict::Ce), paint(STRONG, name), compiler_log(log)));
+        return Ok(format!(
+            "{} {} does not compile\n\n{}\n",
+            style::verdict(Verdict::Ce),
+            paint(STRONG, name),
+            compiler_log(log)
+        ));
     }
 
     let mut text = stored_tests(&outcome.tests);
@@ -51,9 +56,18 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
         text += &format!("{} {warning}\n", paint(WARNING, "warning:"));
     }
     if !is_meant_to_pass && !outcome.interrupted {
-        let promised: Vec<&str> = outcome.entrant.promise.required.iter().map(|verdict| verdict.name()).collect();
-        let got = if outcome.failure.is_none() { "was not caught".into() } else { format!("got {}", outcome.verdict().unwrap_or(Verdict::Ac)) };
-        text += &format!("{} {name} should get {}, but {got}\n", paint(BAD, "not as promised:"), promised.join(" or "));
+        let promised: Vec<&str> =
+            outcome.entrant.promise.required.iter().map(|verdict| verdict.name()).collect();
+        let got = if outcome.failure.is_none() {
+            "was not caught".into()
+        } else {
+            format!("got {}", outcome.verdict().unwrap_or(Verdict::Ac))
+        };
+        text += &format!(
+            "{} {name} should get {}, but {got}\n",
+            paint(BAD, "not as promised:"),
+            promised.join(" or ")
+        );
     }
     if let Some(found) = &outcome.failure {
         text += &format!("\n{}", failure::draw(outcome, found, record)?);
@@ -63,7 +77,8 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
 
 fn compiler_log(log: &str) -> String {
     let log = text::escape(log.trim_end().as_bytes());
-    let mut lines: Vec<String> = log.lines().take(COMPILER_LINES).map(|line| line.chars().take(300).collect()).collect();
+    let mut lines: Vec<String> =
+        log.lines().take(COMPILER_LINES).map(|line| line.chars().take(300).collect()).collect();
     if let Some(more @ 1..) = log.lines().count().checked_sub(COMPILER_LINES) {
         lines.push(paint(FAINT, format!("… and {}", count(more as u64, "more line"))));
     }
@@ -71,7 +86,8 @@ fn compiler_log(log: &str) -> String {
 }
 
 fn stored_tests(tests: &[TestResult]) -> String {
-    let is_listed = |test: &&TestResult| tests.len() <= LISTED_TESTS || test.verdict != Verdict::Ac || test.close;
+    let is_listed =
+        |test: &&TestResult| tests.len() <= LISTED_TESTS || test.verdict != Verdict::Ac || test.close;
     let listed: Vec<&TestResult> = tests.iter().filter(is_listed).take(LISTED_TESTS).collect();
     let width = listed.iter().map(|test| style::name(&test.name).chars().count()).max().unwrap_or(0);
     let mut text = String::new();
@@ -84,7 +100,11 @@ fn stored_tests(tests: &[TestResult]) -> String {
         for verdict in Verdict::ALL {
             let alike = || tests.iter().filter(|test| test.verdict == verdict);
             if let Some(peak) = alike().map(|test| test.usage).reduce(Usage::max) {
-                let share = format!("{} of {}", indicatif::HumanCount(alike().count() as u64), count(tests.len() as u64, "test"));
+                let share = format!(
+                    "{} of {}",
+                    indicatif::HumanCount(alike().count() as u64),
+                    count(tests.len() as u64, "test")
+                );
                 text += &format!("  {} {share} {}\n", style::verdict(verdict), at_most(peak));
             }
         }
@@ -99,15 +119,26 @@ fn at_most(peak: Usage) -> String {
 fn generated_cases(outcome: &Outcome, tally: &Tally) -> String {
     let verdict = if tally.passed() > 0 { style::verdict(Verdict::Ac) } else { "   ".into() };
     let cases = count(tally.passed(), "generated case");
-    let mut text = format!("  {verdict} {cases} of seed {} in {} {}\n", outcome.seed, time(outcome.spent), at_most(tally.peak));
+    let mut text = format!(
+        "  {verdict} {cases} of seed {} in {} {}\n",
+        outcome.seed,
+        time(outcome.spent),
+        at_most(tally.peak)
+    );
     let notes = [
         (tally.exhausted, "that is every valid input".to_owned()),
         (tally.subcases > tally.cases, format!("they hold {}", count(tally.subcases, "subcase"))),
         (tally.cases > 0 && tally.answers().1 > 0, answers(tally)),
-        (tally.unchecked > 0, paint(WARNING, "no reference: only time, memory and crashes were checked, not the answers")),
+        (
+            tally.unchecked > 0,
+            paint(WARNING, "no reference: only time, memory and crashes were checked, not the answers"),
+        ),
         (
             tally.skipped > 0,
-            format!("{} skipped as too big for the reference, and run only for time, memory and crashes", indicatif::HumanCount(tally.skipped)),
+            format!(
+                "{} skipped as too big for the reference, and run only for time, memory and crashes",
+                indicatif::HumanCount(tally.skipped)
+            ),
         ),
         (tally.dropped > 0, format!("{} dropped as invalid", count(tally.dropped, "input"))),
         (tally.close > 0, paint(WARNING, format!("{} came close to a limit", count(tally.close, "case")))),
@@ -126,7 +157,8 @@ fn answers(tally: &Tally) -> String {
         percent => format!("{percent}%"),
     };
     let shown = &common[..common.len().min(ANSWERS_SHOWN)];
-    let mut parts: Vec<String> = shown.iter().map(|(answer, times)| format!("`{}` {}", text::escape(answer), share(*times))).collect();
+    let mut parts: Vec<String> =
+        shown.iter().map(|(answer, times)| format!("`{}` {}", text::escape(answer), share(*times))).collect();
     if let rest @ 1.. = total - shown.iter().map(|(_, times)| times).sum::<u64>() {
         parts.push(format!("others {}", share(rest)));
     }

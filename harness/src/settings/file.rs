@@ -24,9 +24,13 @@ impl Settings {
         if let Ok(Version { format: Some(format) }) = toml::from_str(&source)
             && format != FORMAT
         {
-            bail!("{} is in format {format}, and this judge reads format {FORMAT}; upgrade judge", path.display());
+            bail!(
+                "{} is in format {format}, and this judge reads format {FORMAT}; upgrade judge",
+                path.display()
+            );
         }
-        let mut settings: Settings = toml::from_str(&source).map_err(|error| explain(&error, path, &source))?;
+        let mut settings: Settings =
+            toml::from_str(&source).map_err(|error| explain(&error, path, &source))?;
         if let Some(input) = &mut settings.input {
             input.found_in(path, &source);
         }
@@ -42,7 +46,10 @@ impl Settings {
         let personal = config.into_iter().flat_map(|config| [config.join("judge"), config]);
         let nearest = paths::upwards(folder).find_map(|folder| paths::named(&folder, "judge.toml"));
         let files = [nearest, personal.into_iter().find_map(|folder| paths::named(&folder, "judge.toml"))];
-        files.iter().flatten().try_fold(Settings::default(), |over, file| Ok(over.over(Settings::read(file)?)))
+        files
+            .iter()
+            .flatten()
+            .try_fold(Settings::default(), |over, file| Ok(over.over(Settings::read(file)?)))
     }
 
     /// Makes every path relative to the file's folder.
@@ -75,10 +82,13 @@ impl LanguageSettings {
         for words in lists.into_iter().flatten() {
             let mut takes_a_path = false;
             for word in &mut words.0 {
-                let (option, name) = word.split_at(if word.starts_with("-I") || word.starts_with("-L") { 2 } else { 0 });
+                let (option, name) =
+                    word.split_at(if word.starts_with("-I") || word.starts_with("-L") { 2 } else { 0 });
                 let is_path = !name.is_empty() && (takes_a_path || !option.is_empty() || name.contains('/'));
                 takes_a_path = matches!(word.as_str(), "-I" | "-L" | "-isystem" | "-iquote" | "-include");
-                if let Some(path) = std::path::absolute(folder.join(name)).ok().filter(|path| is_path && path.exists()) {
+                if let Some(path) =
+                    std::path::absolute(folder.join(name)).ok().filter(|path| is_path && path.exists())
+                {
                     *word = format!("{option}{}", path.display());
                 }
             }

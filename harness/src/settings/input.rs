@@ -55,16 +55,22 @@ impl InputSetting {
         }
         let looks_like_a_file = !self.text.contains([':', ' ', '"']) && self.text.contains('.');
         if looks_like_a_file || self.folder().join(&self.text).is_file() {
-            bail!("`input` takes a description, not a file name; to read one from a file, write @{}", self.text);
+            bail!(
+                "`input` takes a description, not a file name; to read one from a file, write @{}",
+                self.text
+            );
         }
-        let origin = self.home.as_ref().map_or("--input".into(), |(file, _)| format!("{} (input)", file.display()));
+        let origin =
+            self.home.as_ref().map_or("--input".into(), |(file, _)| format!("{} (input)", file.display()));
         Ok(Description::parse(&self.text, &origin).map_err(|error| self.placed(error))?)
     }
 
     /// Moves an error into the TOML file, where the description stands there with no escapes.
     fn placed(&self, error: Diagnostic) -> Diagnostic {
         let Some((file, source)) = &self.home else { return error };
-        let Some(offset) = source[self.start..].find(&error.source).map(|at| self.start + at) else { return error };
+        let Some(offset) = source[self.start..].find(&error.source).map(|at| self.start + at) else {
+            return error;
+        };
         let span = error.span.start + offset..error.span.end + offset;
         Diagnostic { origin: file.display().to_string(), source: source.clone(), span, ..error }
     }

@@ -30,7 +30,9 @@ impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Parsed<T> {
     }
 }
 
-pub fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(input: D) -> Result<Option<T>, D::Error> {
+pub fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
     Parsed::deserialize(input).map(|Parsed(value)| Some(value))
 }
 
@@ -120,7 +122,9 @@ pub struct Words(pub Vec<String>);
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match OneOrMany::<String>::deserialize(deserializer)? {
-            OneOrMany::One(text) => shlex::split(&text).map(Words).ok_or(D::Error::custom("a quote is not closed")),
+            OneOrMany::One(text) => {
+                shlex::split(&text).map(Words).ok_or(D::Error::custom("a quote is not closed"))
+            }
             OneOrMany::Many(words) => Ok(Words(words)),
         }
     }
@@ -152,7 +156,9 @@ impl<'de> Deserialize<'de> for Generator {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match OneOrMany::<Parsed<String>>::deserialize(deserializer)? {
             OneOrMany::One(Parsed(text)) => text.parse(),
-            OneOrMany::Many(words) => Generator::from_words(words.into_iter().map(|Parsed(word)| word).collect()),
+            OneOrMany::Many(words) => {
+                Generator::from_words(words.into_iter().map(|Parsed(word)| word).collect())
+            }
         }
         .map_err(D::Error::custom)
     }
@@ -229,7 +235,10 @@ impl<'de> Deserialize<'de> for Reference {
             }
             fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Reference, A::Error> {
                 let Table { file, set } = Table::deserialize(MapAccessDeserializer::new(table))?;
-                Ok(Reference { file, set: set.iter().map(|(name, Parsed(range))| format!("{name}={range}")).collect() })
+                Ok(Reference {
+                    file,
+                    set: set.iter().map(|(name, Parsed(range))| format!("{name}={range}")).collect(),
+                })
             }
         }
         deserializer.deserialize_any(Shape)
@@ -255,9 +264,11 @@ impl Wrong {
         #[derive(Deserialize)]
         struct Verdicts(#[serde(deserialize_with = "list")] Vec<Parsed<Verdict>>);
         let rows = BTreeMap::<String, Verdicts>::deserialize(input)?.into_iter();
-        rows.map(|(file, Verdicts(verdicts))| Wrong::new(&file, verdicts.into_iter().map(|Parsed(v)| v).collect()))
-            .collect::<Result<_, _>>()
-            .map_err(D::Error::custom)
+        rows.map(|(file, Verdicts(verdicts))| {
+            Wrong::new(&file, verdicts.into_iter().map(|Parsed(v)| v).collect())
+        })
+        .collect::<Result<_, _>>()
+        .map_err(D::Error::custom)
     }
 }
 

@@ -101,7 +101,12 @@ impl Build<'_> {
             .text("{symbol}", self.symbol())
     }
 
-    fn make(&self, key: &Key, stand_in: Option<&StandIn>, stamps: &[Option<Stamp>]) -> Result<Result<Entry, String>> {
+    fn make(
+        &self,
+        key: &Key,
+        stand_in: Option<&StandIn>,
+        stamps: &[Option<Stamp>],
+    ) -> Result<Result<Entry, String>> {
         let mut workshop = Workshop::open(&self.toolchain.cache)?;
         if let Some(StandIn { name, text }) = stand_in {
             workshop.write(&workshop.product.join(name), text)?;
@@ -120,7 +125,11 @@ impl Build<'_> {
         self.toolchain.cache.publish(key, &workshop.product, dependencies).map(Ok)
     }
 
-    fn compile_in_some_dialect(&self, workshop: &mut Workshop, stand_in: Option<&StandIn>) -> Result<Result<(), String>> {
+    fn compile_in_some_dialect(
+        &self,
+        workshop: &mut Workshop,
+        stand_in: Option<&StandIn>,
+    ) -> Result<Result<(), String>> {
         let dialects = &self.language.dialects;
         let mut best: Option<String> = None;
         for index in 0..dialects.len().max(1) {
@@ -129,8 +138,13 @@ impl Build<'_> {
             let Err(log) = self.compile(workshop, stand_in, flags)? else { return Ok(Ok(())) };
             // Go on only while a newer standard helps, and report the one that understood the most.
             let errors = |log: &str| log.matches("error").count();
-            let unsupported = dialects.get(index).is_some_and(|flag| log.lines().next().is_some_and(|line| line.contains(flag)));
-            if best.as_deref().is_some_and(|best| unsupported || errors(best) <= errors(&log) && !log.contains("C++23")) {
+            let unsupported = dialects
+                .get(index)
+                .is_some_and(|flag| log.lines().next().is_some_and(|line| line.contains(flag)));
+            if best
+                .as_deref()
+                .is_some_and(|best| unsupported || errors(best) <= errors(&log) && !log.contains("C++23"))
+            {
                 break;
             }
             best = Some(log);
@@ -138,12 +152,22 @@ impl Build<'_> {
         Ok(Err(best.unwrap_or_default()))
     }
 
-    fn compile(&self, workshop: &mut Workshop, stand_in: Option<&StandIn>, mut flags: Vec<OsString>) -> Result<Result<(), String>> {
+    fn compile(
+        &self,
+        workshop: &mut Workshop,
+        stand_in: Option<&StandIn>,
+        mut flags: Vec<OsString>,
+    ) -> Result<Result<(), String>> {
         let header = self.precompiled_header(&flags)?;
         let rule = workshop.aside("rule.d");
         match self.language.family {
             Family::C | Family::Cpp => {
-                let folders = self.recipe.include.iter().map(std::path::absolute).collect::<Result<Vec<PathBuf>, _>>()?;
+                let folders = self
+                    .recipe
+                    .include
+                    .iter()
+                    .map(std::path::absolute)
+                    .collect::<Result<Vec<PathBuf>, _>>()?;
                 let folders = folders.into_iter().chain(header.as_ref().map(|entry| entry.path.clone()));
                 flags.extend(folders.flat_map(|folder| ["-I".into(), folder.into()]));
                 flags.extend(header.is_some().then(|| "-fpch-deps".into()));
@@ -155,12 +179,18 @@ impl Build<'_> {
         let mut outcome = Ok(());
         for linking in self.linkings() {
             let flags = flags.iter().cloned().chain(self.link_flags(linking, workshop)?);
-            let mut argv = self.blanks(&workshop.product, stand_in).list("{flags}", flags).fill(&self.language.build);
+            let mut argv =
+                self.blanks(&workshop.product, stand_in).list("{flags}", flags).fill(&self.language.build);
             argv[0] = tool::locate(&argv[0], self.language)?.into();
             outcome = workshop.compile(argv)?;
             match &outcome {
-                Ok(()) if linking != Linking::Plain => return workshop.write(&workshop.product.join(SERVES), "").map(Ok),
-                Err(log) if ["collect2", "linker command", "linking with"].iter().any(|sign| log.contains(sign)) => {}
+                Ok(()) if linking != Linking::Plain => {
+                    return workshop.write(&workshop.product.join(SERVES), "").map(Ok);
+                }
+                Err(log)
+                    if ["collect2", "linker command", "linking with"]
+                        .iter()
+                        .any(|sign| log.contains(sign)) => {}
                 _ => break,
             }
         }
@@ -172,7 +202,10 @@ impl Build<'_> {
         let suits = self.language.family == Family::Cpp
             && !has_own
             && Header::suits(&source::read(&self.source.path)?, &self.tool.identity);
-        let header = || Header { command: [&self.tool.command, flags].concat(), compiler_identity: self.tool.identity.clone() };
+        let header = || Header {
+            command: [&self.tool.command, flags].concat(),
+            compiler_identity: self.tool.identity.clone(),
+        };
         Ok(suits.then(header).and_then(|header| self.toolchain.header(header)))
     }
 
@@ -204,7 +237,9 @@ impl Build<'_> {
     fn with_own_path(&self, mut log: String, product: &Path, stand_in: Option<&StandIn>) -> String {
         if let Some(StandIn { name, .. }) = stand_in {
             let own = self.source.path.to_string_lossy();
-            log = log.replace(&*product.join(name).to_string_lossy(), &own).replace(&format!("product/{name}"), &own);
+            log = log
+                .replace(&*product.join(name).to_string_lossy(), &own)
+                .replace(&format!("product/{name}"), &own);
         }
         match std::env::current_dir() {
             Ok(here) if here.parent().is_some() => log.replace(&format!("{}/", here.display()), ""),

@@ -91,7 +91,10 @@ impl Entry {
 
     fn is_sound(&self) -> bool {
         // It may have been evicted, and its name reused, while we waited for the lock.
-        let in_place = self.lock.metadata().is_ok_and(|own| Stamp::of(&self.path).is_some_and(|at| at.inode == own.ino()));
+        let in_place = self
+            .lock
+            .metadata()
+            .is_ok_and(|own| Stamp::of(&self.path).is_some_and(|at| at.inode == own.ino()));
         in_place
             && Manifest::read(&self.path).is_some_and(|Manifest { bytes, dependencies }| {
                 bytes == bytes_in(&self.path)
@@ -120,9 +123,14 @@ impl Cache {
             Err(_) => DEFAULT_CAP,
         };
         let cache = Cache { entries: root.join("builds"), workshop: root.join("workshop"), cap };
-        fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.workshop)).with_context(|| {
-            format!("cannot make the build cache {} (set JUDGE_CACHE to use another folder)", root.display())
-        })?;
+        fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.workshop)).with_context(
+            || {
+                format!(
+                    "cannot make the build cache {} (set JUDGE_CACHE to use another folder)",
+                    root.display()
+                )
+            },
+        )?;
         Ok(cache)
     }
 
@@ -138,7 +146,8 @@ impl Cache {
     pub fn publish(&self, key: &Key, folder: &Path, dependencies: Dependencies) -> Result<Entry> {
         let refusal = || format!("cannot store a build in {}", self.entries.display());
         // A path that JSON cannot spell makes an entry that is used once.
-        let manifest = serde_json::to_vec(&Manifest { bytes: bytes_in(folder), dependencies }).unwrap_or_default();
+        let manifest =
+            serde_json::to_vec(&Manifest { bytes: bytes_in(folder), dependencies }).unwrap_or_default();
         fs::write(folder.join(MANIFEST), manifest).with_context(refusal)?;
         let ours = Entry::hold(folder).with_context(refusal)?;
         for path in (0..SLOTS).map(|slot| self.entries.join(key.slot(slot))) {
@@ -180,7 +189,8 @@ impl Cache {
     /// Leaves alone an entry that is in use. One that is half removed is unsound, so never found.
     fn evict(&self, path: &Path) {
         let Ok(lock) = File::open(path) else { return };
-        let in_place = || lock.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()));
+        let in_place =
+            || lock.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()));
         if lock.try_lock().is_ok() && in_place() {
             let _ = fs::remove_dir_all(path);
         }
@@ -194,5 +204,9 @@ fn dated(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
 
 fn bytes_in(entry: &Path) -> u64 {
     let files = WalkDir::new(entry).into_iter().flatten().filter(|file| file.file_name() != MANIFEST);
-    files.filter_map(|file| fs::metadata(file.path()).ok()).filter(fs::Metadata::is_file).map(|file| file.len()).sum()
+    files
+        .filter_map(|file| fs::metadata(file.path()).ok())
+        .filter(fs::Metadata::is_file)
+        .map(|file| file.len())
+        .sum()
 }

@@ -24,7 +24,8 @@ impl Header {
     /// A pragma before the include would apply to the header's code, which is compiled already.
     pub fn suits(source: &[u8], compiler_identity: &str) -> bool {
         let text = String::from_utf8_lossy(source);
-        !compiler_identity.contains("clang") && text.split_once(NAME).is_some_and(|(before, _)| !before.contains("pragma"))
+        !compiler_identity.contains("clang")
+            && text.split_once(NAME).is_some_and(|(before, _)| !before.contains("pragma"))
     }
 
     fn key(&self) -> Key {
@@ -49,7 +50,10 @@ impl Header {
         let (source, rule) = (workshop.aside("all.h"), workshop.aside("rule.d"));
         workshop.write(&source, format!("#include <{NAME}>\n"))?;
         // GCC falls back on this file wherever it cannot use the precompiled one.
-        workshop.write(&workshop.product.join(NAME), format!("#pragma GCC system_header\n#include_next <{NAME}>\n"))?;
+        workshop.write(
+            &workshop.product.join(NAME),
+            format!("#pragma GCC system_header\n#include_next <{NAME}>\n"),
+        )?;
         let compiled = workshop.product.join(format!("{NAME}.gch"));
         let mut argv = self.command.clone();
         argv.extend(["-c", "-x", "c++-header", "-MD", "-MF"].map(OsString::from));

@@ -9,7 +9,10 @@ use walkdir::WalkDir;
 pub fn public_class(source: &str) -> Option<&str> {
     let words = top_level_words(source);
     let after_public = words.iter().skip_while(|&&word| word != "public");
-    after_public.skip_while(|&&word| !matches!(word, "class" | "interface" | "enum" | "record")).nth(1).copied()
+    after_public
+        .skip_while(|&&word| !matches!(word, "class" | "interface" | "enum" | "record"))
+        .nth(1)
+        .copied()
 }
 
 fn top_level_words(source: &str) -> Vec<&str> {
@@ -21,7 +24,11 @@ fn top_level_words(source: &str) -> Vec<&str> {
             rest = after(&rest[open.len()..], close, !open.starts_with('/'));
             continue;
         }
-        let len = if is_letter(first) { rest.find(|c| !is_letter(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let len = if is_letter(first) {
+            rest.find(|c| !is_letter(c)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
         match first {
             '{' | '(' => depth += 1,
             '}' | ')' => depth -= 1,
@@ -51,12 +58,15 @@ fn after<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
 pub fn main_class(classes: &Path, preferred: &str) -> String {
     const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
     let has_main = |class: &Path| {
-        fs::read(class).is_ok_and(|bytes| bytes.windows(MAIN_CONSTANT.len()).any(|window| window == MAIN_CONSTANT))
+        fs::read(class)
+            .is_ok_and(|bytes| bytes.windows(MAIN_CONSTANT.len()).any(|window| window == MAIN_CONSTANT))
     };
     let files = WalkDir::new(classes).into_iter().flatten().map(|file| file.path().to_owned());
     files
         .filter(|file| file.extension().is_some_and(|extension| extension == "class") && has_main(file))
-        .filter_map(|file| Some(file.strip_prefix(classes).ok()?.with_extension("").to_str()?.replace('/', ".")))
+        .filter_map(|file| {
+            Some(file.strip_prefix(classes).ok()?.with_extension("").to_str()?.replace('/', "."))
+        })
         .min_by_key(|name| (name.rsplit('.').next() != Some(preferred), name.contains('$'), name.clone()))
         .unwrap_or_else(|| preferred.to_owned())
 }

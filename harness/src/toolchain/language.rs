@@ -102,7 +102,9 @@ fn built_in() -> Vec<Language> {
             ..row("java", Family::Java, "java", "javac", "-encoding UTF-8")
         },
         Language {
-            build: words("{command} -J-XX:TieredStopAtLevel=1 {flags} {source} -include-runtime -d {binary}.jar"),
+            build: words(
+                "{command} -J-XX:TieredStopAtLevel=1 {flags} {source} -include-runtime -d {binary}.jar",
+            ),
             run: words(&format!("{JVM} -jar {{binary}}.jar")),
             ..row("kotlin", Family::Kotlin, "kt", "kotlinc", "-nowarn")
         },
@@ -146,7 +148,8 @@ impl Language {
             // The user's own commands may not take the options that we would add.
             let Language { extensions, command, flags, build, run, .. } = self.clone();
             let family = if self.family == Family::Java { Family::Java } else { Family::Plain };
-            *self = Language { family, extensions, command, flags, build, run, ..Language::blank(&self.name) };
+            *self =
+                Language { family, extensions, command, flags, build, run, ..Language::blank(&self.name) };
         }
         let fields = [
             (&mut self.extensions, extensions),
@@ -161,7 +164,11 @@ impl Language {
             }
         }
         self.extensions.iter_mut().for_each(|name| *name = name.trim_start_matches('.').to_owned());
-        if self.flags.iter().any(|flag| ["-std=", "--std", "--edition"].iter().any(|name| flag.starts_with(name))) {
+        if self
+            .flags
+            .iter()
+            .any(|flag| ["-std=", "--std", "--edition"].iter().any(|name| flag.starts_with(name)))
+        {
             self.dialects.clear();
         }
     }
@@ -176,7 +183,8 @@ impl Languages {
         let known: Vec<String> = table.iter().map(|language| language.name.clone()).collect();
         for (name, changes) in changes {
             let position = table.iter().position(|language| language.name == canonical_name(name));
-            if position.is_none() && (changes.extensions.is_none() || changes.run.is_none() && changes.build.is_none())
+            if position.is_none()
+                && (changes.extensions.is_none() || changes.run.is_none() && changes.build.is_none())
             {
                 bail!(
                     "[language.{name}] is a new language, so it needs `extensions`, and `build` or `run`\n\
@@ -184,7 +192,8 @@ impl Languages {
                     known.join(", ")
                 );
             }
-            let mut language = position.map_or_else(|| Language::blank(name), |position| table.remove(position));
+            let mut language =
+                position.map_or_else(|| Language::blank(name), |position| table.remove(position));
             language.apply(changes);
             if language.run.is_empty() || position.is_some() && language.command.is_empty() {
                 bail!("[language.{name}] has an empty command");
@@ -197,7 +206,8 @@ impl Languages {
 
     pub fn of(&self, source: &Path) -> Option<&Language> {
         let extension = source.extension()?.to_str()?;
-        let find = |name: &str| self.0.iter().find(|language| language.extensions.iter().any(|own| own == name));
+        let find =
+            |name: &str| self.0.iter().find(|language| language.extensions.iter().any(|own| own == name));
         find(extension).or_else(|| find(&extension.to_lowercase()))
     }
 }

@@ -50,7 +50,11 @@ impl Recipe {
 
     /// Every file whose change could change the program.
     pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
-        match self.languages.of(source).map(|language| (language.family, Source::new(source, language, &self.include))) {
+        match self
+            .languages
+            .of(source)
+            .map(|language| (language.family, Source::new(source, language, &self.include)))
+        {
             Some((Family::Python, Ok(source))) => source::neighbours(&source.path),
             Some((_, Ok(source))) => source.files,
             _ => vec![source.to_owned()],

@@ -58,11 +58,16 @@ impl Source {
                 true
             }
             (Family::Go, _) => {
-                text.splice(..0, format!("//line {}:1\n", text::escape(self.path.as_os_str().as_encoded_bytes())).bytes());
+                text.splice(
+                    ..0,
+                    format!("//line {}:1\n", text::escape(self.path.as_os_str().as_encoded_bytes())).bytes(),
+                );
                 true
             }
             (Family::Kotlin, _) => true,
-            _ if language.extensions.is_empty() => text.starts_with(b"#!") && (text != raw || !is_executable(&self.path)),
+            _ if language.extensions.is_empty() => {
+                text.starts_with(b"#!") && (text != raw || !is_executable(&self.path))
+            }
             _ => is_utf16(&raw),
         };
         Ok(needed.then_some(StandIn { name, text }))
@@ -89,9 +94,12 @@ fn is_utf16(bytes: &[u8]) -> bool {
 }
 
 pub fn neighbours(source: &Path) -> Vec<PathBuf> {
-    let entries = source.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let mut found: Vec<PathBuf> =
-        entries.map(|entry| entry.path()).filter(|path| path.extension() == source.extension() && path.is_file()).collect();
+    let entries =
+        source.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let mut found: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.extension() == source.extension() && path.is_file())
+        .collect();
     found.sort();
     found
 }

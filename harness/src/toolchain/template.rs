@@ -50,7 +50,10 @@ mod tests {
 
     #[test]
     fn values_stay_text() {
-        let blanks = Blanks::default().list("{flags}", ["-a", "-b"]).text("{source}", "my {dir}/é.x").text("{dir}", "D");
+        let blanks = Blanks::default()
+            .list("{flags}", ["-a", "-b"])
+            .text("{source}", "my {dir}/é.x")
+            .text("{dir}", "D");
         let template = ["cc", "{flags}", "{source}", "-o{dir}/{other}"].map(String::from);
         assert_eq!(blanks.fill(&template), ["cc", "-a", "-b", "my {dir}/é.x", "-oD/{other}"]);
     }

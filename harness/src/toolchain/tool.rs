@@ -51,7 +51,10 @@ impl Tool {
 
 pub fn locate(program: &OsStr, language: &Language) -> Result<PathBuf, MissingTool> {
     let found = which::which(program).ok().and_then(|path| std::path::absolute(path).ok());
-    found.ok_or_else(|| MissingTool { program: program.display().to_string(), language: language.name.clone() })
+    found.ok_or_else(|| MissingTool {
+        program: program.display().to_string(),
+        language: language.name.clone(),
+    })
 }
 
 /// Sees through a version manager's shim, which would otherwise start a shell for every run.

@@ -47,7 +47,8 @@ impl Workshop {
     }
 
     pub fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let write = || fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
+        let write =
+            || fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
         write().with_context(|| format!("cannot write {}", path.display()))
     }
 
@@ -75,9 +76,14 @@ impl Workshop {
     pub fn dependencies(&self, rule_file: &Path, known: &[PathBuf]) -> Dependencies {
         let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
         let listed = prerequisites(&fs::read(rule_file).unwrap_or_default());
-        let stamped = listed.into_iter().map(|path| self.runner.folder().join(path)).map(|path| (Stamp::of(&path), path));
+        let stamped = listed
+            .into_iter()
+            .map(|path| self.runner.folder().join(path))
+            .map(|path| (Stamp::of(&path), path));
         stamped
-            .filter(|(stamp, path)| !path.starts_with(self.runner.folder()) && !stamp.is_some_and(|s| known.contains(&s)))
+            .filter(|(stamp, path)| {
+                !path.starts_with(self.runner.folder()) && !stamp.is_some_and(|s| known.contains(&s))
+            })
             // A file that changed during the build may have been read in either state.
             .map(|(stamp, path)| (path, stamp.filter(|s| self.opened.is_some_and(|at| s.is_older_than(&at)))))
             .collect()

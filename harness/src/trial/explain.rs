@@ -7,8 +7,13 @@ use crate::process::{Limit, Limits, MB, Run};
 use crate::verdict::Verdict;
 
 /// What a runtime prints when it runs out of memory by its own count.
-const OUT_OF_MEMORY: [&str; 5] =
-    ["java.lang.OutOfMemoryError", "heap out of memory", "MemoryError", "std::bad_alloc", "memory allocation of"];
+const OUT_OF_MEMORY: [&str; 5] = [
+    "java.lang.OutOfMemoryError",
+    "heap out of memory",
+    "MemoryError",
+    "std::bad_alloc",
+    "memory allocation of",
+];
 
 const LIKELY_CAUSES: [(&str, &str); 11] = [
     ("AddressSanitizer", "AddressSanitizer found a bad memory access"),
@@ -28,11 +33,18 @@ const LIKELY_CAUSES: [(&str, &str); 11] = [
 pub fn mishap(run: &Run, limits: Limits) -> Option<(Verdict, String)> {
     Some(match run.exceeded {
         None if run.status.success() => return None,
-        None if ran_out_of_memory(run) => (Verdict::Mle, format!("could not get the memory that it asked for; the limit is {}", size(limits.memory))),
+        None if ran_out_of_memory(run) => (
+            Verdict::Mle,
+            format!("could not get the memory that it asked for; the limit is {}", size(limits.memory)),
+        ),
         None => (Verdict::Re, crash(run)),
         Some(Limit::Cpu) => (Verdict::Tle, format!("used more than {} of CPU time", time(limits.cpu))),
-        Some(Limit::Wall) => (Verdict::Tle, format!("was still asleep or waiting after {}", time(limits.wall))),
-        Some(Limit::Memory) => (Verdict::Mle, format!("used more than {} of memory, its stack included", size(limits.memory))),
+        Some(Limit::Wall) => {
+            (Verdict::Tle, format!("was still asleep or waiting after {}", time(limits.wall)))
+        }
+        Some(Limit::Memory) => {
+            (Verdict::Mle, format!("used more than {} of memory, its stack included", size(limits.memory)))
+        }
         Some(Limit::Output) => (Verdict::Ole, format!("wrote more than {}", size(limits.output))),
     })
 }
@@ -43,7 +55,14 @@ fn ran_out_of_memory(run: &Run) -> bool {
 
 /// Whether the input was simply too big for the program, which for a brute force is no fault.
 pub fn was_overwhelmed(run: &Run) -> bool {
-    let signs = ["RecursionError", "StackOverflowError", "overflowed its stack", "Maximum call stack", "OverflowError", "std::length_error"];
+    let signs = [
+        "RecursionError",
+        "StackOverflowError",
+        "overflowed its stack",
+        "Maximum call stack",
+        "OverflowError",
+        "std::length_error",
+    ];
     run.exceeded.is_some_and(|limit| limit != Limit::Output)
         || ran_out_of_memory(run)
         || signs.iter().any(|sign| last_words(run).contains(sign))
@@ -61,10 +80,14 @@ fn crash(run: &Run) -> String {
         return format!("exited with code {}: {cause}", run.status.code().unwrap_or_default());
     };
     let usual = match signal {
-        libc::SIGSEGV | libc::SIGBUS => "a segmentation fault, from a bad index or pointer, or too deep a recursion",
+        libc::SIGSEGV | libc::SIGBUS => {
+            "a segmentation fault, from a bad index or pointer, or too deep a recursion"
+        }
         libc::SIGABRT => "it called abort()",
         libc::SIGFPE => "an integer division or remainder by zero",
-        libc::SIGILL | libc::SIGTRAP => "an illegal instruction, often from a function that lacks its `return`",
+        libc::SIGILL | libc::SIGTRAP => {
+            "an illegal instruction, often from a function that lacks its `return`"
+        }
         libc::SIGKILL => "something outside ended it, perhaps for lack of memory",
         libc::SIGPIPE => "it wrote to a closed pipe",
         _ => "a signal that it did not handle",
@@ -83,6 +106,6 @@ pub fn time(time: Duration) -> String {
 pub fn size(bytes: u64) -> String {
     match bytes {
         ..104_858 => format!("{} KB", bytes.div_ceil(1024)),
-        _ => format!("{} MB", (bytes * 10 + MB / 2) .div_euclid(MB) as f64 / 10.0),
+        _ => format!("{} MB", (bytes * 10 + MB / 2).div_euclid(MB) as f64 / 10.0),
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::Case;
 use super::fault::{Fault, Role};
 use super::worker::{Call, Start, Worker};
-use super::Case;
-use crate::blob::Blob;
+use crate::blob::{Blob, EMPTY};
 use crate::layout::Protocol;
 use crate::process::{Conversation, Limits, Run, Runner};
 use crate::text;
@@ -20,8 +20,14 @@ const ANSWER: &str = "answer";
 const FEEDBACK: &str = "feedback/";
 
 /// What a runtime prints as it dies with a code that testlib's protocol would read as a verdict.
-const CRASH_SIGNS: [&str; 6] =
-    ["Traceback (most recent call last)", "Exception in thread ", "panic: ", "Node.js v", "==ERROR: ", "FAIL "];
+const CRASH_SIGNS: [&str; 6] = [
+    "Traceback (most recent call last)",
+    "Exception in thread ",
+    "panic: ",
+    "Node.js v",
+    "==ERROR: ",
+    "FAIL ",
+];
 
 pub enum Ruling {
     Accepted,
@@ -40,13 +46,14 @@ pub struct HelperProgram {
 
 impl HelperProgram {
     pub fn check(&self, worker: &mut Worker, case: &Case, output: &Blob, start: Start) -> Result<Ruling> {
-        let answer = case.answer.unwrap_or(&Blob::EMPTY);
+        let answer = case.answer.unwrap_or(&EMPTY);
         let (files, stdin) = match self.protocol {
-            Protocol::Testlib => ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &Blob::EMPTY),
-            Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &Blob::EMPTY)], output),
+            Protocol::Testlib => ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &EMPTY),
+            Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = |folder: &Path| self.arguments(folder, case);
-        let call = Call { arguments: &arguments, files: &files, ..Call::new(&self.program, self.limits, stdin) };
+        let call =
+            Call { arguments: &arguments, files: &files, ..Call::new(&self.program, self.limits, stdin) };
         let (run, runner) = worker.run(call, start)?;
         match self.ruling(&run, runner, case.input) {
             Err(_) if start == Start::Forked => self.check(worker, case, output, Start::Fresh),
@@ -55,24 +62,34 @@ impl HelperProgram {
     }
 
     /// Gives the dialogue, the interactor's ruling, and the result file that a testlib one wrote.
-    pub fn interact(&self, worker: &mut Worker, solution: Call, case: &Case, start: Start) -> Result<(Conversation, Result<Ruling>, Blob)> {
-        let files = [(INPUT, case.input), (ANSWER, case.answer.unwrap_or(&Blob::EMPTY)), (FEEDBACK, &Blob::EMPTY)];
+    pub fn interact(
+        &self,
+        worker: &mut Worker,
+        solution: Call,
+        case: &Case,
+        start: Start,
+    ) -> Result<(Conversation, Result<Ruling>, Blob)> {
+        let files = [(INPUT, case.input), (ANSWER, case.answer.unwrap_or(&EMPTY)), (FEEDBACK, &EMPTY)];
         let arguments = |folder: &Path| self.arguments(folder, case);
-        let call = Call { arguments: &arguments, files: &files, ..Call::new(&self.program, self.limits, &Blob::EMPTY) };
+        let call =
+            Call { arguments: &arguments, files: &files, ..Call::new(&self.program, self.limits, &EMPTY) };
         let (conversation, runner) = worker.converse(solution, call, self.accepting_code(), start)?;
         let ruling = self.ruling(&conversation.interactor, runner, case.input);
-        Ok((conversation, ruling, runner.written(OUTPUT)?.unwrap_or(Blob::EMPTY)))
+        Ok((conversation, ruling, runner.written(OUTPUT)?.unwrap_or(Blob::Memory(Vec::new()))))
     }
 
     /// Both protocols let a validator reject with any other exit code.
     pub fn validate(&self, worker: &mut Worker, input: &Blob, start: Start) -> Result<Ruling> {
         let arguments = |_: &Path| self.arguments.iter().map(OsString::from).collect();
-        let (run, _) = worker.run(Call { arguments: &arguments, ..Call::new(&self.program, self.limits, input) }, start)?;
+        let (run, _) = worker
+            .run(Call { arguments: &arguments, ..Call::new(&self.program, self.limits, input) }, start)?;
         let failed_an_assertion = String::from_utf8_lossy(&run.stderr).contains("Assertion");
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(Ruling::Accepted),
             None if !failed_an_assertion => Err(self.fault(&run, input).into()),
-            code => Ok(Ruling::Rejected(message(&run.stderr, || format!("exit code {}", code.unwrap_or_default())))),
+            code => Ok(Ruling::Rejected(message(&run.stderr, || {
+                format!("exit code {}", code.unwrap_or_default())
+            }))),
         }
     }
 
@@ -93,7 +110,8 @@ impl HelperProgram {
     }
 
     fn ruling(&self, run: &Run, runner: &Runner, input: &Blob) -> Result<Ruling> {
-        let rejected = |said: &[u8]| Ok(Ruling::Rejected(message(said, || format!("the {} gave no reason", self.role))));
+        let rejected =
+            |said: &[u8]| Ok(Ruling::Rejected(message(said, || format!("the {} gave no reason", self.role))));
         let stderr = String::from_utf8_lossy(&run.stderr);
         let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
         // A Python checker may reject with `assert`.

@@ -11,7 +11,7 @@ pub use fault::{Fault, Role};
 pub use helper::{HelperProgram, Ruling};
 pub use worker::{Call, Start, Worker};
 
-use crate::blob::Blob;
+use crate::blob::{Blob, EMPTY};
 use crate::compare::{Comparison, Difference};
 use crate::layout::Protocol;
 use crate::process::{Limit, Limits, Run};
@@ -41,7 +41,14 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(input: &'a Blob, answer: Option<&'a Blob>, limits: Limits) -> Case<'a> {
-        Case { input, answer, checker_needs_no_answer: false, limits, comparison: None, checker_arguments: &[] }
+        Case {
+            input,
+            answer,
+            checker_needs_no_answer: false,
+            limits,
+            comparison: None,
+            checker_arguments: &[],
+        }
     }
 }
 
@@ -91,7 +98,13 @@ impl Rules {
         }
     }
 
-    pub fn attempt(&self, worker: &mut Worker, solution: &Program, case: &Case, start: Start) -> Result<Trial> {
+    pub fn attempt(
+        &self,
+        worker: &mut Worker,
+        solution: &Program,
+        case: &Case,
+        start: Start,
+    ) -> Result<Trial> {
         let mut trial = self.perform(worker, solution, case, start, false)?;
         if trial.passed() {
             self.check(worker, case, &mut trial, start)?;
@@ -101,15 +114,23 @@ impl Rules {
 
     /// Runs a program as a contestant's, short of checking its output.
     /// A `reference` may use the standard streams even where solutions must use files.
-    pub fn perform(&self, worker: &mut Worker, program: &Program, case: &Case, start: Start, reference: bool) -> Result<Trial> {
+    pub fn perform(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &Case,
+        start: Start,
+        reference: bool,
+    ) -> Result<Trial> {
         if let Some(interactor) = &self.interactor {
             return interact(worker, interactor, program, case, start);
         }
         let FileIo { input, output } = &self.file_io;
         let files = [(input.as_str(), case.input)];
-        let stdin = if input.is_empty() || reference { case.input } else { &Blob::EMPTY };
+        let stdin = if input.is_empty() || reference { case.input } else { &EMPTY };
         let files = if input.is_empty() { &[][..] } else { &files };
-        let (mut run, runner) = worker.run(Call { files, ..Call::new(program, case.limits, stdin) }, start)?;
+        let (mut run, runner) =
+            worker.run(Call { files, ..Call::new(program, case.limits, stdin) }, start)?;
         if output.is_empty() {
             return Ok(Trial::of(run, case.limits));
         }
@@ -147,7 +168,12 @@ impl Rules {
                     let comparison = comparison.cloned().unwrap_or_default();
                     trial.difference = comparison.difference(answer.reader(), output.reader())?;
                 }
-                trial.accept(trial.difference.as_ref().map_or(Ruling::Accepted, |at| Ruling::Rejected(at.message.clone())));
+                trial.accept(
+                    trial
+                        .difference
+                        .as_ref()
+                        .map_or(Ruling::Accepted, |at| Ruling::Rejected(at.message.clone())),
+                );
             }
             _ => trial.checked = false,
         }
@@ -155,8 +181,14 @@ impl Rules {
     }
 }
 
-fn interact(worker: &mut Worker, interactor: &HelperProgram, program: &Program, case: &Case, start: Start) -> Result<Trial> {
-    let solution = Call::new(program, case.limits, &Blob::EMPTY);
+fn interact(
+    worker: &mut Worker,
+    interactor: &HelperProgram,
+    program: &Program,
+    case: &Case,
+    start: Start,
+) -> Result<Trial> {
+    let solution = Call::new(program, case.limits, &EMPTY);
     let (conversation, ruling, result) = interactor.interact(worker, solution, case, start)?;
     let mut trial = Trial::of(Run { stdout: result, ..conversation.solution }, case.limits);
     trial.dialogue = Some(conversation.transcript);

@@ -82,7 +82,13 @@ impl Worker {
     }
 
     /// Also gives the interactor's runner.
-    pub fn converse(&mut self, solution: Call, interactor: Call, accepted: i32, start: Start) -> Result<(Conversation, &Runner)> {
+    pub fn converse(
+        &mut self,
+        solution: Call,
+        interactor: Call,
+        accepted: i32,
+        start: Start,
+    ) -> Result<(Conversation, &Runner)> {
         let _turn = take_turn(&self.machine, start);
         let (ours, theirs) = (started(&mut self.fresh)?, started(&mut self.interactor)?);
         let launch = interactor.launch(&interactor.program.launch, theirs);
