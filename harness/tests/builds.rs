@@ -1,12 +1,10 @@
 //! The build cache never lies, and rebuilds nothing that has not changed.
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use common::{Ran, Sandbox, eventually};
+use crate::common::{Ran, Sandbox, eventually};
 
 const PRINT: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", (int)VALUE); }";
 
@@ -16,7 +14,9 @@ fn output(sandbox: &Sandbox, arguments: &str) -> String {
 
 /// Puts a script in the compiler's place. It notes each build in `builds`, and then runs `body`.
 fn wrap_compiler(sandbox: &Sandbox, language: &str, body: &str) {
-    let script = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n[ \"$1\" = --version ] && exec cat \"$here/version\"\necho \"$*\" >> \"$here/builds\"\n{body}");
+    let script = format!(
+        "#!/bin/sh\nhere=$(dirname \"$0\")\n[ \"$1\" = --version ] && exec cat \"$here/version\"\necho \"$*\" >> \"$here/builds\"\n{body}"
+    );
     sandbox.write("cc", script);
     sandbox.write("version", "1");
     sandbox.write("builds", "");
@@ -76,7 +76,8 @@ fn a_save_during_a_build_is_not_cached_as_the_old_text() {
 
 #[test]
 fn a_kill_or_a_full_disk_in_mid_build_leaves_the_cache_sound() {
-    let sandbox = Sandbox::new(&[("a.c", format!("#define VALUE 7\n{PRINT}")), ("stall", String::new())]).with_own_cache();
+    let sandbox = Sandbox::new(&[("a.c", format!("#define VALUE 7\n{PRINT}")), ("stall", String::new())])
+        .with_own_cache();
     let body = r#"if [ -e "$here/stall" ]; then echo half > product/main; touch "$here/stalled"; sleep 100; fi
         if [ -e "$here/full" ]; then exec gcc "$@" -MF /dev/full; fi
         exec gcc "$@""#;
@@ -84,7 +85,9 @@ fn a_kill_or_a_full_disk_in_mid_build_leaves_the_cache_sound() {
     let mut harness = sandbox.command("run a.c").spawn().unwrap();
     eventually("the build began", || sandbox.path("stalled").exists());
     harness.kill().and_then(|()| harness.wait()).unwrap();
-    eventually("the build folder is gone", || fs::read_dir(sandbox.cache.join("workshop")).unwrap().count() == 0);
+    eventually("the build folder is gone", || {
+        fs::read_dir(sandbox.cache.join("workshop")).unwrap().count() == 0
+    });
 
     fs::rename(sandbox.path("stall"), sandbox.path("full")).unwrap();
     if cfg!(target_os = "linux") {
@@ -101,8 +104,20 @@ fn a_kill_or_a_full_disk_in_mid_build_leaves_the_cache_sound() {
 #[test]
 fn harnesses_share_a_cache_that_keeps_to_its_cap() {
     let sandbox = Sandbox::empty().with_own_cache();
-    let start = |value: u32| sandbox.command(&format!("run {value}.c")).env("JUDGE_CACHE_LIMIT", "2MB").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    (0..6).for_each(|value| sandbox.write(&format!("{value}.c"), format!("#define VALUE {value}\nchar ballast[1 << 20] = {{1}};\n{PRINT}")));
+    let start = |value: u32| {
+        sandbox
+            .command(&format!("run {value}.c"))
+            .env("JUDGE_CACHE_LIMIT", "2MB")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+    };
+    (0..6).for_each(|value| {
+        sandbox.write(
+            &format!("{value}.c"),
+            format!("#define VALUE {value}\nchar ballast[1 << 20] = {{1}};\n{PRINT}"),
+        )
+    });
     for round in [&[0, 0, 0, 1, 1, 2][..], &[3, 0, 4, 1], &[5]] {
         let running: Vec<_> = round.iter().map(|&value| (value, start(value).unwrap())).collect();
         for (value, child) in running {
@@ -115,7 +130,9 @@ fn harnesses_share_a_cache_that_keeps_to_its_cap() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
-    let program = |lead: &str, value| format!("{lead}\nint main() {{ std::cout << std::vector<int>({value}).size(); }}");
+    let program = |lead: &str, value| {
+        format!("{lead}\nint main() {{ std::cout << std::vector<int>({value}).size(); }}")
+    };
     let sandbox = Sandbox::empty().with_own_cache();
     wrap_compiler(&sandbox, "cpp", "exec g++ -H \"$@\" 2> \"$here/headers\"");
     for (value, precompiles, uses) in [(1, 0, false), (2, 1, false), (3, 1, true)] {
@@ -124,7 +141,10 @@ fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
         assert_eq!(sandbox.read("builds").matches("c++-header").count(), precompiles);
         assert_eq!(sandbox.read("headers").starts_with("! "), uses);
     }
-    sandbox.write("a.cpp", program("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n__gnu_debug::vector<int> checked;", 4));
+    sandbox.write(
+        "a.cpp",
+        program("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n__gnu_debug::vector<int> checked;", 4),
+    );
     assert_eq!(output(&sandbox, "a.cpp"), "4");
     sandbox.write("a.cpp", program("// no bits/stdc++.h here\n#include <iostream>", 5));
     sandbox.judge("run a.cpp").exits(1).says("CE");
@@ -132,7 +152,10 @@ fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
 
 #[test]
 fn awkward_paths_work() {
-    let mut sandbox = Sandbox::new(&[("a b/'解' $x.cpp", format!("#include \"v #$.h\"\n{PRINT}")), ("a b/v #$.h", "#define VALUE 4".into())]);
+    let mut sandbox = Sandbox::new(&[
+        ("a b/'解' $x.cpp", format!("#include \"v #$.h\"\n{PRINT}")),
+        ("a b/v #$.h", "#define VALUE 4".into()),
+    ]);
     sandbox.write("a b/-解 2.rs", "fn main() { print!(\"5\"); }");
     sandbox.cache = sandbox.path("缓存, \"{dir}\" it's");
     assert_eq!(output(&sandbox, r#""a b/'解' \$x.cpp""#), "4");

@@ -2,13 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::{Child, Stdio};
 
-use common::{Ran, Sandbox, eventually};
+use crate::common::{Ran, Sandbox, eventually};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// On input 5, starts a grandchild in a session of its own, notes both ids, and then does `then`.
@@ -37,12 +35,16 @@ const STRESS: &str = "stress a.c --reference cat --input 'n: 1..5' --exhaustive 
 
 fn is_clean(sandbox: &Sandbox) -> bool {
     let survives = |id: &str| Path::new("/proc").join(id).exists();
-    !sandbox.read("ids").split_whitespace().any(survives) && fs::read_dir(sandbox.temporary()).unwrap().count() == 0
+    !sandbox.read("ids").split_whitespace().any(survives)
+        && fs::read_dir(sandbox.temporary()).unwrap().count() == 0
 }
 
 fn start_and_signal(sandbox: &Sandbox, arguments: &str, signal: Signal) -> Ran {
-    let child: Child = sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    eventually("the solution started", || fs::read_to_string(sandbox.path("ids")).is_ok_and(|ids| ids.ends_with('\n')));
+    let child: Child =
+        sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually("the solution started", || {
+        fs::read_to_string(sandbox.path("ids")).is_ok_and(|ids| ids.ends_with('\n'))
+    });
     kill_process(Pid::from_child(&child), signal).unwrap();
     child.wait_with_output().unwrap().into()
 }
@@ -62,7 +64,9 @@ fn ctrl_c_gives_the_summary_so_far_and_leaves_nothing() {
     for way in ["", "--fresh-process"] {
         let sandbox = Sandbox::empty();
         escaper(&sandbox, "sleep(100);");
-        start_and_signal(&sandbox, &format!("{STRESS} {way}"), Signal::INT).exits(130).says("4 generated cases");
+        start_and_signal(&sandbox, &format!("{STRESS} {way}"), Signal::INT)
+            .exits(130)
+            .says("4 generated cases");
         assert!(is_clean(&sandbox));
     }
 }
@@ -83,9 +87,15 @@ fn ctrl_c_while_shrinking_shows_the_best_so_far() {
     let script = "#!/bin/sh\nread n; [ $n -lt 1000 ] && echo $n && exit
         if [ $n -lt 1000000 ]; then [ -e \"$(dirname \"$0\")/once\" ] && echo $$ > \"$(dirname \"$0\")/ids\" && sleep 100; touch \"$(dirname \"$0\")/once\"; fi; echo 0";
     sandbox.write("a", script.replace("$(dirname \"$0\")", &sandbox.path("").to_string_lossy()));
-    let ran = start_and_signal(&sandbox, "shrink a big.in --reference cat --input 'n: 1..1e6' --time-limit 60 --time 60", Signal::INT);
+    let ran = start_and_signal(
+        &sandbox,
+        "shrink a big.in --reference cat --input 'n: 1..1e6' --time-limit 60 --time 60",
+        Signal::INT,
+    );
     ran.exits(130).says("WA");
-    assert!((1000..1_000_000).contains(&sandbox.read(".judge/a-1/failure.in").trim().parse::<u32>().unwrap()));
+    assert!(
+        (1000..1_000_000).contains(&sandbox.read(".judge/a-1/failure.in").trim().parse::<u32>().unwrap())
+    );
 }
 
 #[test]
@@ -95,15 +105,21 @@ fn every_run_starts_in_an_empty_folder() {
         int main(void) { printf("%d %d\n", mkdir("folder", 0700), fopen("file", "wx") != 0); fopen("folder/inner", "w"); chmod("folder", 0); }"#;
     let sandbox = Sandbox::new(&[("a.c", source), ("ref", "#!/bin/sh\necho 0 1")]);
     for way in ["", "--fresh-process"] {
-        let report = sandbox.report(&format!("stress a.c --reference ref --input 'n: 1..9' --cases 200 -j4 {way}"));
-        assert_eq!((&report["verdict"], report["warnings"].to_string().contains("again")), (&"AC".into(), false));
+        let report =
+            sandbox.report(&format!("stress a.c --reference ref --input 'n: 1..9' --cases 200 -j4 {way}"));
+        assert_eq!(
+            (&report["verdict"], report["warnings"].to_string().contains("again")),
+            (&"AC".into(), false)
+        );
     }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox = Sandbox::empty();
-    for command in ["test", "list", "gen bzoj1874 --count 100000", "sg 1,3,4 --upto 100000", "completions bash", "man"] {
+    for command in
+        ["test", "list", "gen bzoj1874 --count 100000", "sg 1,3,4 --upto 100000", "completions bash", "man"]
+    {
         let ran = sandbox.shell(&format!("judge {command} | head -1"));
         assert_eq!((ran.stdout.lines().count(), &*ran.stderr), (1, ""), "{command}");
     }
@@ -115,7 +131,9 @@ fn a_folder_that_cannot_be_written_can_be_judged() {
     let sandbox = Sandbox::new(&[("a.c", "int main(void) {}"), ("t/1.in", "1"), ("t/1.ans", "1")]);
     // Not even root can write to /proc.
     let mut command = sandbox.command("test --json --tests");
-    let ran = Ran::from(command.args([sandbox.path("t"), sandbox.path("a.c")]).current_dir("/proc").output().unwrap());
+    let ran = Ran::from(
+        command.args([sandbox.path("t"), sandbox.path("a.c")]).current_dir("/proc").output().unwrap(),
+    );
     assert_eq!(sandbox.failing_input(&ran.exits(1).json()[0]), "1");
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 2);
 }

@@ -2,11 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::{Sandbox, has};
+use crate::common::{Sandbox, has};
 
 const CASES: usize = 60;
 
@@ -15,7 +13,8 @@ const CASES: usize = 60;
 fn echoes(name: &str, source: &str, flags: &str) -> Vec<String> {
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]);
     sandbox.write(name, source.replace("LOG", &format!("{:?}", sandbox.path("log"))));
-    let report = sandbox.report(&format!("stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 {flags}"));
+    let report = sandbox
+        .report(&format!("stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 {flags}"));
     // A fork that went wrong would be repaired by a new process, with a warning.
     assert_eq!((&report["verdict"], &report["cases"]), (&"AC".into(), &CASES.into()), "{report}");
     assert_eq!(report["warnings"], serde_json::json!([]));
@@ -28,7 +27,10 @@ fn starts_afresh(name: &str, source: &str, flags: &str) {
     for (way, forks) in [("", CASES - 1), ("--fresh-process", 0)] {
         let log = echoes(name, source, &format!("{flags} {way}"));
         let column = |index| log.iter().map(move |line| line.split(' ').nth(index).unwrap());
-        assert_eq!(column(0).map(|n| n.parse().unwrap()).collect::<Vec<usize>>(), (1..=CASES).collect::<Vec<_>>());
+        assert_eq!(
+            column(0).map(|n| n.parse().unwrap()).collect::<Vec<usize>>(),
+            (1..=CASES).collect::<Vec<_>>()
+        );
         assert_eq!(column(1).collect::<HashSet<_>>().len(), CASES);
         assert_eq!(column(2).filter(|&parent| parent != "exe").count(), forks, "{log:?}");
     }
@@ -93,7 +95,11 @@ fn python() {
         starts_afresh("a.py", PYTHON, "");
         echoes("a.py", "out = open(1, 'w')\nout.write(input())", "");
         echoes("a.py", "import os, sys\nos.write(1, os.read(0, os.fstat(0).st_size))\nsys.exit(0)", "");
-        echoes("a.py", "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint(sys.stdin.buffer.read().decode())", "");
+        echoes(
+            "a.py",
+            "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint(sys.stdin.buffer.read().decode())",
+            "",
+        );
     }
 }
 
@@ -107,8 +113,16 @@ fn output_that_a_new_process_would_lose_is_lost() {
 
 #[test]
 fn a_program_may_use_the_names_that_the_server_uses() {
-    echoes("a.c", "#include <stdio.h>\nint read() { int n; scanf(\"%d\", &n); return n; }\nvoid write(int n) { printf(\"%d\", n); }\nint main(void) { write(read()); }", "");
-    echoes("a.c", "#include <stdio.h>\nint fork[9], syscall;\nint main(void) { scanf(\"%d\", fork); printf(\"%d\", *fork); }", "");
+    echoes(
+        "a.c",
+        "#include <stdio.h>\nint read() { int n; scanf(\"%d\", &n); return n; }\nvoid write(int n) { printf(\"%d\", n); }\nint main(void) { write(read()); }",
+        "",
+    );
+    echoes(
+        "a.c",
+        "#include <stdio.h>\nint fork[9], syscall;\nint main(void) { scanf(\"%d\", fork); printf(\"%d\", *fork); }",
+        "",
+    );
 }
 
 #[test]
@@ -117,5 +131,9 @@ fn a_failure_that_only_a_fork_shows_is_not_reported() {
         #include <unistd.h>
         int main(void) { int n; scanf("%d", &n); printf("%d", getsid(0) == getpid() ? n : 0); }"#;
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("a.c", source)]);
-    sandbox.judge("stress a.c --reference cat --input 'n: 1..9' --exhaustive").exits(0).says("9 generated").says("new process");
+    sandbox
+        .judge("stress a.c --reference cat --input 'n: 1..9' --exhaustive")
+        .exits(0)
+        .says("9 generated")
+        .says("new process");
 }

@@ -1,8 +1,6 @@
 //! Checkers, interactors, validators, generators and references: their protocols, and who gets the blame.
 
-mod common;
-
-use common::{Sandbox, has};
+use crate::common::{Sandbox, has};
 
 /// The task: print two positive numbers that add up to n.
 const SPLIT: &str = "#!/bin/sh\nread n; echo 1 $((n - 1))";
@@ -24,7 +22,8 @@ echo "the sum is $((a + b))" > "$3judgemessage.txt"; exit 43"#;
 /// The task: guess n, told `<`, `>` or `=` after each guess, in at most five.
 const GUESS: &str = "#!/bin/sh\nl=1; r=16; while :; do m=$(((l + r) / 2)); echo $m; read x || exit 9
 case $x in '=') exit;; '<') r=$((m - 1));; '>') l=$((m + 1));; *) exit 8;; esac; done";
-const COUNT_UP: &str = "#!/bin/sh\nfor m in $(seq 16); do echo $m; read x || kill -SEGV $$; [ \"$x\" = = ] && exit 0; done";
+const COUNT_UP: &str =
+    "#!/bin/sh\nfor m in $(seq 16); do echo $m; read x || kill -SEGV $$; [ \"$x\" = = ] && exit 0; done";
 
 fn interactor(accept: &str, reject: &str) -> String {
     format!(
@@ -52,9 +51,19 @@ fn sandbox() -> Sandbox {
 #[track_caller]
 fn tells_apart(right: &str, wrong: &str, flags: &str, smallest: &str, words: &str) {
     let sandbox = sandbox();
-    for way in ["test {} --tests t", "stress {} --cases 40", "stress {} --cases 40 --fresh-process", "shrink {} t/1.in"] {
-        let flags = if way.starts_with("test") { flags.to_owned() } else { format!("{flags} --input 'n: 2..16'") };
-        assert_eq!(sandbox.report(&format!("{} {flags}", way.replace("{}", right)))["verdict"], "AC", "{way}");
+    for way in [
+        "test {} --tests t",
+        "stress {} --cases 40",
+        "stress {} --cases 40 --fresh-process",
+        "shrink {} t/1.in",
+    ] {
+        let flags =
+            if way.starts_with("test") { flags.to_owned() } else { format!("{flags} --input 'n: 2..16'") };
+        assert_eq!(
+            sandbox.report(&format!("{} {flags}", way.replace("{}", right)))["verdict"],
+            "AC",
+            "{way}"
+        );
         let report = sandbox.report(&format!("{} {flags}", way.replace("{}", wrong)));
         assert_eq!(report["verdict"], "WA", "{way}: {report}");
         assert!(report["failure"]["message"].as_str().unwrap().contains(words), "{report}");
@@ -101,7 +110,11 @@ fn every_ending_of_a_checker() {
     }
     if has("python3") {
         sandbox.write("crash.py", "1 // 0");
-        sandbox.judge("test split --tests t --checker testlib:crash.py").exits(2).says("the checker crash.py").omits("WA");
+        sandbox
+            .judge("test split --tests t --checker testlib:crash.py")
+            .exits(2)
+            .says("the checker crash.py")
+            .omits("WA");
     }
 }
 
@@ -110,7 +123,10 @@ fn a_checker_rules_on_the_interactors_result_file() {
     let sandbox = sandbox();
     for (turns, verdict) in [(2, "AC"), (1, "WA")] {
         sandbox.write("few", format!("#!/bin/sh\n[ $(cat \"$2\") -le {turns} ]"));
-        assert_eq!(sandbox.report("test guess --tests t --interactor testlib:talk --checker testlib:few")["verdict"], verdict);
+        assert_eq!(
+            sandbox.report("test guess --tests t --interactor testlib:talk --checker testlib:few")["verdict"],
+            verdict
+        );
     }
 }
 
@@ -118,10 +134,20 @@ fn a_checker_rules_on_the_interactors_result_file() {
 fn an_interactive_solution_keeps_its_own_faults() {
     let sandbox = sandbox();
     sandbox.write("mute.c", "#include <stdio.h>\nint main(void) { puts(\"8\"); return getchar(); }");
-    sandbox.judge("test mute.c --tests t --interactor testlib:talk --time-limit 50ms").exits(1).says("TLE").says("flush");
-    for (body, verdict) in [("echo 8; read x; exit 3", "RE"), ("echo 12; read x; exit 3", "RE"), ("exit 0", "WA")] {
+    sandbox
+        .judge("test mute.c --tests t --interactor testlib:talk --time-limit 50ms")
+        .exits(1)
+        .says("TLE")
+        .says("flush");
+    for (body, verdict) in
+        [("echo 8; read x; exit 3", "RE"), ("echo 12; read x; exit 3", "RE"), ("exit 0", "WA")]
+    {
         sandbox.write("a", format!("#!/bin/sh\n{body}"));
-        assert_eq!(sandbox.report("test a --tests t --interactor kattis:kattis-talk")["verdict"], verdict, "{body}");
+        assert_eq!(
+            sandbox.report("test a --tests t --interactor kattis:kattis-talk")["verdict"],
+            verdict,
+            "{body}"
+        );
     }
 }
 
@@ -130,12 +156,19 @@ fn a_failing_helper_is_named_with_its_input() {
     let sandbox = sandbox();
     sandbox.write("broken", "#!/bin/sh\necho my own fault >&2; kill -SEGV $$");
     sandbox.write("broken.c", "not C");
-    let roles = [("reference", ""), ("checker", "testlib:"), ("interactor", "kattis:"), ("validator", "testlib:")];
+    let roles =
+        [("reference", ""), ("checker", "testlib:"), ("interactor", "kattis:"), ("validator", "testlib:")];
     for (role, protocol) in roles {
-        let ran = sandbox.judge(&format!("stress guess --input 'n: 13..13' --{role} {protocol}broken --solution split").replace("guess", if role == "interactor" { "guess" } else { "split" }));
+        let ran = sandbox.judge(
+            &format!("stress guess --input 'n: 13..13' --{role} {protocol}broken --solution split")
+                .replace("guess", if role == "interactor" { "guess" } else { "split" }),
+        );
         ran.exits(2).says(&format!("the {role} broken")).says("my own fault").omits("WA");
         assert_eq!(sandbox.read(&format!(".judge/{role}-1/failure.in")), "13\n");
-        sandbox.judge(&format!("stress split --input 'n: 2..9' --{role} {protocol}broken.c")).exits(2).says(&format!("the {role} broken.c does not compile"));
+        sandbox
+            .judge(&format!("stress split --input 'n: 2..9' --{role} {protocol}broken.c"))
+            .exits(2)
+            .says(&format!("the {role} broken.c does not compile"));
     }
     sandbox.judge("stress split --generator broken --reference split").exits(2).says("the generator broken");
 }
@@ -150,7 +183,10 @@ fn references_that_disagree_blame_no_solution() {
 fn a_generator_gets_a_seed_and_its_smallest_failure_is_reported() {
     let sandbox = sandbox();
     sandbox.write("gen", "#!/bin/sh\necho $(($2 % $1 + 2))");
-    sandbox.write("problem.toml", "solution = 'split-wrong'\nchecker = 'testlib:check.c'\ngenerator = ['gen', 100, '{seed}']");
+    sandbox.write(
+        "problem.toml",
+        "solution = 'split-wrong'\nchecker = 'testlib:check.c'\ngenerator = ['gen', 100, '{seed}']",
+    );
     let report = sandbox.report("stress --seed 3");
     assert!((7..10).contains(&sandbox.failing_input(&report).trim().parse::<u32>().unwrap()));
 
@@ -165,13 +201,19 @@ fn a_generator_gets_a_seed_and_its_smallest_failure_is_reported() {
 fn a_generator_that_ignores_its_seed_is_noticed() {
     let sandbox = sandbox();
     sandbox.write("gen", "#!/bin/sh\necho 4");
-    sandbox.judge("stress split --generator gen --reference split --cases 20").exits(0).says("the inputs repeat");
+    sandbox
+        .judge("stress split --generator gen --reference split --cases 20")
+        .exits(0)
+        .says("the inputs repeat");
 }
 
 #[test]
 fn solutions_may_use_files() {
     let sandbox = sandbox();
-    sandbox.write("files", "#!/bin/sh\n[ -e game.out ] && exit 1; read n < game.in; echo noise; echo 1 $((n - 1)) > game.out");
+    sandbox.write(
+        "files",
+        "#!/bin/sh\n[ -e game.out ] && exit 1; read n < game.in; echo noise; echo 1 $((n - 1)) > game.out",
+    );
     sandbox.judge("stress files --file-io game --reference split --input 'n: 2..9' --cases 20").exits(0);
     sandbox.judge("test files --file-io game.in,game.out --tests t --checker testlib:check.c").exits(0);
     sandbox.judge("test split --file-io game --tests t").exits(1).says("did not write the file game.out");

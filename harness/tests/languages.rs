@@ -1,20 +1,28 @@
 //! Every language, with its real compiler, in every role.
 
-mod common;
-
-use common::{Sandbox, has};
+use crate::common::{Sandbox, has};
 
 /// `source` must echo a number, and `broken` must have an error on its second line.
 fn works(needs: &str, name: &str, source: &str, broken: &str, settings: &str) {
     if !has(needs) {
         return;
     }
-    let sandbox = Sandbox::new(&[(name, source), ("judge.toml", settings), ("cat", "#!/bin/sh\nexec cat"), ("zero", "#!/bin/sh\necho 0")]);
-    let stress = |roles: &str| sandbox.report(&format!("stress {roles} --input 'n: 1..3' --exhaustive --time 100 --time-limit 10"));
+    let sandbox = Sandbox::new(&[
+        (name, source),
+        ("judge.toml", settings),
+        ("cat", "#!/bin/sh\nexec cat"),
+        ("zero", "#!/bin/sh\necho 0"),
+    ]);
+    let stress = |roles: &str| {
+        sandbox.report(&format!("stress {roles} --input 'n: 1..3' --exhaustive --time 100 --time-limit 10"))
+    };
     assert_eq!(stress(&format!("'{name}' --reference cat"))["cases"], 3);
     assert_eq!(stress(&format!("zero --reference '{name}'"))["verdict"], "WA");
 
-    let utf16: Vec<u8> = format!("\u{feff}{}", source.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{}", source.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for saved in [utf16, format!("\u{feff}{source}").into_bytes()] {
         sandbox.write(name, saved);
         assert_eq!(stress(&format!("'{name}' --reference cat"))["verdict"], "AC");
@@ -29,12 +37,24 @@ fn works(needs: &str, name: &str, source: &str, broken: &str, settings: &str) {
 
 #[test]
 fn c() {
-    works("gcc", "a b.c", "#include <stdio.h>\nint main(void) { putchar(getchar()); }", "\nint main(void) { x; }", "");
+    works(
+        "gcc",
+        "a b.c",
+        "#include <stdio.h>\nint main(void) { putchar(getchar()); }",
+        "\nint main(void) { x; }",
+        "",
+    );
 }
 
 #[test]
 fn cpp() {
-    works("g++", "SOL.CPP", "#include <iostream>\nint main() { char s[9]; std::cin >> s + 1; std::cout << s + 1; }", "\nint main() { x; }", "");
+    works(
+        "g++",
+        "SOL.CPP",
+        "#include <iostream>\nint main() { char s[9]; std::cin >> s + 1; std::cout << s + 1; }",
+        "\nint main() { x; }",
+        "",
+    );
 }
 
 #[test]
@@ -90,7 +110,13 @@ fn go() {
 
 #[test]
 fn javascript() {
-    works("node", "a b.js", "const n = require('fs').readFileSync(0, 'utf8');\nconsole.log(n);", "\nlet 1;", "");
+    works(
+        "node",
+        "a b.js",
+        "const n = require('fs').readFileSync(0, 'utf8');\nconsole.log(n);",
+        "\nlet 1;",
+        "",
+    );
 }
 
 #[test]
@@ -107,13 +133,23 @@ fn users_add_languages() {
     let sandbox = Sandbox::new(&[
         ("judge.toml", table),
         ("deep/a b.awk", "{ print $1 * 2 }"),
-        ("deep/b.old", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n + n); }"),
+        (
+            "deep/b.old",
+            "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n + n); }",
+        ),
     ]);
     sandbox.judge("stress 'deep/a b.awk' --reference deep/b.old --input 'n: 1..9' --cases 5").exits(0);
 }
 
 #[test]
 fn a_missing_compiler_is_no_verdict() {
-    let sandbox = Sandbox::new(&[("a.cpp", "int main() {}"), ("judge.toml", "[language.cpp]\ncommand = 'no-such-compiler'")]);
-    sandbox.judge("test a.cpp --input 'n: 1..9'").exits(2).says("cannot find `no-such-compiler`").says("install it");
+    let sandbox = Sandbox::new(&[
+        ("a.cpp", "int main() {}"),
+        ("judge.toml", "[language.cpp]\ncommand = 'no-such-compiler'"),
+    ]);
+    sandbox
+        .judge("test a.cpp --input 'n: 1..9'")
+        .exits(2)
+        .says("cannot find `no-such-compiler`")
+        .says("install it");
 }

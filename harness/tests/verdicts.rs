@@ -1,8 +1,6 @@
 //! Misbehaving programs get the right verdict: on a stored test, from a fork server, and as new processes.
 
-mod common;
-
-use common::{Sandbox, has};
+use crate::common::{Sandbox, has};
 use serde_json::Value;
 
 const ECHO: &str = r#"#include <stdio.h>
@@ -46,13 +44,17 @@ fn crlf_in_the_output_is_accepted() {
 fn raw_bytes_and_escapes_are_wrong_and_shown_escaped() {
     let source = c(r#"printf("\xff\x1b[2J"); fprintf(stderr, "\x1b]0;title\a");"#);
     judged("a.c", &source, "", "WA", r"\xff");
-    let ran = common::Ran::from(sandbox("a.c", &source).command("test a.c --tests t").env("CLICOLOR_FORCE", "1").output().unwrap());
+    let ran = crate::common::Ran::from(
+        sandbox("a.c", &source).command("test a.c --tests t").env("CLICOLOR_FORCE", "1").output().unwrap(),
+    );
     ran.exits(1).says(r"\xff").omits("\x1b[2J").omits("\x1b]0");
 }
 
 #[test]
 fn a_flood_on_stderr_is_no_fault() {
-    let source = c(r#"static char line[1 << 20]; memset(line, 'x', sizeof line); for (int i = 0; i < 50; i++) fwrite(line, 1, sizeof line, stderr);"#);
+    let source = c(
+        r#"static char line[1 << 20]; memset(line, 'x', sizeof line); for (int i = 0; i < 50; i++) fwrite(line, 1, sizeof line, stderr);"#,
+    );
     judged("a.c", &source, "--output-limit 1MB", "AC", "");
     assert!(sandbox("a.c", &source).judge("test a.c --tests t").exits(0).stderr.is_empty());
 }
@@ -64,18 +66,33 @@ fn crashes_are_put_in_words() {
     judged("a.c", &c("*(volatile int *)8 = 1;"), "", "RE", "segmentation fault");
     judged("a.c", &c("raise(SIGFPE);"), "", "RE", "by zero");
     judged("a.c", &c("kill(0, SIGKILL);"), "", "RE", "SIGKILL");
-    sandbox("a.c", &c(r#"fputs("last words", stderr); abort();"#)).judge("test a.c --tests t").says("last words").says("--debug");
+    sandbox("a.c", &c(r#"fputs("last words", stderr); abort();"#))
+        .judge("test a.c --tests t")
+        .says("last words")
+        .says("--debug");
 }
 
 #[test]
 fn endless_output_is_stopped() {
     judged("a.c", &c(r#"for (;;) puts("yyyyyyyyyyyyyyy");"#), "--output-limit 1MB", "OLE", "1 MB");
-    judged("a.c", &c(r#"signal(SIGXFSZ, SIG_IGN); for (;;) puts("yyyyyyyyyyyyyyy");"#), "--output-limit 1MB", "OLE", "");
+    judged(
+        "a.c",
+        &c(r#"signal(SIGXFSZ, SIG_IGN); for (;;) puts("yyyyyyyyyyyyyyy");"#),
+        "--output-limit 1MB",
+        "OLE",
+        "",
+    );
 }
 
 #[test]
 fn loops_and_sleeps_run_out_of_time() {
-    judged("a.c", &c("signal(SIGTERM, SIG_IGN); signal(SIGXCPU, SIG_IGN); for (;;);"), "--time-limit 100ms", "TLE", "CPU");
+    judged(
+        "a.c",
+        &c("signal(SIGTERM, SIG_IGN); signal(SIGXCPU, SIG_IGN); for (;;);"),
+        "--time-limit 100ms",
+        "TLE",
+        "CPU",
+    );
     judged("a.c", &c("sleep(60);"), "--time-limit 50ms", "TLE", "asleep");
 }
 
@@ -112,7 +129,10 @@ fn memory_is_resident_memory() {
 
 #[test]
 fn a_run_near_a_limit_is_marked() {
-    sandbox("a.c", &c("touch(58);")).judge("test a.c --tests t --memory-limit 64").exits(0).says("close to a limit");
+    sandbox("a.c", &c("touch(58);"))
+        .judge("test a.c --tests t --memory-limit 64")
+        .exits(0)
+        .says("close to a limit");
     sandbox("a.c", &c("touch(20);")).judge("test a.c --tests t --memory-limit 64").exits(0).omits("close");
 }
 
@@ -146,7 +166,8 @@ fn python_gets_the_same_verdicts() {
     if !has("python3") {
         return;
     }
-    let python = |misdeed: &str| format!("import os, sys\nn = int(input())\nif n == 5:\n    {misdeed}\nprint(n)\n");
+    let python =
+        |misdeed: &str| format!("import os, sys\nn = int(input())\nif n == 5:\n    {misdeed}\nprint(n)\n");
     judged("a.py", &python("print(5); sys.exit(3)"), "", "RE", "code 3");
     judged("a.py", &python("print(5); exit()"), "", "AC", "");
     judged("a.py", &python("1 // 0"), "", "RE", "exception");
@@ -159,7 +180,11 @@ fn python_gets_the_same_verdicts() {
 
 #[test]
 fn a_solution_need_not_read_its_input() {
-    let sandbox = Sandbox::new(&[("a.c", "#include <stdio.h>\nint main(void) { puts(\"1\"); }"), ("t/1.in", &"7 ".repeat(1 << 19)), ("t/1.ans", "1")]);
+    let sandbox = Sandbox::new(&[
+        ("a.c", "#include <stdio.h>\nint main(void) { puts(\"1\"); }"),
+        ("t/1.in", &"7 ".repeat(1 << 19)),
+        ("t/1.ans", "1"),
+    ]);
     assert_eq!(sandbox.report("test a.c --tests t")["verdict"], "AC");
 }
 
@@ -180,7 +205,11 @@ fn answers_are_compared_by_their_meaning() {
     for (output, answer, checker, verdict) in rows {
         sandbox.write("t/1.in", output);
         sandbox.write("t/1.ans", answer);
-        assert_eq!(sandbox.report(&format!("test cat --tests t --checker {checker}"))["verdict"], verdict, "{output:?}");
+        assert_eq!(
+            sandbox.report(&format!("test cat --tests t --checker {checker}"))["verdict"],
+            verdict,
+            "{output:?}"
+        );
     }
     sandbox.judge("test cat --tests t --checker float:1e6").exits(2).says("1e-6");
 }
@@ -192,7 +221,14 @@ fn nothing_checked_is_never_a_pass() {
     sandbox.judge("test a.c --tests t").exits(2).says("lost.in");
     sandbox.judge("test a.c --tests t --reference echo.c").exits(0).says("lost");
     std::fs::create_dir(sandbox.path("none")).unwrap();
-    for way in ["--tests none", "--tests missing", "", "--input 'n: 1..9' --cases 5", "--tests t --only x", "--tests t/5.in --shard 2/2"] {
+    for way in [
+        "--tests none",
+        "--tests missing",
+        "",
+        "--input 'n: 1..9' --cases 5",
+        "--tests t --only x",
+        "--tests t/5.in --shard 2/2",
+    ] {
         assert!(sandbox.report(&format!("test a.c {way}"))["error"].is_string(), "{way}");
     }
     sandbox.judge("stress a.c --input 'n: 1..9' --reference echo.c --cases 0").exits(2);

@@ -1,7 +1,5 @@
 //! Runs the real binary in a folder of its own.
 
-#![allow(dead_code, reason = "each test file uses its own part")]
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -134,7 +132,10 @@ impl Ran {
 
     #[track_caller]
     pub fn json(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{self}"))).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{self}")))
+            .collect()
     }
 }
 
@@ -145,7 +146,7 @@ pub fn has(program: &str) -> bool {
     if !found {
         // Written directly, so that the test runner does not swallow it.
         let test = thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {program} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {test}: {program} is not installed");
     }
     found
 }

@@ -1,0 +1,5 @@
+input()
+total = 0
+for pile in input().split():
+    total ^= int(pile)
+print("first" if total else "second")
