@@ -7,13 +7,13 @@
 
 use super::input::Input;
 use super::model::Program;
-use super::obstacle::Obstacle;
+use super::obstacle::{Cause, Obstacle};
 use super::walk::{Ask, Source, walk};
 
 /// A range with at most this many values is tried in full before an input grows.
 const NARROW: u128 = 10;
 /// The choices that may be made between two inputs, before the search is given up.
-const PATIENCE: u64 = 100_000_000;
+const PATIENCE: u64 = 50_000_000;
 
 pub struct Enumeration<'a> {
     program: &'a Program,
@@ -26,7 +26,7 @@ pub struct Enumeration<'a> {
     walks: u64,
     yields: u64,
     is_over: bool,
-    pub patience: u64,
+    patience: u64,
 }
 
 #[derive(Default)]
@@ -62,6 +62,10 @@ impl<'a> Enumeration<'a> {
             is_over: false,
             patience: PATIENCE,
         }
+    }
+
+    pub fn with_patience(self, patience: u64) -> Self {
+        Self { patience, ..self }
     }
 
     /// Walks once and turns the odometer. Returns what the walk made, if it belongs to this round.
@@ -110,7 +114,11 @@ impl Iterator for Enumeration<'_> {
                     if obstacle.cause.is_fatal() || self.odometer.choices >= self.odometer.limit =>
                 {
                     self.is_over = true;
-                    return Some(Err(obstacle));
+                    return Some(Err(if obstacle.cause.is_fatal() {
+                        obstacle
+                    } else {
+                        obstacle.span.blocks(Cause::Fruitless)
+                    }));
                 }
                 _ => {}
             }

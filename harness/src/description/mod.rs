@@ -22,6 +22,7 @@ mod syntax;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod topology;
 mod walk;
 
 use std::sync::Arc;

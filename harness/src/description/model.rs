@@ -184,6 +184,8 @@ pub enum Term {
 #[derive(Clone)]
 pub struct Graph {
     pub vertices: Expr,
+    /// The edges, or the adjacency lists.
+    pub lines: Expr,
     /// Where each edge starts; it ends at the feeder's value.
     pub tail: Expr,
     pub shape: Shape,
@@ -198,6 +200,7 @@ pub struct Shape {
     pub multi: bool,
     pub connected: bool,
     pub ordered: bool,
+    pub is_tree: bool,
     /// Written as one list of successors for each vertex.
     pub as_lists: bool,
 }
@@ -248,6 +251,10 @@ impl Program {
 }
 
 impl Block {
+    pub fn graph<'a>(&self, program: &'a Program) -> Option<(RuleId, &'a Graph)> {
+        self.rules.first().and_then(|&id| Some((id, program.rules[id].graph()?)))
+    }
+
     pub fn slot(&self, part: Part) -> Slot {
         Slot::new(self.counter, part)
     }

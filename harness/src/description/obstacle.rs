@@ -42,6 +42,7 @@ pub enum Cause {
     EdgeCount,
     SelfLoop,
     RepeatedEdge,
+    WastedEdge,
     HigherEndFirst,
     Disconnected,
     Cycle,
@@ -51,6 +52,7 @@ pub enum Cause {
     NoSuchElement,
     Overflow,
     TooLarge,
+    Fruitless,
 }
 
 impl Cause {
@@ -63,6 +65,7 @@ impl Cause {
         match self {
             Self::Overflow | Self::DivisionByZero | Self::NegativePower => "this cannot be computed",
             Self::TooLarge => "the input would be too large",
+            Self::Fruitless => "the enumeration cannot go on",
             _ => "the description cannot be met",
         }
     }
@@ -79,6 +82,8 @@ impl Cause {
             Self::EdgeCount => "no such graph has these numbers of vertices and edges",
             Self::SelfLoop => "an edge joins a vertex to itself",
             Self::RepeatedEdge => "an edge is repeated",
+            Self::WastedEdge => "an edge closes a cycle, so the rest cannot connect all vertices",
+            Self::Fruitless => "a long search met only values that break this; narrow the ranges with --set",
             Self::HigherEndFirst => "an edge has its higher endpoint first",
             Self::Disconnected => "the edges do not connect all vertices",
             Self::Cycle => "the edges form a cycle",

@@ -34,6 +34,14 @@ impl<'a> Outlook<'a> {
         Self { program, env, unit: Unit::Values }
     }
 
+    /// The bounds of every field, whatever the input.
+    pub fn survey(program: &Program) -> Env {
+        let mut env = program.env();
+        // A description with an obstacle is refused before anything asks this.
+        _ = Outlook::new(program, &mut env).items(&program.items);
+        env
+    }
+
     pub fn items(&mut self, items: &[Item]) -> Result<Size, Obstacle> {
         items.iter().try_fold(0, |size: Size, item| {
             Ok(size.saturating_add(match item {

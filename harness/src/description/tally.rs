@@ -1,12 +1,16 @@
 //! Checks rules against the values seen so far. Reading and making inputs both rely on it.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::expr::{Env, Expr, Part};
 use super::interval::Interval;
 use super::model::{Field, Graph, Kind, Program, Rule, RuleId, RuleKind, Term};
 use super::obstacle::{Cause, Obstacle};
+use super::topology::{DisjointSets, check_graph};
+
+/// A text can claim any number of vertices; past this, memory waits until it has shown the edges.
+const TRACKED_VERTICES: i128 = 1 << 22;
 
 /// The state of every rule.
 pub struct Tallies<'a> {
@@ -25,6 +29,8 @@ struct Tally {
     /// The keys that `seen` has gained since the checkpoint.
     recent: Vec<i128>,
     edges: Vec<(u64, u64)>,
+    /// The components of a graph that must be connected.
+    components: DisjointSets,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +38,9 @@ struct State {
     total: i128,
     last: Option<i128>,
     edges: usize,
+    /// Edges that joined two components, and the leader that the last one demoted.
+    joins: usize,
+    demoted: usize,
 }
 
 impl<'a> Tallies<'a> {
@@ -55,6 +64,7 @@ impl<'a> Tallies<'a> {
             tally.seen.clear();
             tally.recent.clear();
             tally.edges.clear();
+            tally.components = DisjointSets::default();
             tally.state = State::default();
         }
     }
@@ -79,7 +89,7 @@ impl<'a> Tallies<'a> {
                     let goal = Interval::new(total.least.eval(env)?, total.most.eval(env)?);
                     if goal.contains(tally.state.total) { Ok(()) } else { Err(Cause::Total) }
                 }
-                RuleKind::Graph(graph) => check_graph(graph, graph.vertices.eval(env)?, &tally.edges),
+                RuleKind::Graph(graph) => check_graph(graph.shape, graph.vertices.eval(env)?, &tally.edges),
                 RuleKind::Distinct(_) | RuleKind::Chain { .. } => Ok(()),
             }
             .map_err(|cause| rule.span.blocks(cause))
@@ -97,6 +107,9 @@ impl<'a> Tallies<'a> {
     pub fn roll_back(&mut self, rules: &[RuleId]) {
         for &id in rules {
             let tally = &mut self.tallies[id];
+            if tally.state.joins > tally.checkpoint.joins {
+                tally.components.detach(tally.state.demoted);
+            }
             tally.state = tally.checkpoint;
             tally.edges.truncate(tally.state.edges);
             for key in tally.recent.drain(..) {
@@ -108,7 +121,7 @@ impl<'a> Tallies<'a> {
 
 impl Tally {
     /// Returns what [`Self::record`] needs: a key, a value, a new total or a packed edge.
-    fn check(&self, rule: &Rule, field: &Field, env: &Env, letters: &[u8]) -> Result<i128, Obstacle> {
+    fn check(&mut self, rule: &Rule, field: &Field, env: &Env, letters: &[u8]) -> Result<i128, Obstacle> {
         let value = env.value(field.slot(Part::Value));
         let unless =
             |broken: bool, cause, entry| if broken { Err(rule.span.blocks(cause)) } else { Ok(entry) };
@@ -132,7 +145,7 @@ impl Tally {
                 };
                 self.state.total.checked_add(addend).ok_or(rule.span.blocks(Cause::Overflow))
             }
-            RuleKind::Graph(Graph { tail, shape, .. }) => {
+            RuleKind::Graph(graph @ Graph { tail, shape, .. }) => {
                 let vertex = |label: i128| {
                     u64::try_from(label - shape.first_vertex).map_err(|_| rule.span.blocks(Cause::Overflow))
                 };
@@ -141,9 +154,25 @@ impl Tally {
                 let edge = i128::from(a) << 64 | i128::from(b);
                 unless(tail == head && !shape.loops, Cause::SelfLoop, edge)?;
                 unless(tail > head && shape.ordered, Cause::HigherEndFirst, edge)?;
-                unless(!shape.multi && self.seen.contains(&edge), Cause::RepeatedEdge, edge)
+                unless(!shape.multi && self.seen.contains(&edge), Cause::RepeatedEdge, edge)?;
+                unless(shape.connected && self.is_wasted(graph, a, b, env)?, Cause::WastedEdge, edge)
             }
         }
+    }
+
+    /// Whether the edge closes a cycle when the rest are needed to connect the graph. Catching that here
+    /// names the line, and spares the enumerator every way to go on.
+    fn is_wasted(&mut self, graph: &Graph, a: u64, b: u64, env: &Env) -> Result<bool, Obstacle> {
+        let vertices = graph.vertices.eval(env)?;
+        if graph.shape.as_lists || vertices > TRACKED_VERTICES {
+            return Ok(false);
+        }
+        if self.components.is_empty() {
+            self.components = DisjointSets::new(vertices as usize);
+        }
+        let (left, needed) =
+            (graph.lines.eval(env)? - self.state.edges as i128, vertices - 1 - self.state.joins as i128);
+        Ok(left <= needed && self.components.leader(a as usize) == self.components.leader(b as usize))
     }
 
     fn record(&mut self, rule: &Rule) {
@@ -153,9 +182,15 @@ impl Tally {
             RuleKind::Chain { .. } => self.state.last = Some(entry),
             RuleKind::Total(_) => self.state.total = entry,
             RuleKind::Graph(graph) => {
-                self.edges.push(((entry >> 64) as u64, entry as u64));
+                let (a, b) = ((entry >> 64) as u64, entry as u64);
+                self.edges.push((a, b));
                 self.state.edges += 1;
-                if !graph.shape.multi {
+                if !self.components.is_empty() {
+                    self.state.demoted = self.components.leader(a as usize);
+                    self.state.joins += usize::from(self.components.join(a as usize, b as usize));
+                }
+                // In a tree, a repeated edge is a wasted one.
+                if !graph.shape.multi && !graph.shape.is_tree {
                     self.remember(entry);
                 }
             }
@@ -174,72 +209,4 @@ fn key(parts: &[Expr], env: &Env) -> Result<i128, Obstacle> {
         let pair = [key.to_le_bytes(), part.eval(env)?.to_le_bytes()];
         Ok(xxh3_128(pair.as_flattened()) as i128)
     })
-}
-
-fn check_graph(graph: &Graph, vertices: i128, edges: &[(u64, u64)]) -> Result<(), Cause> {
-    let shape = graph.shape;
-    if vertices < i128::from(shape.connected) {
-        Err(Cause::EdgeCount)
-    } else if shape.connected && (vertices - 1 > edges.len() as i128 || !connects(vertices as usize, edges)) {
-        Err(Cause::Disconnected)
-    } else if shape.acyclic && has_cycle(edges) {
-        Err(Cause::Cycle)
-    } else {
-        Ok(())
-    }
-}
-
-fn connects(vertices: usize, edges: &[(u64, u64)]) -> bool {
-    let mut sets = DisjointSets::new(vertices);
-    edges.iter().filter(|&&(a, b)| sets.join(a as usize, b as usize)).count() + 1 == vertices
-}
-
-/// Peels off vertices that nothing points to. Labels are renumbered, as they may be far larger than the list.
-fn has_cycle(edges: &[(u64, u64)]) -> bool {
-    let mut numbers = HashMap::default();
-    let mut number = |label| {
-        let next = numbers.len();
-        *numbers.entry(label).or_insert(next)
-    };
-    let arcs: Vec<(usize, usize)> = edges.iter().map(|&(tail, head)| (number(tail), number(head))).collect();
-    let mut successors = vec![Vec::new(); numbers.len()];
-    let mut incoming = vec![0usize; numbers.len()];
-    for (tail, head) in arcs {
-        successors[tail].push(head);
-        incoming[head] += 1;
-    }
-    let mut free: Vec<usize> = (0..incoming.len()).filter(|&vertex| incoming[vertex] == 0).collect();
-    while let Some(vertex) = free.pop() {
-        for &head in &successors[vertex] {
-            incoming[head] -= 1;
-            if incoming[head] == 0 {
-                free.push(head);
-            }
-        }
-    }
-    incoming.iter().any(|&arcs| arcs > 0)
-}
-
-pub struct DisjointSets(Vec<usize>);
-
-impl DisjointSets {
-    pub fn new(members: usize) -> Self {
-        Self((0..members).collect())
-    }
-
-    /// The member that stands for this one's set.
-    pub fn leader(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    /// Puts the first set under the second's leader; false if they are one already.
-    pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.leader(a), self.leader(b));
-        self.0[a] = b;
-        a != b
-    }
 }

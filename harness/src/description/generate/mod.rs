@@ -30,15 +30,15 @@ pub fn generate(
         return Err(excess);
     }
     let mut dice = Dice::new(seed, case);
-    let pack = program.pack().map(|block| &program.fields[block.counter]);
-    let plan = Schedule { largest, pack }.plan(case, sizes, &mut dice);
+    let plan = Schedule::new(program, largest).plan(case, sizes, &mut dice);
     follow(program, plan, &mut dice, PATIENCE)
 }
 
 /// A tiny input with few subcases, whose lengths pass their least by under `scale`.
 pub fn generate_tiny(program: &Program, seed: u64, case: u64, scale: u64) -> Option<Input> {
     let mut dice = Dice::new(seed, case);
-    let plan = Plan::new(1 + dice.below(scale), dice.pick(&[3, 10, i128::MAX]), dice.pick(&[1, 1, 2, 3]));
+    let plan =
+        Plan::new(1 + dice.below(scale), dice.pick(&[3, 5, 10, 30, i128::MAX]), dice.pick(&[1, 1, 2, 3]));
     follow(program, plan, &mut dice, PATIENCE / 1000).ok()
 }
 

@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use crate::description::interval::Interval;
-use crate::description::model::{Field, Program};
+use crate::description::model::{Field, Program, USUAL_BLOCKS};
 use crate::description::obstacle::{Cause, Obstacle, Span};
 use crate::description::outlook::{Outlook, Size, Unit};
 use crate::description::walk::MAX_BYTES;
@@ -39,6 +39,8 @@ pub struct Plan {
     pub scale: u64,
     /// How far from zero, or from the nearer bound, a number goes.
     pub reach: i128,
+    /// How much of a class strings use. Matches between them need a small alphabet that they share.
+    pub letters: i128,
     pub subcases: u64,
     /// The most values in one subcase, and in all.
     pub subcase_values: Size,
@@ -64,8 +66,7 @@ impl Largest {
         let mut last = Span::default();
         // Each look goes through the whole description, so a huge one gets fewer.
         let mut looks = 2_000_000 / (program.fields.len() + 1);
-        _ = Outlook::new(program, &mut env).items(&program.items);
-        let declared = env.clone();
+        let declared = Outlook::survey(program);
         for field in program.fields.iter().filter(|field| field.role.is_length()) {
             let limit = field.range.limit;
             let bounds = if field.is_open_ended() { Interval::ONE } else { declared.bounds(field.ranged()) };
@@ -88,11 +89,19 @@ impl Largest {
 }
 
 pub struct Schedule<'a> {
-    pub largest: Largest,
-    pub pack: Option<&'a Field>,
+    largest: Largest,
+    /// The counter of the `cases` block, and whether a rule ties its subcases together.
+    pack: Option<&'a Field>,
+    shares_a_total: bool,
 }
 
-impl Schedule<'_> {
+impl<'a> Schedule<'a> {
+    pub fn new(program: &'a Program, largest: Largest) -> Self {
+        let pack = program.pack();
+        let shares_a_total = pack.is_some_and(|block| !block.rules.is_empty());
+        Self { largest, pack: pack.map(|block| &program.fields[block.counter]), shares_a_total }
+    }
+
     pub fn plan(&self, case: u64, sizes: Sizes, dice: &mut Dice) -> Plan {
         match sizes {
             Sizes::Max => self.full(case, true),
@@ -111,14 +120,18 @@ impl Schedule<'_> {
 
     /// Full-size cases come in an early burst, and then the rarer the more they cost.
     fn full_number(&self, case: u64) -> Option<u64> {
-        let passes = if self.pack.is_some_and(Field::is_open_ended) { 100 } else { 1 };
-        let period = (self.largest.values.saturating_mul(passes).min(CAPPED_VALUES) / 16).max(8);
+        let period = (self.full_values().min(CAPPED_VALUES) / 16).max(8);
         let since = case.checked_sub(if period < FULL_EVERY { WARM_UP } else { FIRST_FULL })?;
         let early = period.min(FULL_EVERY);
         match since.checked_sub(EARLY_FULL * early) {
             None => (since % early == 0).then_some(since / early),
             Some(later) => ((later + 1) % period == 0).then_some(EARLY_FULL + later / period),
         }
+    }
+
+    fn full_values(&self) -> Size {
+        let blocks = if self.pack.is_some_and(Field::is_open_ended) { USUAL_BLOCKS as Size } else { 1 };
+        self.largest.values.saturating_mul(blocks)
     }
 
     fn full(&self, number: u64, is_asked_for: bool) -> Plan {
@@ -132,8 +145,9 @@ impl Schedule<'_> {
             Some(_) if !is_asked_for => PACK_VALUES,
             _ => one,
         };
-        // Where the most subcases can all be at their largest, nothing is larger.
         let (subcases, values) = match number % 5 {
+            // The most subcases can all be at their largest, so fewer would only be less.
+            _ if !self.shares_a_total && self.full_values() <= many => (u64::MAX, many),
             0 | 3 => (1, one),
             4 if number % 2 == 0 => (2 + number % 7, many),
             _ => (u64::MAX, many),
@@ -141,6 +155,7 @@ impl Schedule<'_> {
         Plan {
             scale: u64::MAX,
             reach: i128::MAX,
+            letters: i128::MAX,
             subcases,
             subcase_values: one,
             values,
@@ -154,7 +169,7 @@ impl Plan {
     pub fn new(scale: u64, reach: i128, subcases: u64) -> Self {
         let subcase_values = 8 * scale + 256;
         let values = subcase_values.saturating_mul(subcases);
-        Self { scale, reach, subcases, subcase_values, values, full: None, trim: 0 }
+        Self { scale, reach, letters: i128::MAX, subcases, subcase_values, values, full: None, trim: 0 }
     }
 
     fn random(scale: u64, case: u64, dice: &mut Dice) -> Self {
@@ -164,7 +179,8 @@ impl Plan {
             1 => 1 + dice.below(most),
             _ => most,
         };
-        Self::new(scale, reach(dice).max(scale.into()), subcases)
+        let letters = dice.pick(&[2, 2, 2, 3, 3, i128::MAX, i128::MAX, i128::MAX]);
+        Self { letters, ..Self::new(scale, reach(dice).max(scale.into()), subcases) }
     }
 
     /// The plan for another attempt, after `failures` came to nothing. A large case gets smaller, and a tiny

@@ -107,7 +107,7 @@ impl<'a> Random<'a> {
         match self.dice.below(8) {
             _ if ask.setbacks > 0 => self.dice.within(Interval::new(range.lo, top)),
             0..3 => top,
-            3..6 => self.dice.within(Interval::new(range.lo.midpoint(top), top)),
+            3..5 => self.dice.within(Interval::new(range.lo.midpoint(top), top)),
             _ => self.dice.within(Interval::new(range.lo, top)),
         }
     }
@@ -156,6 +156,13 @@ impl<'a> Random<'a> {
                     if is_steady { series.salt } else { self.dice.word() << 3 | series.salt & 7 },
                 )
             }
+            _ if ask.subject == Subject::Letter
+                && self.text.len() > 1
+                && self.theme().is_none()
+                && self.dice.one_in(5) =>
+            {
+                Series::new(Style::Echo, self.dice.word())
+            }
             _ => Series::new(self.style(ask.turn.count == 1), self.dice.word()),
         }
     }
@@ -167,7 +174,7 @@ impl<'a> Random<'a> {
         }
         let mut series = self.series(ask);
         let index = match (series.style, ask.subject) {
-            (Style::Echo, Subject::Letter) => self.echo_letter(ask.turn, window),
+            (Style::Echo, Subject::Letter) => self.echo_letter(ask.turn, series.salt, window),
             _ => series.next(
                 window,
                 ask.turn,
@@ -179,16 +186,19 @@ impl<'a> Random<'a> {
         index
     }
 
-    /// The letter that the previous string had here, mostly.
-    fn echo_letter(&mut self, turn: Turn, window: Interval) -> i128 {
-        match self.text.get(turn.position as usize) {
-            Some(&letter) if !self.dice.one_in(turn.count + 1) => letter.into(),
+    /// Mostly copies a part of the strings before.
+    fn echo_letter(&mut self, turn: Turn, salt: u64, window: Interval) -> i128 {
+        let start = (salt >> 3) % ((self.text.len() as u64).saturating_sub(turn.count) + 1);
+        match self.text.get((start + turn.position) as usize) {
+            Some(&letter) if !self.dice.one_in(2 * turn.count) => letter.into(),
             _ => self.dice.within(window),
         }
     }
 
     fn letter(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let letter = self.styled(ask, range);
+        let alphabet =
+            if ask.attempt + ask.setbacks == 0 { Interval::at_most(self.plan.letters - 1) } else { range };
+        let letter = self.styled(ask, range.meet(alphabet));
         let letter = self.meet_quotas(ask.quotas, letter, range);
         match self.text.get_mut(ask.turn.position as usize) {
             Some(kept) => *kept = letter as u8,
@@ -353,7 +363,7 @@ impl Source for Random<'_> {
 
     /// An even share, or one that varies around it. Some inputs let the first addends take it all.
     fn share(&mut self, needed: Interval, each: Interval, parts: i128) -> Option<Interval> {
-        let mode = self.plan.full.unwrap_or(self.plan.scale + u64::from(self.failures)) % 4;
+        let mode = (self.plan.full.unwrap_or(self.plan.scale) % 4 + u64::from(self.failures)) % 4;
         if each.lo < 0 || mode == 3 && needed.lo <= 0 {
             return None;
         }

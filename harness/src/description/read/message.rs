@@ -77,6 +77,7 @@ impl Reader<'_> {
             (
                 Cause::SelfLoop
                 | Cause::RepeatedEdge
+                | Cause::WastedEdge
                 | Cause::HigherEndFirst
                 | Cause::Disconnected
                 | Cause::Cycle,

@@ -7,14 +7,15 @@ mod tape;
 
 use super::decimal;
 use super::draft::Draft;
-use super::expr::{Expr, FieldId, Part, Slot};
+use super::expr::{Expr, Part, Slot};
 use super::input::Input;
 use super::interval::Interval;
 use super::model::{Block, Class, Count, Field, Item, Kind, Program};
 use super::obstacle::Cause;
 pub use cursor::Invalid;
 use cursor::{BOM, Cursor, check_spacing, quote};
-pub use tape::{Elements, Link, List, Tape};
+use tape::{Elements, Link};
+pub use tape::{List, Tape};
 
 /// Passes that take no token cannot be bounded by the input's size.
 const MAX_BLANK_PASSES: u32 = 10_000_000;
@@ -88,12 +89,11 @@ impl<'a> Reader<'a> {
             starts.iter_mut().for_each(|starts| starts.push(self.cells()));
         }
         if field.size.is_some() {
-            self.list(
+            self.list(List::new(
                 field.id,
                 length,
-                None,
                 starts.map_or(Elements::Cells(first..self.cells()), Elements::Spans),
-            );
+            ));
         }
         self.draft.finish_field(field).map_err(|obstacle| self.broken(obstacle))
     }
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         if self.tape.is_some() {
             let given = self.link(&field.range.hi).filter(|_| field.range.lo.linear().is_some());
             let length = given.unwrap_or(Link { cell: length_cell, scale: 1, offset: 0 });
-            self.list(field.id, Some(length), None, Elements::Cells(length_cell + 1..self.cells()));
+            self.list(List::new(field.id, Some(length), Elements::Cells(length_cell + 1..self.cells())));
         }
         Ok(())
     }
@@ -146,8 +146,8 @@ impl<'a> Reader<'a> {
                 (None, Some(Link { cell: self.note(block.slot(Part::Size), 0), scale: 1, offset: 0 }))
             }
         };
-        let graph = block.rules.iter().find_map(|&id| self.program.rules[id].graph());
-        let vertices = graph.and_then(|graph| self.link(&graph.vertices));
+        let graph = block.graph(self.program);
+        let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
         let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
         self.draft.tallies.open(&block.rules);
         if block.is_pack {
@@ -164,7 +164,8 @@ impl<'a> Reader<'a> {
             self.check_passes(&self.program.fields[block.counter], passes)?;
             self.tape.iter_mut().zip(length).for_each(|(tape, link)| tape.choices[link.cell] = passes);
         }
-        self.list(block.counter, length, vertices, Elements::Spans(starts));
+        let graph = graph.map(|(rule, _)| rule);
+        self.list(List { graph, vertices, ..List::new(block.counter, length, Elements::Spans(starts)) });
         self.draft.tallies.close(&block.rules, &self.draft.env).map_err(|obstacle| self.broken(obstacle))
     }
 
@@ -250,9 +251,9 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn list(&mut self, owner: FieldId, length: Option<Link>, vertices: Option<Link>, elements: Elements) {
+    fn list(&mut self, list: List) {
         if let Some(tape) = &mut self.tape {
-            tape.lists.push(List { owner, length, vertices, elements });
+            tape.lists.push(list);
         }
     }
 }

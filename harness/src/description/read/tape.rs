@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::description::expr::{FieldId, Slot};
+use crate::description::model::RuleId;
 
 /// One choice is a *cell*.
 #[derive(Default)]
@@ -20,7 +21,8 @@ pub struct List {
     /// The field, or the block's counter.
     pub owner: FieldId,
     pub length: Option<Link>,
-    /// For a graph's lines, its number of vertices.
+    /// For a graph's lines, its rule and its number of vertices.
+    pub graph: Option<RuleId>,
     pub vertices: Option<Link>,
     pub elements: Elements,
 }
@@ -58,6 +60,10 @@ impl Tape {
 }
 
 impl List {
+    pub fn new(owner: FieldId, length: Option<Link>, elements: Elements) -> Self {
+        Self { owner, length, graph: None, vertices: None, elements }
+    }
+
     pub fn len(&self) -> usize {
         match &self.elements {
             Elements::Cells(cells) => cells.len(),

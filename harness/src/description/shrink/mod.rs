@@ -1,10 +1,25 @@
 //! Makes a failing input small.
+//!
+//! The best input so far is kept as a tape of choices. A pass edits the tape, and a walk replays the edit,
+//! which repairs what it can and refuses the rest, so every candidate is valid.
+
+mod cut;
+mod edit;
+mod fresh;
+mod graph;
+mod lists;
+mod values;
 
 use foldhash::HashSet;
 
-use super::generate::generate_tiny;
+use super::expr::{Env, fingerprint};
 use super::input::Input;
 use super::model::Program;
+use super::outlook::Outlook;
+use super::read::{Tape, record};
+use cut::Dimension;
+use edit::Edit;
+use fresh::Fresh;
 
 /// What became of a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,26 +30,166 @@ pub enum Probe {
     Stop,
 }
 
-pub fn shrink(
-    program: &Program,
-    mut best: Input,
-    seed: u64,
-    probe: &mut dyn FnMut(&Input) -> Probe,
-) -> Input {
-    let mut probed = HashSet::default();
-    for candidate in (0..300).filter_map(|case| generate_tiny(program, seed, case, 6)) {
-        if candidate.compare(&best).is_lt() && probed.insert(candidate.text().to_vec()) {
-            match probe(&candidate) {
-                Probe::Fails => best = candidate,
-                Probe::Passes => {}
-                Probe::Stop => break,
-            }
-        }
+/// An input with more cells is not worth a probe for each.
+const SMALL: usize = 300;
+/// Steps in a row that remove no value; numbers that chase each other down could take a billion.
+const IDLE_STEPS: u32 = 12;
+
+pub fn shrink(program: &Program, failing: Input, seed: u64, probe: &mut dyn FnMut(&Input) -> Probe) -> Input {
+    let mut shrinker = Shrinker::new(program, failing, probe);
+    shrinker.fresh.seed = seed;
+    while shrinker.is_large() && shrinker.sweep() {}
+    if !shrinker.is_large() {
+        shrinker.descend();
     }
-    best
+    shrinker.best
 }
 
-/// Knows only the pack of one, so far.
-pub fn locate(program: &Program, original: &Input, _probe: &mut dyn FnMut(&Input) -> Probe) -> Option<u64> {
-    (program.pack().is_some() && original.subcases() == 1).then_some(1)
+pub fn locate(program: &Program, original: &Input, probe: &mut dyn FnMut(&Input) -> Probe) -> Option<u64> {
+    let pack = program.pack()?.counter;
+    Shrinker::new(program, original.clone(), probe).bisect_subcases(pack)
+}
+
+struct Shrinker<'a> {
+    program: &'a Program,
+    /// What the description says of every field, whatever the input.
+    declared: Env,
+    probe: &'a mut dyn FnMut(&Input) -> Probe,
+    probed: HashSet<i128>,
+    best: Input,
+    /// The cells of `best`, and its dimensions.
+    tape: Tape,
+    dimensions: Vec<Dimension>,
+    fresh: Fresh,
+    improvements: u64,
+    /// The cells that the current pass may still replay. Unlike a clock, this is the same on every run.
+    allowance: usize,
+    is_stopped: bool,
+}
+
+impl<'a> Shrinker<'a> {
+    fn new(program: &'a Program, best: Input, probe: &'a mut dyn FnMut(&Input) -> Probe) -> Self {
+        let tape = record(program, &best).unwrap_or_default();
+        Self {
+            program,
+            declared: Outlook::survey(program),
+            probe,
+            probed: HashSet::default(),
+            best,
+            dimensions: cut::dimensions(program, &tape),
+            tape,
+            fresh: Fresh::default(),
+            improvements: 0,
+            allowance: usize::MAX,
+            is_stopped: false,
+        }
+    }
+
+    fn is_large(&self) -> bool {
+        self.tape.slots.len() > SMALL
+    }
+
+    /// One round on a large input. Returns whether it gained enough to be worth another.
+    fn sweep(&mut self) -> bool {
+        let before = self.best.values();
+        let passes = [
+            Self::cut_lists,
+            Self::flatten_values,
+            Self::pour_lists,
+            Self::try_a_few_fresh,
+            Self::lower_values,
+        ];
+        for pass in passes {
+            if self.is_large() {
+                self.run(pass);
+            }
+        }
+        self.best.values() < before - before / 16
+    }
+
+    /// Goes back to the cheapest pass after every gain, until no pass has one.
+    fn descend(&mut self) {
+        let shortening = [Self::cut_lists, Self::flatten_values, Self::pour_lists, Self::try_a_few_fresh];
+        let lowering = [Self::lower_values, Self::lower_together];
+        let last = [Self::cut_pairs, Self::try_many_fresh, Self::tidy];
+        let mut idle = 0;
+        while idle < 2 * IDLE_STEPS {
+            let before = self.best.values();
+            let lowering = if idle < IDLE_STEPS { &lowering[..] } else { &[] };
+            if !shortening.iter().chain(lowering).chain(&last).any(|pass| self.run(pass)) {
+                return;
+            }
+            idle = if self.best.values() < before { 0 } else { idle + 1 };
+        }
+    }
+
+    /// Returns whether the pass found anything.
+    fn run(&mut self, pass: impl FnOnce(&mut Self)) -> bool {
+        let before = self.improvements;
+        self.allowance = 40 * self.tape.slots.len() + 100_000;
+        pass(self);
+        self.improvements > before
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_stopped || self.allowance == 0
+    }
+
+    fn spend(&mut self, cells: usize) {
+        self.allowance = self.allowance.saturating_sub(cells + 32);
+    }
+
+    /// Returns whether the edited input is the new best.
+    fn attempt(&mut self, change: impl FnOnce(&Self, &mut Edit)) -> bool {
+        if self.is_spent() {
+            return false;
+        }
+        let mut edit = Edit::of(&self.tape);
+        change(self, &mut edit);
+        self.spend(edit.kept() + self.tape.slots.len() / 8);
+        edit.replay(self.program, &self.tape).is_some_and(|candidate| self.offer(candidate))
+    }
+
+    fn offer(&mut self, candidate: Input) -> bool {
+        if self.is_stopped
+            || candidate.compare(&self.best).is_ge()
+            || !self.probed.insert(fingerprint(candidate.text()))
+        {
+            return false;
+        }
+        let verdict = (self.probe)(&candidate);
+        self.is_stopped = verdict == Probe::Stop;
+        if verdict == Probe::Fails {
+            self.tape = record(self.program, &candidate).unwrap_or_default();
+            self.dimensions = cut::dimensions(self.program, &self.tape);
+            if candidate.values() < self.best.values() {
+                self.fresh.renew();
+            }
+            self.best = candidate;
+            self.improvements += 1;
+        }
+        verdict == Probe::Fails
+    }
+
+    /// Looks for the least number below `high` that `works`, as if all above it did too.
+    fn minimize(&mut self, mut high: u128, mut works: impl FnMut(&mut Self, u128) -> bool) {
+        let mut low = 3;
+        if (0..high.min(low)).any(|small| works(self, small)) || high <= low {
+            return;
+        }
+        // Where not even a small step works, a search would only waste probes. Two keeps the parity.
+        match [high / 2, high - 1, high - 2].into_iter().find(|&step| step >= low && works(self, step)) {
+            Some(step) => high = step,
+            None => return,
+        }
+        while low < high && !self.is_spent() {
+            // Finds the number of digits first.
+            let middle = if high / 4 > low {
+                1 << (low.ilog2() + high.ilog2()).div_ceil(2)
+            } else {
+                low.midpoint(high)
+            };
+            if works(self, middle) { high = middle } else { low = middle + 1 }
+        }
+    }
 }

@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
             "repeat" | "cases" => (self.count(counter)?, None),
             _ => self
                 .graph_header(keyword, start)
-                .map(|(count, graph)| (Count::Exactly(count), Some(graph)))?,
+                .map(|graph| (Count::Exactly(graph.lines.clone()), Some(graph)))?,
         };
         let span = self.scanner.since(start);
         self.field(counter).span = span;
@@ -149,13 +149,12 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// Returns the number of lines, and the graph.
-    fn graph_header(&mut self, keyword: &str, start: Span) -> Parsed<(Expr, Graph)> {
+    fn graph_header(&mut self, keyword: &str, start: Span) -> Parsed<Graph> {
         let vertices = self.integer()?;
         let mut shape = Shape { first_vertex: 1, ..Shape::default() };
         let (lines, flags): (_, &[&str]) = match keyword {
             "tree" => {
-                shape.connected = true;
+                (shape.is_tree, shape.connected) = (true, true);
                 let edges = Expr::binary(Op::Sub, vertices.clone(), Expr::Const(1), start);
                 (edges, &["directed", "ordered", "from"])
             }
@@ -200,7 +199,7 @@ impl<'a> Parser<'a> {
         if shape.acyclic && shape.loops {
             return fail(self.scanner.since(start), "an acyclic graph has no loops", "a loop is a cycle");
         }
-        Ok((lines, Graph { vertices, tail: Expr::Const(0), shape }))
+        Ok(Graph { vertices, lines, tail: Expr::Const(0), shape })
     }
 
     /// One of the two names that a graph's body declares without a range.

@@ -57,7 +57,7 @@ impl Roles<'_> {
         let inner = block.alternatives.iter().map(|items| self.visit(items, above + own, !block.is_pack));
         let height = own + inner.max().unwrap_or(0);
         let mut role = if block.is_pack { Role::Subcases } else { Role::Length { depth: above + height } };
-        if let Some(graph) = block.rules.iter().find_map(|&id| self.program.rules[id].graph()) {
+        if let Some((_, graph)) = block.graph(self.program) {
             self.give_all(&graph.vertices, role);
             role = Role::Edges;
         }

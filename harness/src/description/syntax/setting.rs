@@ -24,9 +24,7 @@ impl Parser<'_> {
         if self.scanner.peek().is_some() {
             return self.scanner.expected("the end", EXAMPLE);
         }
-        let mut env = program.env();
-        // Only the bounds that this leaves in `env` are wanted; the program is known to pass.
-        _ = Outlook::new(&program, &mut env).items(&program.items);
+        let env = Outlook::survey(&program);
         let names = settable_names(&program);
         let (mut declared, mut fits) = (None, false);
         for field in program.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {

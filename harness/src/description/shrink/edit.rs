@@ -1,0 +1,83 @@
+//! A change to a tape, and the source that replays the result.
+
+use std::ops::Range;
+
+use crate::description::expr::Slot;
+use crate::description::input::Input;
+use crate::description::model::{Pattern, Program};
+use crate::description::read::Tape;
+use crate::description::walk::{Ask, Source, walk};
+
+/// Cells past the tape's end are ignored, since a pass may hold on to cells while the tape shrinks.
+pub struct Edit {
+    choices: Vec<i128>,
+    removed: Vec<bool>,
+}
+
+impl Edit {
+    pub fn of(tape: &Tape) -> Self {
+        Self { choices: tape.choices.clone(), removed: vec![false; tape.choices.len()] }
+    }
+
+    /// A choice out of range is moved to the nearest one in range, so 0 stands for the simplest.
+    pub fn set(&mut self, cell: usize, choice: i128) {
+        self.update(cell, |_| choice);
+    }
+
+    pub fn update(&mut self, cell: usize, change: impl FnOnce(i128) -> i128) {
+        if let Some(choice) = self.choices.get_mut(cell) {
+            *choice = change(*choice);
+        }
+    }
+
+    pub fn remove(&mut self, cells: Range<usize>) {
+        self.removed[cells].fill(true);
+    }
+
+    pub fn is_removed(&self, cell: usize) -> bool {
+        self.removed[cell]
+    }
+
+    pub fn kept(&self) -> usize {
+        self.removed.iter().filter(|&&removed| !removed).count()
+    }
+
+    pub fn replay(&self, program: &Program, tape: &Tape) -> Option<Input> {
+        let mut columns = vec![Vec::new(); program.fields.len() * Slot::PER_FIELD];
+        for cell in (0..self.choices.len()).rev().filter(|&cell| !self.removed[cell]) {
+            columns[tape.slots[cell].offset()].push(self.choices[cell]);
+        }
+        let cells = self.choices.len() as u64;
+        walk(program, &mut Replay { columns, repairs: 1000 + cells, answers: 2000 + 4 * cells }).ok()
+    }
+}
+
+/// Answers each slot from its own column, so a list that changes length disturbs no other.
+struct Replay {
+    /// Last choice first.
+    columns: Vec<Vec<i128>>,
+    /// What is left to spend. An edit can make a length larger, and the result would be of no use.
+    repairs: u64,
+    answers: u64,
+}
+
+impl Source for Replay {
+    fn choose(&mut self, ask: &Ask) -> Option<i128> {
+        self.answers = self.answers.checked_sub(1)?;
+        ask.options.near(match ask.attempt.checked_sub(1) {
+            None => ask.options.index_of(self.columns[ask.slot.offset()].pop().unwrap_or(0)),
+            Some(rank) => ask.options.indices().nth_simplest(rank.into())?,
+        })
+    }
+
+    /// A refused number is replaced by the simplest that will do.
+    fn retry(&mut self, ask: &Ask) -> bool {
+        self.repairs = self.repairs.saturating_sub(1);
+        let is_repairable = !ask.field.is_string() && !matches!(ask.field.pattern, Pattern::Graph(..));
+        is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.options.indices().span()
+    }
+
+    fn is_replaying(&self) -> bool {
+        true
+    }
+}
