@@ -138,7 +138,9 @@ pub fn new_problem(folder: &Path, template: Option<&Path>) -> Result<()> {
         Draft::new(&absolute.file_name().unwrap_or_default().to_string_lossy(), &template, ["", ""]);
     draft.add_settings(SETTINGS_TO_FILL_IN);
     draft.add_file("brute.py", BRUTE_FORCE);
-    draft.write_into(folder)
+    draft.write_into(folder)?;
+    let next = "add samples to tests/, or describe the input in problem.toml";
+    Ok(writeln!(anstream::stdout(), "Created {}: {next}", folder.display())?)
 }
 
 #[cfg(test)]

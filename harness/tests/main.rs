@@ -1,13 +1,17 @@
 //! Tests of the real binary, with real compilers and real processes. One target, so that it links once.
 
 mod builds;
+mod bundle;
 mod cleanup;
 mod commands;
 mod common;
 mod forks;
 mod helpers;
 mod languages;
+mod layouts;
+mod listen;
 mod reader;
 mod scale;
+mod sg;
 mod stress;
 mod verdicts;

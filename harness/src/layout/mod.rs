@@ -64,7 +64,7 @@ fn open_folder(folder: &Path) -> Result<Package> {
     let mut inner = folder.to_owned();
     loop {
         if let Some(read) = reader(&inner) {
-            return read(&inner);
+            return read(&inner).and_then(require_answers);
         }
         match &files::children(&inner)?[..] {
             [only] if only.is_dir() && !only.is_symlink() => inner.clone_from(only),
@@ -79,6 +79,16 @@ fn open_folder(folder: &Path) -> Result<Package> {
         bail!("{} is a package among other files; name that folder itself", package.display());
     }
     pairs::read(folder, &found)
+}
+
+/// A package's checker counts on the jury's answer. Given an empty one, it might pass anything.
+fn require_answers(package: Package) -> Result<Package> {
+    if let (Some(Checker::Program(_)), None) = (&package.checker, &package.interactor)
+        && let Some(test) = package.tests.iter().find(|test| test.answer.is_none())
+    {
+        bail!("{} has no answer file, which the package's checker needs", test.input.display());
+    }
+    Ok(package)
 }
 
 fn open_zip(zip: &Path) -> Result<Package> {

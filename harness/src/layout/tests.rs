@@ -205,7 +205,7 @@ fn hydro_refuses_by_name() {
     }
 }
 
-const POLYGON_FILES: &str = "tests/01 tests/01.a tests/02 files/check.cpp slow.cpp main.cpp";
+const POLYGON_FILES: &str = "tests/01 tests/01.a tests/02 tests/02.a files/check.cpp slow.cpp main.cpp";
 const POLYGON: &str = r#"<problem><names><name language="english" value="Sum"/></names>
 <judging input-file="input.txt" output-file="" run-count="1"><testset name="tests">
   <time-limit>1500</time-limit><memory-limit>67108864</memory-limit><test-count>2</test-count>
@@ -224,7 +224,7 @@ fn polygon_gives_tests_limits_and_tags() {
     let package = opened(POLYGON_FILES, &[("problem.xml", POLYGON)]);
     assert_eq!(
         (package.title.as_deref(), pairing(&package).as_str()),
-        (Some("Sum"), "tests/01=01.a tests/02=")
+        (Some("Sum"), "tests/01=01.a tests/02=02.a")
     );
     assert_eq!(
         (package.time_limit, package.memory_limit),
@@ -243,6 +243,7 @@ fn polygon_gives_tests_limits_and_tags() {
 #[test]
 fn polygon_refuses_by_name() {
     for (from, to, cause) in [
+        ("%02d.a", "%02d.ans", "01 has no answer file"),
         (">2<", ">3<", "`tests/03` is missing"),
         (r#"run-count="1""#, r#"run-count="2""#, "more than once"),
         ("</file>", r#"<assets><asset name="solution"/></assets></file>"#, "a grader"),
