@@ -93,7 +93,10 @@ fn java() {
             ("big.java", "public class Big { public static void main(String[] a) { long[] x = new long[50_000_000]; } }".into()),
         ]);
         sandbox.judge("run b.java --time-limit 10").exits(0).says("1000000");
-        sandbox.judge("run big.java --memory-limit 64 --time-limit 10").exits(1).says("MLE");
+        sandbox
+            .judge("stress big.java --input 'n: 1..1' --memory-limit 64 --time-limit 10")
+            .exits(1)
+            .says("MLE");
     }
 }
 
@@ -152,4 +155,9 @@ fn a_missing_compiler_is_no_verdict() {
         .exits(2)
         .says("cannot find `no-such-compiler`")
         .says("install it");
+    sandbox.write("judge.toml", "[language.cpp]\nflags = '--no-such-flag'");
+    sandbox.judge("run a.cpp").exits(2).says("no-such-flag");
+    sandbox.write("judge.toml", "");
+    sandbox.write("a.cpp", "int helper(); int main() { return helper(); }");
+    sandbox.judge("run a.cpp").exits(1).says("CE");
 }

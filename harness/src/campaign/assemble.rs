@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::crew::Crew;
-use super::oracle::{Oracle, Reference};
+use super::oracle::{Oracle, Reference, uses_masks};
 use super::reach::Reach;
 use super::supply::GeneratorProgram;
 use super::{Campaign, Event, Observer, Outcome, Plan};
@@ -208,7 +208,8 @@ impl Shelf {
                 let domain =
                     narrowed(problem.description.as_ref(), &reference.set, &format!("`set` of {name}"))?;
                 let domain = domain.filter(|_| !reference.set.is_empty());
-                Ok(Reference { name, program, domain, reach: RwLock::new(Reach::new()) })
+                let uses_masks = uses_masks(&reference.file, problem.recipe.language_name(&reference.file));
+                Ok(Reference { name, program, domain, reach: RwLock::new(Reach::new()), uses_masks })
             })
             .collect()
     }

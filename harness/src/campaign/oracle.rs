@@ -1,5 +1,6 @@
 //! Gets the right answer to an input from whichever reference can give it.
 
+use std::path::Path;
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,8 @@ pub struct Reference {
     /// The inputs that its `set` lets it answer.
     pub domain: Option<Description>,
     pub reach: RwLock<Reach>,
+    /// It shifts a 1 to the left, in a language whose integers can overflow.
+    pub uses_masks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,6 +126,12 @@ impl Oracle {
         };
         Some(Limits { cpu, wall: cpu * 2, ..self.limits })
     }
+}
+
+pub fn uses_masks(source: &Path, language: &str) -> bool {
+    let mut text = std::fs::read(source).unwrap_or_default().to_ascii_lowercase();
+    text.retain(|byte| !b" \t\0ul".contains(byte));
+    language != "python" && text.windows(3).any(|three| three == b"1<<" || three == b"1sh")
 }
 
 impl Reference {

@@ -86,7 +86,7 @@ impl Campaign<'_> {
             break;
         }
         shrunk.dropped = shrinker.dropped;
-        shrunk.is_beyond_reference = shrinker.is_beyond_reference(&shrunk.input);
+        shrunk.is_beyond_reference = shrinker.signs_of_mask_overflow(&shrunk.input) > 0;
         Ok(shrunk)
     }
 
@@ -136,14 +136,15 @@ impl Shrinker<'_> {
     fn must_stop(&self) -> bool {
         interrupt::requested()
             || Instant::now() >= self.deadline
-            || self.best.as_ref().is_some_and(|(best, _)| self.is_beyond_reference(best))
+            || self.best.as_ref().is_some_and(|(best, _)| self.signs_of_mask_overflow(best) >= 3)
     }
 
-    fn is_beyond_reference(&self, failing: &Candidate) -> bool {
+    /// How many smaller inputs a bit-mask reference was too slow for, though it answered this one.
+    fn signs_of_mask_overflow(&self, failing: &Candidate) -> usize {
         let values = failing.load.bulk.values;
-        let smaller =
-            self.unanswered.iter().filter(|&&unanswered| unanswered < values && unanswered <= 2 * MASK_BITS);
-        values >= MASK_BITS && smaller.count() >= 3
+        let could_overflow = values >= MASK_BITS
+            && self.campaign.oracle.references.iter().any(|reference| reference.uses_masks);
+        self.unanswered.iter().filter(|&&unanswered| could_overflow && unanswered < values).count()
     }
 
     fn probe(&mut self, input: Candidate) -> Probe {

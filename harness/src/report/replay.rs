@@ -52,6 +52,7 @@ impl Replay {
         let mut words = vec!["judge".into(), command.into(), problem.target.word.clone()];
         match (&problem.target.place, &entrant.source) {
             (Place::Source(own), Ok(source)) if own == source => {}
+            _ if problem.entrants.len() == 1 && self.flags.iter().all(|(flag, _)| flag != "solution") => {}
             (_, Ok(source)) => words.extend(["--solution".into(), crate::paths::tidy(source).into()]),
             (_, Err(_)) => {}
         }

@@ -1,11 +1,11 @@
 //! Turns one source into a cache entry, and that into a command to run.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::cache::{Entry, Key, Stamp};
 use super::header::Header;
@@ -115,7 +115,14 @@ impl Build<'_> {
         if !self.language.build.is_empty()
             && let Err(log) = self.compile_in_some_dialect(&mut workshop, stand_in)?
         {
-            return Ok(Err(self.with_own_path(log, &workshop.product, stand_in)));
+            let log = self.with_own_path(log, &workshop.product, stand_in);
+            if !self.is_about_the_source(&log) {
+                bail!(
+                    "the {} compiler failed, and not over the source; check its settings\n{log}",
+                    self.language.name
+                );
+            }
+            return Ok(Err(log));
         }
         let mut dependencies = workshop.dependencies(&workshop.aside("rule.d"), &self.source.files);
         if self.stamps() != stamps {
@@ -231,6 +238,21 @@ impl Build<'_> {
         };
         workshop.write(&workshop.aside("fork_server.o"), FORK_SERVER_OBJECT)?;
         Ok(flags.iter().map(OsString::from).collect())
+    }
+
+    /// A bad flag or a broken installation must not be called CE.
+    fn is_about_the_source(&self, log: &str) -> bool {
+        let signs = [
+            "undefined reference",
+            "Undefined symbols",
+            "multiple definition",
+            "relocation",
+            "command-line-arguments",
+            "too much time",
+        ];
+        let names = self.source.files.iter().filter_map(|file| file.file_name()).map(OsStr::to_string_lossy);
+        self.language.family == Family::Plain
+            || names.chain(signs.map(Into::into)).any(|sign| log.contains(&*sign))
     }
 
     /// Makes a compiler's messages name the user's file rather than its stand-in.

@@ -68,6 +68,10 @@ impl Workshop {
         match (run.exceeded, run.status.signal()) {
             (Some(_), _) => Ok(Err(format!("{compiler} took too much time or memory\n{log}"))),
             (None, Some(signal)) => bail!("{compiler} was stopped by signal {signal}"),
+            // A shell's codes for a command that it could not start, as from a broken wrapper.
+            (None, None) if matches!(run.status.code(), Some(126 | 127)) => {
+                bail!("{compiler} does not work: {}", log.trim())
+            }
             (None, None) => Ok(Err(log)),
         }
     }

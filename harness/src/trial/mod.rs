@@ -164,10 +164,9 @@ impl Rules {
             }
             (None, Some(answer)) => {
                 let identical = answer.in_memory().is_some_and(|answer| Some(answer) == output.in_memory());
-                if !identical {
-                    let comparison = comparison.cloned().unwrap_or_default();
-                    trial.difference = comparison.difference(answer.reader(), output.reader())?;
-                }
+                let compare =
+                    || comparison.cloned().unwrap_or_default().difference(answer.reader(), output.reader());
+                trial.difference = if identical { None } else { compare()? };
                 trial.accept(
                     trial
                         .difference
