@@ -20,11 +20,16 @@ inline int mex(const std::vector<int>& values) {
 // may come in any order or repeat. O(largest * takes).
 inline std::vector<int> subtraction_table(std::vector<int> takes, int largest) {
     std::sort(takes.begin(), takes.end());
-    std::vector<int> table(largest + 1), reachable;
+    std::vector<int> table(largest + 1);
+    // The last pile from which each value was in reach, so that nothing needs clearing.
+    std::vector<int> reached_from(takes.size() + 1, -1);
     for (int pile = 0; pile <= largest; ++pile) {
-        reachable.resize(std::upper_bound(takes.begin(), takes.end(), pile) - takes.begin());
-        for (std::size_t i = 0; i < reachable.size(); ++i) reachable[i] = table[pile - takes[i]];
-        table[pile] = mex(reachable);
+        for (std::size_t i = 0; i < takes.size() && takes[i] <= pile; ++i) {
+            reached_from[table[pile - takes[i]]] = pile;
+        }
+        int value = 0;
+        while (reached_from[value] == pile) ++value;
+        table[pile] = value;
     }
     return table;
 }

@@ -19,11 +19,14 @@ pub fn mex<I: ExactSizeIterator<Item = usize>>(values: I) -> usize {
 pub fn subtraction_table(takes: &[usize], largest: usize) -> Vec<usize> {
     let mut takes = takes.to_vec();
     takes.sort_unstable();
-    let mut table = Vec::with_capacity(largest + 1);
+    let mut table: Vec<usize> = Vec::with_capacity(largest + 1);
+    // The last pile from which each value was in reach, so that nothing needs clearing.
+    let mut reached_from = vec![usize::MAX; takes.len() + 1];
     for pile in 0..=largest {
-        let legal = &takes[..takes.partition_point(|&take| take <= pile)];
-        let value = mex(legal.iter().map(|take| table[pile - take]));
-        table.push(value);
+        for take in takes.iter().take_while(|&&take| take <= pile) {
+            reached_from[table[pile - take]] = pile;
+        }
+        table.push(reached_from.iter().take_while(|&&from| from == pile).count());
     }
     table
 }

@@ -9,7 +9,8 @@ static const int LARGEST_PILE = 1000;
 static const int FIBONACCI[15] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987};
 
 int main() {
-    const std::vector<int> table = subtraction_table(std::vector<int>(FIBONACCI, FIBONACCI + 15), LARGEST_PILE);
+    const std::vector<int> takes(FIBONACCI, FIBONACCI + 15);
+    const std::vector<int> table = subtraction_table(takes, LARGEST_PILE);
     const std::vector<int> sentinel(3, 0);
     for (std::vector<int> piles = read_ints(3); piles != sentinel; piles = read_ints(3)) {
         std::puts(grundy_sum(table, piles) != 0 ? "Fibo" : "Nacci");
