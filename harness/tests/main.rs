@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers and real processes. One target, so that it links once.
 
+mod book;
 mod builds;
 mod bundle;
 mod cleanup;
