@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use crate::toolchain::cache::{Cache, Entry, Key};
+use crate::toolchain::cache::{Cache, Entry, Key, OURS};
 use crate::{layout, paths};
 
 /// Each file of the book: its path and its bytes.
@@ -130,7 +130,7 @@ fn unpack_book() -> Result<Entry> {
         return Ok(entry);
     }
     let unpack = || {
-        let folder = tempfile::tempdir_in(&cache.workshop)?;
+        let folder = tempfile::TempDir::with_prefix_in(OURS, &cache.workshop)?;
         for (path, bytes) in BOOK {
             let path = folder.path().join(path);
             fs::create_dir_all(paths::folder_of(&path))?;

@@ -137,3 +137,32 @@ fn a_failure_that_only_a_fork_shows_is_not_reported() {
         .says("9 generated")
         .says("new process");
 }
+
+#[test]
+fn each_fork_of_a_generator_gets_its_own_arguments() {
+    let generators = [
+        (
+            "gen.c",
+            "#include <stdio.h>\nint main(int count, char **words) { printf(\"%d %s %s\\n\", count, words[1], words[2]); }",
+        ),
+        (
+            "gen.rs",
+            "fn main() { let words: Vec<_> = std::env::args().collect(); println!(\"{} {} {}\", words.len(), words[1], words[2]); }",
+        ),
+        ("gen.py", "import sys\nprint(len(sys.argv), *sys.argv[1:])"),
+    ];
+    let sandbox = Sandbox::new(&generators);
+    sandbox.write("gen", "#!/bin/sh\necho 3 \"$@\"");
+    let inputs = |name| {
+        sandbox
+            .judge(&format!("gen --generator '{name} {{seed}} \"é x\"' --seed 2 --count 9"))
+            .exits(0)
+            .stdout
+            .clone()
+    };
+    let expected = inputs("gen");
+    assert_eq!(expected.lines().collect::<HashSet<_>>().len(), 9);
+    for (name, _) in generators.iter().filter(|(name, _)| *name != "gen.py" || has("python3")) {
+        assert_eq!(inputs(name), expected);
+    }
+}

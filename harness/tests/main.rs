@@ -6,6 +6,7 @@ mod bundle;
 mod cleanup;
 mod commands;
 mod common;
+mod docs;
 mod forks;
 mod helpers;
 mod languages;

@@ -70,6 +70,12 @@ impl<'a> Hunt<'a> {
                 interrupt::check()?;
                 let ran_dry = self.ran_dry.load(Relaxed) || self.supply.take().is_none();
                 tally.exhausted = ran_dry && tally.skipped == 0;
+                if self.campaign.plan.exhaustive && !ran_dry {
+                    self.campaign.warn(
+                        "the budget ended before the inputs did; raise --time, or narrow them with --set"
+                            .into(),
+                    );
+                }
                 Ok(None)
             }
         }

@@ -35,6 +35,8 @@ pub struct Reference {
 pub enum Patience {
     /// Passes over inputs like those that it was too slow for.
     Thrifty,
+    /// The same, but waits a few seconds for the others.
+    Generous,
     /// Always tries, for about as long as its answers have taken.
     Brief,
     For(Duration),
@@ -121,6 +123,8 @@ impl Oracle {
             _ if !reach.is_trusted_with(&load.bulk) => return None,
             Patience::Thrifty if !reach.is_worth_trying(&load.bulk) => return None,
             Patience::Thrifty | Patience::Brief => reach.patience(load),
+            Patience::Generous if reach.was_too_slow_for_less(&load.bulk) => return None,
+            Patience::Generous => self.limits.cpu / 3,
             Patience::For(time) => time.max(reach.patience(load)),
             Patience::Full => self.limits.cpu,
         };

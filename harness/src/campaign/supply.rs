@@ -148,10 +148,12 @@ impl<'a> Supply<'a> {
         }
         let arguments = |_: &Path| words.iter().map(OsString::from).collect();
         let limits = self.campaign.oracle.limits;
-        let (run, _) = worker.run(
-            Call { arguments: &arguments, ..Call::new(&generator.program, limits, &EMPTY) },
-            Start::Fresh,
-        )?;
+        let call = Call { arguments: &arguments, ..Call::new(&generator.program, limits, &EMPTY) };
+        let start = self.campaign.start_for(&EMPTY);
+        let mut run = worker.run(call, start)?.0;
+        if start == Start::Forked && !(run.succeeded() && run.stdout.len() > 0) {
+            run = worker.run(call, Start::Fresh)?.0;
+        }
         let fault = |input| {
             Fault::of_run(
                 Role::Generator,

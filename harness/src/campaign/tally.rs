@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use crate::blob::Blob;
 use crate::process::Usage;
 
-const ANSWERS_KEPT: usize = 12;
+const ANSWERS_KEPT: usize = 64;
 const LONGEST_ANSWER: usize = 24;
 const INPUTS_REMEMBERED: usize = 1000;
 

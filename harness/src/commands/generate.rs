@@ -108,7 +108,7 @@ fn write_tests(
         }
         let saved = campaign.crew.map(&batch, |worker, (number, input)| {
             input.text.save(&folder.join(format!("{number}.in")))?;
-            if let Some(answer) = campaign.answer(worker, input, Patience::Thrifty)? {
+            if let Some(answer) = campaign.answer(worker, input, Patience::Generous)? {
                 answer.save(&folder.join(format!("{number}.ans")))?;
                 answered.fetch_add(1, Relaxed);
             }

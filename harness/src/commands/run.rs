@@ -72,8 +72,10 @@ fn run_live(campaign: &Campaign, program: &Program, input: Option<Blob>) -> Resu
     let files = [(file_io.input.as_str(), &input)];
     let (stdin, files) = if file_io.input.is_empty() { (&input, &[][..]) } else { (&EMPTY, &files[..]) };
     let mut runner = Runner::new()?;
-    let run =
-        runner.run_live(Job { launch: &program.launch, limits: campaign.limits, stdin, files }, keyboard)?;
+    let run = runner.run_live(
+        Job { launch: &program.launch, arguments: &[], limits: campaign.limits, stdin, files },
+        keyboard,
+    )?;
     if let Some(written) = runner.written(&file_io.output)? {
         written.write_to(io::stdout().lock())?;
     }

@@ -91,7 +91,7 @@ impl<'a> Speaker<'a> {
         rustix::io::ioctl_fionbio(&ear, true)?;
         rustix::io::ioctl_fionbio(&mouth, true)?;
         runner.leash.start(
-            job.launch,
+            job.command(),
             job.limits,
             &[stdin.as_fd(), stdout.as_fd(), runner.stderr.writer.as_fd()],
         )?;

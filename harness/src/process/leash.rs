@@ -51,8 +51,8 @@ impl Leash {
         self.warden.id() as i32
     }
 
-    pub fn start(&self, launch: &Launch, limits: Limits, descriptors: &[BorrowedFd]) -> Result<()> {
-        wire::send(&self.socket, &Order::Start(launch.clone(), limits), descriptors).context(LOST)
+    pub fn start(&self, launch: Launch, limits: Limits, descriptors: &[BorrowedFd]) -> Result<()> {
+        wire::send(&self.socket, &Order::Start(launch, limits), descriptors).context(LOST)
     }
 
     pub fn kill(&self) -> Result<Exit> {

@@ -1,5 +1,6 @@
 //! Runs one program at a time in a scratch folder of its own: as a new process, or from a fork server.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
@@ -13,7 +14,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::capture::Capture;
 use super::leash::Leash;
 use super::watch::{Watch, pause};
-use super::wire::Exit;
+use super::wire::{Exit, fork_order};
 use super::{Launch, Limit, Limits, Run};
 use crate::blob::{Blob, EMPTY, unnamed_file};
 use crate::interrupt;
@@ -27,10 +28,18 @@ const RUNS_PER_SERVER: u32 = 2000;
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub launch: &'a Launch,
+    /// After those of `launch`.
+    pub arguments: &'a [OsString],
     pub limits: Limits,
     pub stdin: &'a Blob,
     /// Put in the working directory first. A name that ends in `/` makes a folder.
     pub files: &'a [(&'a str, &'a Blob)],
+}
+
+impl Job<'_> {
+    pub(super) fn command(&self) -> Launch {
+        Launch { argv: [&self.launch.argv, self.arguments].concat(), env: self.launch.env.clone() }
+    }
 }
 
 pub struct Runner {
@@ -76,14 +85,14 @@ impl Runner {
 
     pub fn run(&mut self, job: Job) -> Result<Run> {
         self.prepare(job)?;
-        self.rerun(job.launch, job.limits)
+        self.rerun(&job.command(), job.limits)
     }
 
     /// Runs a further program on the files that are in the folder.
     pub fn rerun(&mut self, launch: &Launch, limits: Limits) -> Result<Run> {
         self.stdout.rewind()?;
         self.stdout.set_len(0)?;
-        self.leash.start(launch, limits, &self.streams())?;
+        self.leash.start(launch.clone(), limits, &self.streams())?;
         let mut watch = Watch::new(self.leash.pid(), 1, limits);
         let exit = self.await_exit(launch, &mut watch, limits)?;
         self.collect(&watch, &exit)
@@ -96,7 +105,7 @@ impl Runner {
         let input = if keyboard { stdin.as_fd() } else { self.stdin.as_fd() };
         // Waiting for the person, or for a pager, is no fault; and our stdout may already be a long file.
         let limits = Limits { wall: Duration::MAX, output: i64::MAX as u64 / 2, ..job.limits };
-        self.leash.start(job.launch, limits, &[input, stdout.as_fd(), stderr.as_fd()])?;
+        self.leash.start(job.command(), limits, &[input, stdout.as_fd(), stderr.as_fd()])?;
         let mut watch = Watch::new(self.leash.pid(), 1, limits);
         let exit = self.await_exit(job.launch, &mut watch, limits)?;
         self.collect(&watch, &exit)
@@ -104,14 +113,15 @@ impl Runner {
 
     /// Runs a fork of the server that `job.launch` starts. `None` if it cannot serve.
     ///
-    /// The stack and output limits, and the arguments, are those of the job that started the server.
+    /// The stack and output limits, and the number of arguments, stay those of the first job.
     pub fn run_forked(&mut self, job: Job) -> Result<Option<Run>> {
+        let Some(order) = fork_order(job.arguments) else { return Ok(None) };
         let Some(mut server) = self.server_for(job)? else { return Ok(None) };
         self.prepare(job)?;
         self.stdout.rewind()?;
         self.stdout.set_len(0)?;
         let mut watch = Watch::new(self.leash.pid(), 2, job.limits);
-        let reply = match server.socket.write_all(b"F") {
+        let reply = match server.socket.write_all(&order) {
             Ok(()) => self.await_reply(&server.socket, &mut watch, job.limits)?,
             Err(_) => None,
         };
@@ -131,7 +141,7 @@ impl Runner {
         self.prepare(Job { stdin: &EMPTY, ..job })?;
         let (socket, theirs) = UnixStream::pair()?;
         let [stdin, stdout, stderr] = self.streams();
-        self.leash.start(job.launch, job.limits, &[stdin, stdout, stderr, theirs.as_fd()])?;
+        self.leash.start(job.command(), job.limits, &[stdin, stdout, stderr, theirs.as_fd()])?;
         drop(theirs);
         let limits = Limits { cpu: SERVER_START, wall: SERVER_START, ..job.limits };
         let ready = self.await_reply(&socket, &mut Watch::new(self.leash.pid(), 1, limits), limits)?;

@@ -1,5 +1,6 @@
 //! What the harness and its helper processes say to each other over a socket.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -18,6 +19,9 @@ use super::{Launch, Limits, Usage};
 
 /// Holds the number of a fork server's socket. Also spelled in `fork_server.c` and `fork_server.py`.
 pub const SERVER_SOCKET_VARIABLE: &str = "JUDGE_FORK_SERVER";
+
+/// The size of a fork server's buffer.
+const LONGEST_FORK_ORDER: usize = 4096;
 
 /// Stdin, stdout, stderr, and a fork server's socket.
 const MOST_DESCRIPTORS: usize = 4;
@@ -52,6 +56,15 @@ impl Exit {
         let usage = Usage { cpu: Duration::from_micros(micros as u64), memory: memory as u64 };
         Ok(Exit { status: status as i32, usage, trouble: trouble as i32 })
     }
+}
+
+/// Asks a fork server for one run: a count, and then that many C strings. `None` if they do not fit.
+pub fn fork_order(arguments: &[OsString]) -> Option<Vec<u8>> {
+    let mut order = vec![i8::try_from(arguments.len()).ok()? as u8];
+    for argument in arguments {
+        order.extend(argument.as_encoded_bytes().iter().chain(&[0]));
+    }
+    (order.len() <= LONGEST_FORK_ORDER).then_some(order)
 }
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {

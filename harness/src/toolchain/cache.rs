@@ -17,6 +17,8 @@ use crate::process::MB;
 use crate::units;
 
 const DEFAULT_CAP: u64 = 2048 * MB;
+/// How the name of every entry and scratch folder begins.
+pub const OURS: &str = "judge-";
 const MANIFEST: &str = ".manifest.json";
 
 /// A key can have several entries, when a stale one is still in use.
@@ -56,7 +58,7 @@ impl Key {
 
     fn slot(&self, slot: u32) -> String {
         let hex: String = self.0.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("{hex}-{slot}")
+        format!("{OURS}{hex}-{slot}")
     }
 }
 
@@ -199,6 +201,8 @@ impl Cache {
 
 fn dated(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    // The cache may have been pointed at a folder that holds other things.
+    let entries = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(OURS.as_bytes()));
     entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect()
 }
 

@@ -28,20 +28,33 @@ static struct reply outcome_of(pid_t child) {
                           usage.ru_maxrss * INT64_C(1024), left_children};
 }
 
-static void serve(void) {
+/* An order is a count, and then that many strings. They take the place of the last arguments. */
+static void take_arguments(char *order, int argc, char **argv) {
+    char *word = order + 1;
+    for (int index = argc - order[0]; index < argc; index++) {
+        argv[index] = word;
+        while (*word++) continue;
+    }
+}
+
+static void serve(int argc, char **argv) {
     const char *number = getenv("JUDGE_FORK_SERVER");
     if (!number) return;
     long harness = strtol(number, NULL, 10);
     unsetenv("JUDGE_FORK_SERVER");
 
     struct reply reply = {0};
-    char order;
+    static char order[4096];
     while (syscall(SYS_write, harness, &reply, sizeof reply) == sizeof reply &&
-           syscall(SYS_read, harness, &order, 1) == 1) {
+           syscall(SYS_read, harness, order, sizeof order) > 0) {
+#ifndef __GLIBC__
+        if (order[0]) break; /* Only glibc shows an initialiser the arguments. */
+#endif
         pid_t child = fork();
         if (child < 0) break;
         if (child == 0) {
             syscall(SYS_close, harness);
+            take_arguments(order, argc, argv);
             return;
         }
         reply = outcome_of(child);
@@ -50,4 +63,4 @@ static void serve(void) {
 }
 
 /* Programs may use priorities from 101 up. */
-__attribute__((used, section(".init_array.00100"))) static void (*const entry)(void) = serve;
+__attribute__((used, section(".init_array.00100"))) static void (*const entry)(int, char **) = serve;

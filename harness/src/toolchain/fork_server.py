@@ -43,10 +43,15 @@ def outcome_of(child: int) -> bytes:
 def serve(harness: int) -> None:
     """Returns in each child, and never in the server."""
     reply = bytes(32)
-    while os.write(harness, reply) and os.read(harness, 1):
+    while os.write(harness, reply):
+        order = os.read(harness, 4096)  # A count, and then that many arguments.
+        if not order:
+            break
         child = os.fork()
         if child == 0:
             os.close(harness)
+            if order[0]:
+                sys.argv[1:] = map(os.fsdecode, order[1:-1].split(b"\0"))
             return
         reply = outcome_of(child)
     os._exit(0)

@@ -25,7 +25,7 @@ pub enum Start {
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub program: &'a Program,
-    /// Given the working directory. A fork server keeps the arguments that it was started with.
+    /// Given the working directory.
     pub arguments: &'a dyn Fn(&Path) -> Vec<OsString>,
     pub limits: Limits,
     pub stdin: &'a Blob,
@@ -37,16 +37,8 @@ impl<'a> Call<'a> {
         Call { program, arguments: &|_| Vec::new(), limits, stdin, files: &[] }
     }
 
-    fn launch<'b>(&self, base: &'b Launch, runner: &Runner) -> std::borrow::Cow<'b, Launch> {
-        let mut launch = std::borrow::Cow::Borrowed(base);
-        for argument in (self.arguments)(runner.folder()) {
-            launch.to_mut().argv.push(argument);
-        }
-        launch
-    }
-
-    fn job<'b>(&'b self, launch: &'b Launch) -> Job<'b> {
-        Job { launch, limits: self.limits, stdin: self.stdin, files: self.files }
+    fn job<'b>(&'b self, launch: &'b Launch, arguments: &'b [OsString]) -> Job<'b> {
+        Job { launch, arguments, limits: self.limits, stdin: self.stdin, files: self.files }
     }
 }
 
@@ -72,13 +64,13 @@ impl Worker {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => entry.insert(Runner::new()?),
             };
-            match runner.run_forked(call.job(&call.launch(server, runner)))? {
+            match runner.run_forked(call.job(server, &(call.arguments)(runner.folder())))? {
                 Some(run) => return Ok((run, runner)),
                 None => call.program.distrust_server(),
             }
         }
         let runner = started(&mut self.fresh)?;
-        Ok((runner.run(call.job(&call.launch(&call.program.launch, runner)))?, runner))
+        Ok((runner.run(call.job(&call.program.launch, &(call.arguments)(runner.folder())))?, runner))
     }
 
     /// Also gives the interactor's runner.
@@ -91,9 +83,16 @@ impl Worker {
     ) -> Result<(Conversation, &Runner)> {
         let _turn = take_turn(&self.machine, start);
         let (ours, theirs) = (started(&mut self.fresh)?, started(&mut self.interactor)?);
-        let launch = interactor.launch(&interactor.program.launch, theirs);
-        let solution = Party { runner: ours, job: solution.job(&solution.program.launch) };
-        Ok((converse(solution, Party { runner: theirs, job: interactor.job(&launch) }, accepted)?, theirs))
+        let arguments = (interactor.arguments)(theirs.folder());
+        let solution = Party { runner: ours, job: solution.job(&solution.program.launch, &[]) };
+        Ok((
+            converse(
+                solution,
+                Party { runner: theirs, job: interactor.job(&interactor.program.launch, &arguments) },
+                accepted,
+            )?,
+            theirs,
+        ))
     }
 
     pub fn dismiss_server_of(&mut self, program: &Program) {

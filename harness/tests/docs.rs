@@ -1,0 +1,72 @@
+//! The examples in the docs are run as they are written.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+use crate::common::{Sandbox, has};
+
+fn blocks(page: &str, kind: &str) -> Vec<String> {
+    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let fence = Regex::new(&format!("(?ms)^```{kind}\n(.*?)^```$")).unwrap();
+    let found: Vec<String> = fence.captures_iter(&text).map(|block| block[1].to_owned()).collect();
+    assert!(!found.is_empty(), "{page} has no {kind} block");
+    found
+}
+
+fn example() -> Sandbox {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/example");
+    Sandbox::new(
+        &["sol.cpp", "fixed.cpp", "brute.py"].map(|name| (name, fs::read(folder.join(name)).unwrap())),
+    )
+}
+
+/// Blanks out what differs from run to run: measures, and whatever depends on a reference's speed.
+fn steady(output: &str) -> String {
+    let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b").unwrap().replace_all(output, " #");
+    Regex::new(r"(?m)(^ *answers:|^ *[\d,]+ skipped).*\n").unwrap().replace_all(&output, "").into_owned()
+}
+
+#[test]
+fn the_guide_shows_what_its_commands_print() {
+    if !has("python3") {
+        return;
+    }
+    let sandbox = example();
+    for (kind, name) in [("cpp", "sol.cpp"), ("python", "brute.py")] {
+        assert!(sandbox.read(name).contains(&blocks("docs/guide.md", kind)[0]));
+    }
+    let session = blocks("docs/guide.md", "console").concat();
+    for step in format!("\n{session}").split("\n$ ").skip(1) {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let ran = sandbox.shell(&format!("{command} 2>&1"));
+        assert_eq!(steady(&ran.stdout).trim_end(), steady(&format!("{shown}\n")).trim_end(), "{command}");
+    }
+}
+
+#[test]
+fn every_settings_example_loads() {
+    for settings in ["docs/problems.md", "docs/languages.md"].iter().flat_map(|page| blocks(page, "toml")) {
+        let sandbox = example();
+        sandbox.write("problem.toml", settings);
+        sandbox.judge("bundle --solution sol.cpp").exits(0).says("int main");
+    }
+}
+
+#[test]
+fn the_recipe_for_gnu_parallel_covers_every_input_and_fails_with_a_shard() {
+    if !has("parallel") {
+        return;
+    }
+    let problem = "solution = 'a'\nreference = 'cat'\ninput = 'n: 1..3; a[n]: 1..3'";
+    let sandbox = Sandbox::new(&[
+        ("problem.toml", problem),
+        ("cat", "#!/bin/sh\nexec cat"),
+        ("a", "#!/bin/sh\nexec cat"),
+    ]);
+    let recipe = format!("export PARALLEL_HOME=$PWD TMPDIR=/tmp; {}", blocks("docs/machines.md", "sh")[0]);
+    assert_eq!(sandbox.shell(&recipe).exits(0).stdout.matches("13 generated cases").count(), 3);
+    sandbox.write("a", "#!/bin/sh\nsed 's/3 1 2/0/'");
+    sandbox.shell(&recipe).exits(1).says("3 1 2");
+}
