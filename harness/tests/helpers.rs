@@ -108,6 +108,8 @@ fn every_ending_of_a_checker() {
         let ran = sandbox.judge(&format!("test split --tests t --checker {protocol}:ending"));
         ran.exits(code).says(if code == 1 { "WA" } else { "the checker ending" });
     }
+    sandbox.write("lost/1.in", "12");
+    sandbox.judge("test split --tests lost --checker testlib:check.c").exits(2).says("no answer file");
     if has("python3") {
         sandbox.write("crash.py", "1 // 0");
         sandbox

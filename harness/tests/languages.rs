@@ -127,6 +127,8 @@ fn a_compiled_program_runs_as_it_is() {
     let sandbox = Sandbox::new(&[("t/1.in", "1"), ("t/1.ans", "1"), ("notes.xyz", "hello")]);
     sandbox.shell("judge test \"$(command -v cat)\" --tests t").exits(0);
     sandbox.judge("test notes.xyz --tests t").exits(2).says("[language.NAME]");
+    sandbox.write("script", "#!/usr/bin/env no-such-interpreter");
+    sandbox.judge("test script --tests t").exits(2).says("cannot find `no-such-interpreter`");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Tally;
-use crate::blob::Blob;
+use crate::blob::{Blob, EMPTY};
 use crate::problem::Entrant;
 use crate::process::Usage;
 use crate::trial::Trial;
@@ -37,6 +37,13 @@ pub struct Failure {
     pub trial: Trial,
     /// How many values the input had before shrinking, and has now.
     pub shrunk: Option<(u64, u64)>,
+}
+
+impl Failure {
+    /// What a stored test needs in order to be judged as this was: a checker ruled on an empty answer.
+    pub fn answer_file(&self) -> Option<&Blob> {
+        self.answer.as_ref().or(self.trial.checked.then_some(&EMPTY))
+    }
 }
 
 pub enum Origin {

@@ -36,16 +36,15 @@ impl Campaign<'_> {
 
     /// The shard's share of those, each of which can be checked.
     pub(super) fn selected_tests(&self, shard: Shard) -> Result<Vec<&StoredTest>> {
-        let (all, tests) = (self.problem.tests()?, self.named_tests()?);
-        // Among tests that have answers, one without has lost its own, whatever the checker could do.
-        let needs_none = self.rules.interactor.is_some() && self.rules.checker.is_none()
-            || self.rules.has_own_judge() && all.iter().all(|test| test.answer.is_none());
+        let tests = self.named_tests()?;
+        // A checker might accept anything against an empty answer, so only an interactor may do without.
+        let needs_none = self.rules.interactor.is_some();
         if self.oracle.references.is_empty()
             && !needs_none
             && let Some(test) = tests.iter().find(|test| test.answer.is_none())
         {
             bail!(
-                "{} has no answer file\nadd {}, or name a --reference that can work the answer out",
+                "{} has no answer file\nadd {} (empty, if the checker needs none), or name a --reference",
                 test.input.display(),
                 test.input.with_extension("ans").display()
             );

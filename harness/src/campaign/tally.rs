@@ -45,9 +45,8 @@ impl Tally {
 
     /// Counts a line for each subcase where the output has just that, and else its first line.
     pub fn note_answer(&mut self, answer: &Blob, subcases: u64) {
-        let Some(text) = answer.in_memory().map(<[u8]>::trim_ascii_end) else {
-            return self.other_answers += 1;
-        };
+        let Ok(text) = answer.bytes() else { return };
+        let text = text.trim_ascii_end();
         let lines = text.split(|&byte| byte == b'\n');
         let one_line_each = lines.clone().count() as u64 == subcases;
         for line in lines.take(if one_line_each { usize::MAX } else { 1 }) {

@@ -206,7 +206,7 @@ fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
         |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_promised();
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
     let input = crate::paths::tidy(&report::save_as_test(folder, failure)?);
-    if failure.answer.is_none() && !failure.trial.checked {
+    if failure.answer_file().is_none() {
         report::print_warning(&format!(
             "no reference answered it, so add {} yourself",
             input.with_extension("ans").display()

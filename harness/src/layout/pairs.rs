@@ -55,7 +55,7 @@ pub fn near(source: &Path) -> Result<Option<Package>> {
     let home = files::folder_of(source);
     let mut found = Vec::new();
     for (name, layout) in TEST_FOLDERS {
-        let folder = home.join(name);
+        let Some(folder) = crate::paths::named(home, name) else { continue };
         if super::is_package(&folder) {
             return super::open(&folder).map(Some);
         }
@@ -65,7 +65,7 @@ pub fn near(source: &Path) -> Result<Option<Package>> {
     if found.len() <= 1 {
         return found.pop().map_or_else(|| directly_beside(source), |(_, package)| Ok(Some(package)));
     }
-    let first_folder = home.join(found[0].0);
+    let first_folder = found[0].1.tests_folder.clone().unwrap_or_default();
     let tests = found.into_iter().flat_map(|(folder, package)| {
         package
             .tests

@@ -23,12 +23,14 @@ impl Evidence {
     }
 
     /// The input and the answer are named as a test, so that `--tests` can replay them.
-    pub fn of_failure(name: &str, Failure { input, answer, trial, .. }: &Failure) -> Result<Evidence> {
+    pub fn of_failure(name: &str, failure: &Failure) -> Result<Evidence> {
+        let Failure { input, answer, trial, .. } = failure;
         let input = Evidence::of_input(name, input)?.input;
         let keep = |name: &str, blob: &Blob| {
             blob.save(&input.with_file_name(name)).map(|()| input.with_file_name(name))
         };
-        let expected = answer.as_ref().map(|answer| keep("failure.ans", answer)).transpose()?;
+        let expected = failure.answer_file().map(|answer| keep("failure.ans", answer)).transpose()?;
+        let expected = expected.filter(|_| answer.is_some());
         let output = Some(keep("got.txt", &trial.run.stdout)?);
         keep("stderr.txt", &trial.run.stderr[..].into())?;
         if let Some(dialogue) = &trial.dialogue {
@@ -65,7 +67,7 @@ pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
         (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
     let input = folder.join(format!("{stem}.in"));
     failure.input.save(&input)?;
-    if let Some(answer) = &failure.answer {
+    if let Some(answer) = failure.answer_file() {
         answer.save(&input.with_extension("ans"))?;
     }
     Ok(input)

@@ -37,8 +37,7 @@ impl Replay {
         evidence: &Evidence,
     ) -> String {
         let input = evidence.input.clone().into();
-        let can_be_checked =
-            failure.answer.is_some() || failure.trial.checked || problem.interactor.is_some();
+        let can_be_checked = failure.answer_file().is_some() || problem.interactor.is_some();
         let (command, ending, also): (_, Vec<OsString>, &[&str]) = match &failure.origin {
             Origin::Stored(name) => {
                 ("test", vec!["--only".into(), globset::escape(name).into()], &["tests", "reference"])

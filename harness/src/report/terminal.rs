@@ -136,7 +136,7 @@ fn generated_cases(outcome: &Outcome, tally: &Tally) -> String {
         (
             tally.skipped > 0,
             format!(
-                "{} skipped as too big for the reference, and run only for time, memory and crashes",
+                "{} skipped as beyond the reference, and run only for time, memory and crashes",
                 indicatif::HumanCount(tally.skipped)
             ),
         ),

@@ -121,11 +121,18 @@ impl Toolchain {
             bail!("there is no file {}", path.display());
         }
         let executable = Language::executable();
-        let language = match recipe.languages.of(path) {
-            Some(language) => language,
-            None if source::runs_by_itself(path) => &executable,
-            None => bail!(
-                "{} is in no known language, and is not executable\n\
+        let language = match (recipe.languages.of(path), source::interpreter_of(path)) {
+            (Some(language), _) => language,
+            (None, Some(interpreter)) if which::which(&interpreter).is_err() => {
+                bail!(
+                    "cannot find `{interpreter}`, which the first line of {} names; install it",
+                    path.display()
+                )
+            }
+            (None, Some(_)) => &executable,
+            (None, None) if source::is_machine_code(path) => &executable,
+            (None, None) => bail!(
+                "{} is in no known language, and is neither a program nor a `#!` script\n\
                  describe its language under [language.NAME] in judge.toml",
                 path.display()
             ),

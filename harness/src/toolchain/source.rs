@@ -1,7 +1,7 @@
 //! A program's files as a compiler must be shown them.
 
 use std::fs;
-use std::io::Read;
+use std::io::{BufRead, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -65,9 +65,11 @@ impl Source {
                 true
             }
             (Family::Kotlin, _) => true,
-            _ if language.extensions.is_empty() => {
-                text.starts_with(b"#!") && (text != raw || !is_executable(&self.path))
+            _ if is_machine_code(&self.path) => {
+                text = raw;
+                !is_executable(&self.path)
             }
+            _ if language.extensions.is_empty() => text != raw || !is_executable(&self.path),
             _ => is_utf16(&raw),
         };
         Ok(needed.then_some(StandIn { name, text }))
@@ -78,11 +80,22 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Whether the file can be run with no language: it is a program, or names its interpreter.
-pub fn runs_by_itself(path: &Path) -> bool {
+/// The program that a script's `#!` line names, looking through `env`.
+pub fn interpreter_of(path: &Path) -> Option<String> {
+    let mut line = String::new();
+    text::decoded(fs::File::open(path).ok()?).take(256).read_line(&mut line).ok()?;
+    let mut words = line.strip_prefix("#!")?.split_whitespace();
+    words
+        .find(|word| !word.ends_with("/env") && !word.starts_with('-') && !word.contains('='))
+        .map(str::to_owned)
+}
+
+/// Whether the file starts as a program for this system does. Its mode says little: on a Windows
+/// drive every file is executable.
+pub fn is_machine_code(path: &Path) -> bool {
     let mut start = [0; 4];
-    let readable = fs::File::open(path).and_then(|file| text::decoded(file).read_exact(&mut start)).is_ok();
-    readable && start.starts_with(b"#!") || is_executable(path)
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe")
 }
 
 fn is_executable(path: &Path) -> bool {

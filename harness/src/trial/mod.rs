@@ -85,11 +85,6 @@ impl Trial {
 }
 
 impl Rules {
-    /// Whether a program rules on outputs, so that an input may do without an answer.
-    pub fn has_own_judge(&self) -> bool {
-        self.checker.is_some() || self.interactor.is_some()
-    }
-
     /// Like [`Rules::attempt`], but a TLE must survive a second run with the machine to itself.
     pub fn judge(&self, worker: &mut Worker, solution: &Program, case: &Case) -> Result<Trial> {
         match self.attempt(worker, solution, case, Start::Fresh)? {
