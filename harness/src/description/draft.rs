@@ -29,7 +29,7 @@ impl<'a> Draft<'a> {
             return Err(field.span.blocks(Cause::NegativeCount));
         }
         self.env.set(field.slot(Part::Size), size);
-        self.tallies.open(&field.opens);
+        self.tallies.open(&field.opens, size);
         if let Some(store) = field.store {
             self.env.stores[store].reset(Interval::ALL);
         }

@@ -5,6 +5,7 @@
 //! values to go. The odometer makes one round for each band of costs, and turns back where the cost leaves
 //! the band.
 
+use super::expr::Part;
 use super::input::Input;
 use super::model::Program;
 use super::obstacle::{Cause, Obstacle};
@@ -34,6 +35,8 @@ struct Odometer {
     digits: Vec<Digit>,
     /// The digit that the walk reads next.
     at: usize,
+    /// The cost of this walk's choices: the values that they print, and their charges.
+    printed: u128,
     charge: u128,
     choices: u64,
     /// The choices that this walk may go up to.
@@ -72,9 +75,9 @@ impl<'a> Enumeration<'a> {
     fn step(&mut self) -> Result<Option<Input>, Obstacle> {
         let turned = self.odometer.digits.len().saturating_sub(1);
         let inherited = self.odometer.digits.last().map_or(0, |digit| digit.cost);
-        (self.odometer.at, self.odometer.charge) = (0, 0);
+        (self.odometer.at, self.odometer.printed, self.odometer.charge) = (0, 0, 0);
         let outcome = walk(self.program, &mut self.odometer);
-        let values = outcome.as_ref().map_or(0, |input| input.values().into());
+        let values = outcome.as_ref().map_or(self.odometer.printed, |input| input.values().into());
         let cost = self.odometer.charge.saturating_add(values).max(inherited);
         let is_new = self.floor.is_none_or(|floor| cost > floor) && cost <= self.ceiling;
         self.walks += 1;
@@ -144,6 +147,7 @@ impl Source for Odometer {
         let digit = self.digits[self.at];
         self.at += 1;
         self.choices += 1;
+        self.printed += u128::from(ask.attempt == 0 && ask.slot == ask.field.slot(Part::Value));
         self.charge = self.charge.saturating_add(digit.charge());
         indices.nth_simplest(digit.rank).map(|index| ask.options.at(index))
     }

@@ -12,6 +12,7 @@ mod expr;
 mod generate;
 mod input;
 mod interval;
+mod key_set;
 mod model;
 mod obstacle;
 mod options;
@@ -96,7 +97,7 @@ impl Description {
         let bytes = least_bytes(&program).map_err(|obstacle| program.diagnose(obstacle))?;
         let description = Description { largest: Largest::of(&program), program: Arc::new(program) };
         // The outlook misses some obstacles, such as most conditions; an attempt shows them.
-        if bytes < 1 << 20 {
+        if bytes < 4 << 20 {
             description.generate(0, 0, Sizes::Small)?;
         }
         Ok(description)

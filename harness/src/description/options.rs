@@ -4,10 +4,13 @@ use std::sync::LazyLock;
 
 use super::interval::Interval;
 
+/// Primes below this are listed, so that even a set of all of them can be sampled whole.
+const LISTED: i128 = 1 << 15;
+static PRIMES: LazyLock<Vec<i128>> = LazyLock::new(|| (2..LISTED).filter(|&n| is_prime(n)).collect());
 /// Wider than any gap between primes below 2^64.
 const PRIME_SEARCH: usize = 2000;
 
-/// Never empty, but for `prime`. Both ends of `bounds` are on the step.
+/// Both ends of `bounds` are options, unless they are large and must be prime.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub bounds: Interval,
@@ -27,7 +30,12 @@ impl Options {
             bounds.lo = bounds.lo.checked_add((self.step - self.past_step(bounds.lo)) % self.step)?;
             bounds.hi -= self.past_step(bounds.hi);
         }
-        Some(Self { bounds: bounds.non_empty()?, ..self })
+        let mut options = Self { bounds: bounds.non_empty()?, ..self };
+        if options.is_listed() {
+            let primes = listed_primes(bounds);
+            options.bounds = Interval::new(*primes.first()?, *primes.last()?);
+        }
+        Some(options)
     }
 
     pub fn contains(self, value: i128) -> bool {
@@ -36,20 +44,25 @@ impl Options {
             && (!self.prime || is_prime(value))
     }
 
-    /// Numbers the steps consecutively, keeping signs, so that a source can ignore `step`.
+    /// Numbers the steps or the listed primes consecutively, keeping signs, so that a source can ignore them.
     pub fn indices(self) -> Interval {
         Interval::new(self.index_of(self.bounds.lo), self.index_of(self.bounds.hi))
     }
 
     pub fn index_of(self, value: i128) -> i128 {
-        if self.step == 1 { value } else { value.div_euclid(self.step) }
+        match self.step {
+            _ if self.is_listed() => listed_primes(Interval::at_most(value)).len() as i128 - 1,
+            1 => value,
+            step => value.div_euclid(step),
+        }
     }
 
+    /// The index must be one of [`Self::indices`].
     pub fn at(self, index: i128) -> i128 {
-        if self.step == 1 {
-            index
-        } else {
-            index.wrapping_mul(self.step).wrapping_add(self.bounds.lo.rem_euclid(self.step))
+        match self.step {
+            _ if self.is_listed() => PRIMES[index as usize],
+            1 => index,
+            step => index.wrapping_mul(step).wrapping_add(self.bounds.lo.rem_euclid(step)),
         }
     }
 
@@ -57,12 +70,16 @@ impl Options {
     pub fn near(self, index: i128) -> Option<i128> {
         let indices = self.indices();
         let index = indices.nearest(index);
-        if !self.prime {
+        if !self.prime || self.is_listed() {
             return Some(self.at(index));
         }
         let (above, below) = (index..=indices.hi, (indices.lo..index).rev());
         let nearby = above.take(PRIME_SEARCH).chain(below.take(PRIME_SEARCH));
         nearby.map(|index| self.at(index)).find(|&value| is_prime(value))
+    }
+
+    fn is_listed(self) -> bool {
+        self.prime && self.step == 1 && self.bounds.hi < LISTED
     }
 
     fn past_step(self, value: i128) -> i128 {
@@ -80,10 +97,10 @@ pub fn is_prime(value: i128) -> bool {
 
 /// At least the number of primes in `bounds`, and exactly that for small ones.
 pub fn most_primes(bounds: Interval) -> i128 {
-    const LISTED: i128 = 10_000;
-    static PRIMES: LazyLock<Vec<i128>> = LazyLock::new(|| (2..LISTED).filter(|&n| is_prime(n)).collect());
-    let listed = PRIMES
-        .partition_point(|&p| p <= bounds.hi)
-        .saturating_sub(PRIMES.partition_point(|&p| p < bounds.lo));
-    listed as i128 + bounds.meet(Interval::at_least(LISTED)).count()
+    listed_primes(bounds).len() as i128 + bounds.meet(Interval::at_least(LISTED)).count()
+}
+
+fn listed_primes(bounds: Interval) -> &'static [i128] {
+    let up_to = &PRIMES[..PRIMES.partition_point(|&prime| prime <= bounds.hi)];
+    &up_to[up_to.partition_point(|&prime| prime < bounds.lo)..]
 }

@@ -1,10 +1,10 @@
 //! Checks rules against the values seen so far. Reading and making inputs both rely on it.
 
-use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::expr::{Env, Expr, Part};
 use super::interval::Interval;
+use super::key_set::KeySet;
 use super::model::{Field, Graph, Kind, Program, Rule, RuleId, RuleKind, Term};
 use super::obstacle::{Cause, Obstacle};
 use super::topology::{DisjointSets, check_graph};
@@ -25,7 +25,7 @@ struct Tally {
     checkpoint: State,
     /// What the value in hand will add.
     pending: i128,
-    seen: HashSet<i128>,
+    seen: KeySet,
     /// The keys that `seen` has gained since the checkpoint.
     recent: Vec<i128>,
     edges: Vec<(u64, u64)>,
@@ -56,12 +56,11 @@ impl<'a> Tallies<'a> {
         self.tallies[rule].state.last
     }
 
-    pub fn open(&mut self, rules: &[RuleId]) {
+    /// `passes` is only a hint.
+    pub fn open(&mut self, rules: &[RuleId], passes: i128) {
         for &id in rules {
             let tally = &mut self.tallies[id];
-            // Clearing costs as much as the capacity, which one huge subcase may have left behind.
-            tally.seen.shrink_to(tally.seen.len().max(64));
-            tally.seen.clear();
+            tally.seen.reset(passes);
             tally.recent.clear();
             tally.edges.clear();
             tally.components = DisjointSets::default();
@@ -89,7 +88,9 @@ impl<'a> Tallies<'a> {
                     let goal = Interval::new(total.least.eval(env)?, total.most.eval(env)?);
                     if goal.contains(tally.state.total) { Ok(()) } else { Err(Cause::Total) }
                 }
-                RuleKind::Graph(graph) => check_graph(graph.shape, graph.vertices.eval(env)?, &tally.edges),
+                RuleKind::Graph(graph) => {
+                    check_graph(graph.shape, graph.vertices.eval(env)?, &tally.edges, tally.state.joins)
+                }
                 RuleKind::Distinct(_) | RuleKind::Chain { .. } => Ok(()),
             }
             .map_err(|cause| rule.span.blocks(cause))
@@ -113,7 +114,7 @@ impl<'a> Tallies<'a> {
             tally.state = tally.checkpoint;
             tally.edges.truncate(tally.state.edges);
             for key in tally.recent.drain(..) {
-                tally.seen.remove(&key);
+                tally.seen.remove(key);
             }
         }
     }
@@ -128,7 +129,7 @@ impl Tally {
         match &rule.kind {
             RuleKind::Distinct(parts) => {
                 let key = key(parts, env)?;
-                unless(self.seen.contains(&key), Cause::Repeated, key)
+                unless(self.seen.contains(key), Cause::Repeated, key)
             }
             RuleKind::Chain { gap } => {
                 let falls = self.state.last.is_some_and(|last| value.saturating_sub(last) < *gap);
@@ -154,7 +155,7 @@ impl Tally {
                 let edge = i128::from(a) << 64 | i128::from(b);
                 unless(tail == head && !shape.loops, Cause::SelfLoop, edge)?;
                 unless(tail > head && shape.ordered, Cause::HigherEndFirst, edge)?;
-                unless(!shape.multi && self.seen.contains(&edge), Cause::RepeatedEdge, edge)?;
+                unless(!shape.multi && self.seen.contains(edge), Cause::RepeatedEdge, edge)?;
                 unless(shape.connected && self.is_wasted(graph, a, b, env)?, Cause::WastedEdge, edge)
             }
         }
@@ -167,7 +168,7 @@ impl Tally {
         if graph.shape.as_lists || vertices > TRACKED_VERTICES {
             return Ok(false);
         }
-        if self.components.is_empty() {
+        if self.components.len() == 0 {
             self.components = DisjointSets::new(vertices as usize);
         }
         let (left, needed) =
@@ -185,9 +186,11 @@ impl Tally {
                 let (a, b) = ((entry >> 64) as u64, entry as u64);
                 self.edges.push((a, b));
                 self.state.edges += 1;
-                if !self.components.is_empty() {
-                    self.state.demoted = self.components.leader(a as usize);
-                    self.state.joins += usize::from(self.components.join(a as usize, b as usize));
+                if self.state.joins + 1 < self.components.len() {
+                    // Always favouring the higher label keeps the sets shallow, as sizes would.
+                    let (a, b) = (self.components.leader(a as usize), self.components.leader(b as usize));
+                    self.state.demoted = a.min(b);
+                    self.state.joins += usize::from(self.components.join(a.min(b), a.max(b)));
                 }
                 // In a tree, a repeated edge is a wasted one.
                 if !graph.shape.multi && !graph.shape.is_tree {

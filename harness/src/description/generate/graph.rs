@@ -156,7 +156,8 @@ impl Sampler<'_> {
             dice.shuffle(&mut edges);
         }
         for (a, b) in &mut edges {
-            if if shape.ordered { a > b } else { !shape.directed && dice.one_in(2) } {
+            let turns = if shape.ordered { a > b } else { !shape.directed && dice.one_in(2) };
+            if turns {
                 std::mem::swap(a, b);
             }
         }

@@ -39,7 +39,7 @@ pub fn generate_tiny(program: &Program, seed: u64, case: u64, scale: u64) -> Opt
     let mut dice = Dice::new(seed, case);
     let plan =
         Plan::new(1 + dice.below(scale), dice.pick(&[3, 5, 10, 30, i128::MAX]), dice.pick(&[1, 1, 2, 3]));
-    follow(program, plan, &mut dice, PATIENCE / 1000).ok()
+    follow(program, plan, &mut dice, PATIENCE / 200).ok()
 }
 
 fn follow(program: &Program, plan: Plan, dice: &mut Dice, mut patience: u64) -> Result<Input, Obstacle> {
@@ -49,14 +49,14 @@ fn follow(program: &Program, plan: Plan, dice: &mut Dice, mut patience: u64) -> 
         let mut random = Random::new(program, plan, dice, failures);
         let obstacle = match walk(program, &mut random) {
             Ok(mut input) => {
-                input.is_full_size = plan.full.is_some();
+                input.is_full_size = plan.full.is_some() && plan.trim <= 2;
                 return Ok(input);
             }
             Err(obstacle) => obstacle,
         };
-        // A large attempt is costly, but only so many are made before the plan turns tiny.
-        patience =
-            patience.saturating_sub(random.effort().min(PATIENCE / 64) + 20 * program.fields.len() as u64);
+        // Only so many costly attempts are made before a large plan turns tiny.
+        let effort = random.effort().min(PATIENCE / if plan.is_large() { 64 } else { 4 });
+        patience = patience.saturating_sub(effort + 100 * program.fields.len() as u64);
         failures += 1;
         if obstacle.cause == Cause::Overflow
             || obstacle.cause == Cause::TooLarge && failures > 4

@@ -1,6 +1,7 @@
 //! The schedule: how large case k is, and how large its numbers.
 
 use super::dice::Dice;
+use super::style::Style;
 use crate::description::interval::Interval;
 use crate::description::model::{Field, Program, USUAL_BLOCKS};
 use crate::description::obstacle::{Cause, Obstacle, Span};
@@ -32,6 +33,18 @@ const PACK_VALUES: Size = 2_000_000;
 /// The same, where the number of subcases is not the statement's but a default.
 const OPEN_PACK_VALUES: Size = 200_000;
 
+/// The styles of the first full-size cases. Later ones draw a style for each field, like any other case.
+const THEMES: [Style; 8] = [
+    Style::HIGHEST,
+    Style::Uniform,
+    Style::LOWEST,
+    Style::Balanced,
+    Style::Ascending,
+    Style::EQUAL,
+    Style::Uniform,
+    Style::Descending,
+];
+
 /// The limits that all subcases of one input share.
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -45,7 +58,9 @@ pub struct Plan {
     /// The most values in one subcase, and in all.
     pub subcase_values: Size,
     pub values: Size,
-    /// For a full-size case, its number among them, which picks its style.
+    /// One style for every field, with every length as long as the plan allows.
+    pub theme: Option<Style>,
+    /// For a full-size case, its number among them.
     pub full: Option<u64>,
     /// How many times lengths are halved, after attempts that failed.
     pub trim: u32,
@@ -159,6 +174,7 @@ impl<'a> Schedule<'a> {
             subcases,
             subcase_values: one,
             values,
+            theme: usize::try_from(number).ok().and_then(|number| THEMES.get(number)).copied(),
             full: Some(number),
             trim: 0,
         }
@@ -169,7 +185,17 @@ impl Plan {
     pub fn new(scale: u64, reach: i128, subcases: u64) -> Self {
         let subcase_values = 8 * scale + 256;
         let values = subcase_values.saturating_mul(subcases);
-        Self { scale, reach, letters: i128::MAX, subcases, subcase_values, values, full: None, trim: 0 }
+        Self {
+            scale,
+            reach,
+            letters: i128::MAX,
+            subcases,
+            subcase_values,
+            values,
+            theme: None,
+            full: None,
+            trim: 0,
+        }
     }
 
     fn random(scale: u64, case: u64, dice: &mut Dice) -> Self {
@@ -187,8 +213,9 @@ impl Plan {
     /// one tries other sizes and all numbers.
     pub fn loosened(self, failures: u32, dice: &mut Dice) -> Self {
         match failures {
-            ..3 => self,
-            _ if self.scale > 4 * TINY && failures < 40 => Self { trim: failures - 2, ..self },
+            0 => self,
+            1 | 2 => Self { theme: None, ..self },
+            _ if self.is_large() && failures < 40 => Self { theme: None, trim: failures - 2, ..self },
             _ => {
                 let scale = 1 + dice.below(u64::from(failures).min(200));
                 let reach = if dice.one_in(2) { i128::MAX } else { reach(dice) };
@@ -199,6 +226,10 @@ impl Plan {
                 )
             }
         }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.scale > 4 * TINY
     }
 
     /// How far above its least a length may go, in `depth` nested lists.
@@ -219,7 +250,9 @@ fn warm_up(case: u64, dice: &mut Dice) -> Plan {
         _ if case % 4 == 3 => i128::MAX,
         _ => 1 << (1 + dice.below(case / 6)),
     };
-    Plan::new(scale, if case == 0 { 0 } else { reach }, 1 + case / 2)
+    // Few but huge values are all that an overflow needs.
+    let theme = (reach == i128::MAX && case % 8 == 7).then_some(Style::HIGHEST);
+    Plan { theme, ..Plan::new(scale, if case == 0 { 0 } else { reach }, 1 + case / 2) }
 }
 
 fn tiny(dice: &mut Dice) -> u64 {

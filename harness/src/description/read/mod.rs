@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         let graph = block.graph(self.program);
         let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
         let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
-        self.draft.tallies.open(&block.rules);
+        self.draft.tallies.open(&block.rules, count.unwrap_or(0));
         if block.is_pack {
             self.draft.writer.start_pack();
         }

@@ -27,7 +27,9 @@ impl Fresh {
 
 impl Shrinker<'_> {
     pub(super) fn try_a_few_fresh(&mut self) {
-        self.try_generated(FEW, u64::MAX);
+        // The more numbers there are to search, the more is saved by a lucky find.
+        let probes = if self.is_large() { FEW } else { (10 * self.value_cells().len()).clamp(FEW, MANY) };
+        self.try_generated(probes, u64::MAX);
     }
 
     pub(super) fn try_many_fresh(&mut self) {

@@ -47,6 +47,23 @@ impl Shrinker<'_> {
         });
     }
 
+    /// Two lists may have to stay in step, like a text and its pattern.
+    pub(super) fn cut_across(&mut self) {
+        let loose: Vec<usize> =
+            (0..self.dimensions.len()).filter(|&dimension| self.can_lose(dimension, 1)).take(5).collect();
+        let mut pairs = (0..loose.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        pairs.any(|pair| {
+            [false, true].into_iter().any(|at_end| {
+                self.attempt(|this, edit| {
+                    for dimension in pair.map(|index| loose[index]) {
+                        let position = if at_end { this.size(dimension) - 1 } else { 0 };
+                        this.cut(edit, &this.dimensions[dimension], position..position + 1, Cut::Plain);
+                    }
+                })
+            })
+        });
+    }
+
     /// Keeps the failing half until one subcase is left, and returns its number.
     pub(super) fn bisect_subcases(&mut self, pack: FieldId) -> Option<u64> {
         let mut first = 1;

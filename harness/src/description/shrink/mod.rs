@@ -111,7 +111,7 @@ impl<'a> Shrinker<'a> {
     fn descend(&mut self) {
         let shortening = [Self::cut_lists, Self::flatten_values, Self::pour_lists, Self::try_a_few_fresh];
         let lowering = [Self::lower_values, Self::lower_together];
-        let last = [Self::cut_pairs, Self::try_many_fresh, Self::tidy];
+        let last = [Self::cut_across, Self::cut_pairs, Self::try_many_fresh, Self::tidy];
         let mut idle = 0;
         while idle < 2 * IDLE_STEPS {
             let before = self.best.values();
@@ -178,9 +178,11 @@ impl<'a> Shrinker<'a> {
             return;
         }
         // Where not even a small step works, a search would only waste probes. Two keeps the parity.
-        match [high / 2, high - 1, high - 2].into_iter().find(|&step| step >= low && works(self, step)) {
-            Some(step) => high = step,
-            None => return,
+        for _ in 0..2 {
+            match [high / 2, high - 1, high - 2].into_iter().find(|&step| step >= low && works(self, step)) {
+                Some(step) => high = step,
+                None => return,
+            }
         }
         while low < high && !self.is_spent() {
             // Finds the number of digits first.

@@ -16,9 +16,11 @@ impl Shrinker<'_> {
             return;
         }
         self.rank(&cells);
+        self.scale_down(&cells);
         for cells in self.grouped(0..self.tape.slots.len(), |this, cell| this.tape.slots[cell]) {
             if cells.len() > 1 && !self.set_all(&cells, 0) && !self.is_spent() {
                 self.rank(&cells);
+                self.scale_down(&cells);
                 self.flatten_chunks(&cells);
             }
         }
@@ -44,7 +46,7 @@ impl Shrinker<'_> {
         for cells in by_name.iter().map(Vec::as_slice).chain([cells.as_slice()]).chain(neighbours) {
             if cells.len() > 1 {
                 self.slide(cells);
-                while self.change_all(cells, |choice| choice / 2) {}
+                self.scale_down(cells);
                 let common = self.choices(cells).fold(-1, |common, choice| common & choice.max(0));
                 self.change_all(cells, |choice| choice & !common);
             }
@@ -113,6 +115,14 @@ impl Shrinker<'_> {
         });
     }
 
+    /// Keeps ratios roughly, and xors exactly. Lowered one at a time, two numbers would chase each other down.
+    fn scale_down(&mut self, cells: &[usize]) {
+        for bits in [16, 4, 1] {
+            let is_wide = |this: &Self| this.choices(cells).any(|choice| choice.unsigned_abs() >> bits > 0);
+            while is_wide(self) && self.change_all(cells, |choice| choice / (1 << bits)) {}
+        }
+    }
+
     /// Finds the lowest cap on the cells' distance from their simplest values.
     fn lower(&mut self, cells: &[usize]) {
         let farthest = cells.iter().map(|&cell| self.distance(cell)).max().unwrap_or(0);
@@ -153,7 +163,7 @@ impl Shrinker<'_> {
     }
 
     /// The cells that are not at their simplest, but for those that cuts look after.
-    fn value_cells(&self) -> Vec<usize> {
+    pub(super) fn value_cells(&self) -> Vec<usize> {
         let mut is_count = vec![false; self.tape.slots.len()];
         for dimension in &self.dimensions {
             is_count[dimension.cell] = !dimension.lists.is_empty() || !dimension.graphs.is_empty();

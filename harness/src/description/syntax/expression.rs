@@ -24,7 +24,7 @@ pub enum Type {
     Truth,
 }
 
-pub const INTEGER: Type = Type::Number { places: 0 };
+const INTEGER: Type = Type::Number { places: 0 };
 
 impl Typed {
     pub fn new(expr: Expr, of: Type, span: Span) -> Self {

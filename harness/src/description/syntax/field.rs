@@ -54,9 +54,9 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         if !self.scanner.sees(":")
-            && let Some(graph) = self.frames.last().and_then(|frame| frame.unnamed_graph)
+            && let Some(fields) = self.graph_fields(&names)
         {
-            return names.into_iter().map(|declared| self.graph_field(declared, graph)).collect();
+            return fields;
         }
         self.scanner.expect(":", "a value is declared as `n: 1..100`")?;
         let shared = self.scanner;
@@ -226,8 +226,9 @@ impl<'a> Parser<'a> {
             if hi > range.limit.hi {
                 return fail(range.span, "these primes are too large", "`prime` works below 2^64");
             }
-            let primes = Options { bounds: Interval::new(0, hi.max(0)), step: 1, prime: true };
-            range.limit.hi = primes.near(hi).unwrap_or(0);
+            let primes = Options { bounds: Interval::new(0, hi), step: 1, prime: true };
+            range.limit.hi =
+                primes.within(range.limit).and_then(|primes| primes.near(primes.indices().hi)).unwrap_or(0);
         }
         Ok(())
     }

@@ -3,12 +3,13 @@
 mod block;
 mod expression;
 mod field;
+mod graph;
 mod roles;
 mod rule;
 mod scanner;
 mod setting;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::expr::{Expr, FieldId, Part};
 use super::model::{Field, Item, Kind, Pattern, Program, Range, Role, RuleId};
@@ -37,6 +38,8 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     program: Program,
     visible: HashMap<&'a str, FieldId>,
+    /// Names whose blocks have ended.
+    ended: HashSet<&'a str>,
     /// The open blocks, outermost first.
     frames: Vec<Frame>,
     /// The array whose element is being described: `index` and the bare names of arrays refer to it.
@@ -49,15 +52,14 @@ struct Frame {
     rules: Vec<RuleId>,
     /// The first field of the alternative being read.
     first_field: FieldId,
-    /// The graph whose endpoints this block has yet to name.
-    unnamed_graph: Option<RuleId>,
+    graph: Option<graph::OpenGraph>,
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str, origin: &str) -> Self {
         let program = Program { source: source.to_owned(), origin: origin.to_owned(), ..Program::default() };
-        let (visible, frames) = Default::default();
-        Self { scanner: Scanner::new(source), program, visible, frames, element: None, brackets: 0 }
+        let (visible, ended, frames) = Default::default();
+        Self { scanner: Scanner::new(source), program, visible, ended, frames, element: None, brackets: 0 }
     }
 
     fn run<T>(
@@ -169,13 +171,7 @@ impl<'a> Parser<'a> {
     fn resolve(&self, name: &str, span: Span) -> Parsed<FieldId> {
         if let Some(&id) = self.visible.get(name) {
             return Ok(id);
-        }
-        if self
-            .program
-            .fields
-            .iter()
-            .any(|field| field.name == name && field.span.start < span.start && self.is_closed(field))
-        {
+        } else if self.ended.contains(name) {
             return fail(
                 span,
                 format!("`{name}` is not visible here"),
@@ -192,11 +188,6 @@ impl<'a> Parser<'a> {
             format!("`{name}` is not defined yet"),
             format!("bounds can use earlier names only: {names}"),
         )
-    }
-
-    /// Whether an invisible field is so because its block has ended, and not because it is being declared.
-    fn is_closed(&self, field: &Field) -> bool {
-        field.id + 1 < self.program.fields.len()
     }
 
     /// Mentions one of a field's numbers.

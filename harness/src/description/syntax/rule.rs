@@ -1,7 +1,7 @@
 //! Rules, and the modifiers that stand for them.
 
 use super::Parser;
-use super::expression::{INTEGER, Type, Typed};
+use super::expression::{Type, Typed};
 use super::scanner::{Parsed, fail};
 use crate::description::expr::{Expr, FieldId, Op, Part, fingerprint};
 use crate::description::model::{Kind, Pattern, Rule, RuleId, RuleKind, Term, Total};
@@ -23,11 +23,11 @@ impl Parser<'_> {
         if self.scanner.call("distinct") {
             let members = self.members()?;
             self.distinct(&members, Cover::Block, self.scanner.since(start))?;
-        } else if let Some(gap) =
+        } else if let Some((_, gap)) =
             [("increasing", 1), ("sorted", 0)].into_iter().find(|(name, _)| self.scanner.call(name))
         {
             let members = self.members()?;
-            self.ordered(members, gap.1, Cover::Block, self.scanner.since(start))?;
+            self.ordered(members, gap, Cover::Block, self.scanner.since(start))?;
         } else if self.scanner.call("sum") {
             self.sum_rule(start)?;
         } else if self.scanner.call("count") {
@@ -104,10 +104,9 @@ impl Parser<'_> {
                 "this covers an array or a block; try `where a != b`",
             );
         }
-        let key =
-            members.iter().map(|&id| Ok(self.own_value(id, last, span)?.expr)).collect::<Parsed<_>>()?;
+        let key = members.iter().map(|&id| self.key_part(id, last, span)).collect::<Parsed<_>>()?;
         let id = self.attach(RuleKind::Distinct(key), vec![last], cover, span);
-        if members.len() == 1 && !matches!(self.field(last).kind, Kind::Letters(_)) {
+        if members.len() == 1 && !self.field(last).is_string() {
             self.suggest(last, Pattern::Distinct(id));
         }
         self.element = self.element.filter(|_| cover == Cover::Array);
@@ -115,12 +114,13 @@ impl Parser<'_> {
     }
 
     /// Like [`Self::named`], but leaves the field free of the narrowing that a mention brings.
-    fn own_value(&mut self, id: FieldId, last: FieldId, span: Span) -> Parsed<Typed> {
+    fn key_part(&mut self, id: FieldId, last: FieldId, span: Span) -> Parsed<Expr> {
         let field = &self.program.fields[id];
         if field.size.is_some() && id != last {
-            return self.named(id, span);
+            Ok(self.named(id, span)?.expr)
+        } else {
+            Ok(Expr::Var(field.slot(Part::Value)))
         }
-        Ok(Typed::new(Expr::Var(field.slot(Part::Value)), INTEGER, span))
     }
 
     fn ordered(&mut self, members: Vec<FieldId>, gap: i128, cover: Cover, span: Span) -> Parsed<()> {

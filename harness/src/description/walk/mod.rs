@@ -69,7 +69,7 @@ impl<'a, S: Source> Walk<'a, S> {
             Count::Until(_) => self.count_passes(&self.program.fields[block.counter], scene)?,
         };
         let count = self.check_count(count, block.span)?;
-        self.draft.tallies.open(&block.rules);
+        self.draft.tallies.open(&block.rules, count.into());
         self.forecast_block(block, count)?;
         if block.is_pack {
             self.draft.writer.start_pack();

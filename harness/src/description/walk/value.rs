@@ -9,6 +9,9 @@ use crate::description::obstacle::{Cause, Obstacle};
 use crate::description::options::Options;
 use crate::description::outlook::{Size, to_size};
 
+/// The items that a value makes room for; with no end, a huge description would take quadratic time.
+const HORIZON: usize = 200;
+
 impl<'a, S: Source> Walk<'a, S> {
     pub(super) fn field(&mut self, field: &'a Field, scene: Scene<'a>) -> Result<(), Obstacle> {
         let size = self.draft.start_field(field)?;
@@ -189,14 +192,16 @@ impl<'a, S: Source> Walk<'a, S> {
             return self.outlook().passes(block, choices).ok();
         }
         self.draft.env.bound(field.ranged(), choices);
-        let mut size = self.outlook().items(&scene.rest[1..]).ok()?;
+        let rules = scene.block.map_or(&[][..], |block| &block.rules);
+        let horizon = if rules.is_empty() { scene.rest.len().min(HORIZON) } else { scene.rest.len() };
+        let mut size = self.outlook().items(&scene.rest[1..horizon]).ok()?;
         if field.is_string() {
             size = size.saturating_add(to_size(choices.lo));
             if field.size.is_none() {
                 self.outlook().rules(&field.opens, Interval::ONE).ok()?;
             }
         }
-        for &id in scene.block.map_or(&[][..], |block| &block.rules) {
+        for &id in rules {
             let rule = &self.program.rules[id];
             if let Some(total) = rule.total().filter(|_| rule.feeders[0] > field.id)
                 && !self.outlook().contribution(rule, total).meets(self.room(id, paced))

@@ -1,26 +1,17 @@
 //! The source that answers at random, in the style that each subcase draws for each field.
 
+mod lengths;
+mod letters;
+
 use super::dice::Dice;
 use super::graph::Form;
 use super::plan::Plan;
 use super::sample::Sample;
 use super::style::{Series, Style};
 use crate::description::interval::Interval;
-use crate::description::model::{Block, Pattern, Program, Role, RuleId, Shape};
+use crate::description::model::{Block, Pattern, Program, RuleId, Shape};
 use crate::description::outlook::{Size, to_size};
-use crate::description::walk::{Ask, Quota, Source, Subject, Turn};
-
-/// The styles of the first full-size cases. Later ones draw a style for each field, like any other case.
-const THEMES: [Style; 8] = [
-    Style::HIGHEST,
-    Style::Uniform,
-    Style::LOWEST,
-    Style::Balanced,
-    Style::Ascending,
-    Style::EQUAL,
-    Style::Uniform,
-    Style::Descending,
-];
+use crate::description::walk::{Ask, Source, Subject, Turn};
 
 /// Refused answers after which a value is searched for in order.
 const GUESSES: u32 = 16;
@@ -74,64 +65,11 @@ impl<'a> Random<'a> {
         self.refusals < 20_000 + 32 * self.answers.saturating_sub(self.refusals).min(200_000)
     }
 
-    fn theme(&self) -> Option<Style> {
-        THEMES.get(usize::try_from(self.plan.full?).ok()?).copied().filter(|_| self.failures == 0)
-    }
-
     fn style(&mut self, is_alone: bool) -> Style {
-        match self.theme() {
+        match self.plan.theme {
             Some(theme) => theme,
             None if self.failures > 0 && self.dice.one_in(2) => Style::Uniform,
             None => Style::random(self.dice, is_alone),
-        }
-    }
-
-    fn length(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let side = match ask.field.role {
-            Role::Subcases => {
-                return range.nearest((self.plan.subcases >> self.plan.trim.min(63)).max(1).into());
-            }
-            _ if self.plan.full.is_some() => return self.full_length(ask, range),
-            Role::Edges => self.plan.scale * self.dice.pick(&[1, 1, 2, 3]),
-            Role::Length { depth } if depth > 1 && self.dice.one_in(8) => {
-                self.dice.pick(&[1, self.plan.scale])
-            }
-            Role::Length { depth } => self.plan.side(depth),
-            Role::Value | Role::Extent => self.plan.scale,
-        };
-        // A length that starts at 0 gets as far as one that starts at 1.
-        let spread = ((side - 1) >> self.plan.trim.min(63))
-            + u64::from(range.lo == 0 && self.plan.reach > 0)
-            + u64::from(ask.setbacks / 4);
-        let top = range.hi.min(range.lo.saturating_add(spread.into()));
-        match self.dice.below(8) {
-            _ if ask.setbacks > 0 => self.dice.within(Interval::new(range.lo, top)),
-            0..3 => top,
-            3..5 => self.dice.within(Interval::new(range.lo.midpoint(top), top)),
-            _ => self.dice.within(Interval::new(range.lo, top)),
-        }
-    }
-
-    fn full_length(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let top = range.lo.saturating_add_unsigned(range.span() >> self.plan.trim.min(127));
-        let is_themed = self.theme().is_some();
-        match self.dice.below(12) {
-            _ if ask.setbacks > 1 => self.dice.within(Interval::new(range.lo, top)),
-            0..4 if ask.field.has_rival => top.max(0).isqrt(),
-            4..7 if ask.field.has_rival => range.lo,
-            // One short, for the other parity; or tiny beside the others at their bounds.
-            0 | 1 if !is_themed => top.saturating_sub(1),
-            2 if !is_themed && self.answers > 1 => {
-                range.lo.saturating_add(self.dice.below(3).into()).min(top)
-            }
-            _ => top,
-        }
-    }
-
-    fn is_sized(&mut self, ask: &Ask) -> bool {
-        match ask.field.role {
-            Role::Extent => self.theme().is_some() || !self.dice.one_in(3),
-            role => role.is_length(),
         }
     }
 
@@ -148,7 +86,7 @@ impl<'a> Random<'a> {
         match self.series[ask.field.id] {
             Some((subcase, series)) if subcase == self.subcase && ask.turn.position > 0 => series,
             Some((subcase, series))
-                if subcase == self.subcase && (series.salt % 8 > 1 || self.theme().is_some()) =>
+                if subcase == self.subcase && (series.salt % 8 > 1 || self.plan.theme.is_some()) =>
             {
                 let is_steady = series.salt % 8 == 7;
                 Series::new(
@@ -158,7 +96,7 @@ impl<'a> Random<'a> {
             }
             _ if ask.subject == Subject::Letter
                 && self.text.len() > 1
-                && self.theme().is_none()
+                && self.plan.theme.is_none()
                 && self.dice.one_in(5) =>
             {
                 Series::new(Style::Echo, self.dice.word())
@@ -184,48 +122,6 @@ impl<'a> Random<'a> {
         };
         self.series[ask.field.id] = Some((self.subcase, series));
         index
-    }
-
-    /// Mostly copies a part of the strings before.
-    fn echo_letter(&mut self, turn: Turn, salt: u64, window: Interval) -> i128 {
-        let start = (salt >> 3) % ((self.text.len() as u64).saturating_sub(turn.count) + 1);
-        match self.text.get((start + turn.position) as usize) {
-            Some(&letter) if !self.dice.one_in(2 * turn.count) => letter.into(),
-            _ => self.dice.within(window),
-        }
-    }
-
-    fn letter(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let alphabet =
-            if ask.attempt + ask.setbacks == 0 { Interval::at_most(self.plan.letters - 1) } else { range };
-        let letter = self.styled(ask, range.meet(alphabet));
-        let letter = self.meet_quotas(ask.quotas, letter, range);
-        match self.text.get_mut(ask.turn.position as usize) {
-            Some(kept) => *kept = letter as u8,
-            None => self.text.push(letter as u8),
-        }
-        letter
-    }
-
-    /// Spreads each counted choice evenly: it is made with the chance that is still owed.
-    fn meet_quotas(&mut self, quotas: &[Quota], mut choice: i128, range: Interval) -> i128 {
-        let Some(chances) = quotas.first().map(|quota| quota.chances.lo.max(1)) else { return choice };
-        let mut lot = self.dice.within(Interval::new(0, chances - 1));
-        for quota in quotas {
-            if lot < quota.wanted.lo {
-                return quota.choice;
-            }
-            lot -= quota.wanted.lo.max(0);
-        }
-        for _ in 0..64 {
-            let spare =
-                |quota: &Quota| quota.wanted.hi.saturating_sub(quota.wanted.lo.max(0)).saturating_mul(2);
-            if quotas.iter().all(|quota| quota.choice != choice || lot < spare(quota)) {
-                break;
-            }
-            choice = self.dice.within(range);
-        }
-        choice
     }
 
     /// The next of a set that is sampled whole, since one drawn step by step would pile up at the top.
@@ -293,7 +189,7 @@ impl Source for Random<'_> {
         match (ask.subject, ask.field.pattern) {
             (Subject::Letter, _) => Some(self.letter(ask, range)),
             // Themes that made every query alike would leave a solution nothing to do.
-            (Subject::Alternative, _) if self.theme().is_some() || self.plan.scale % 3 > 0 => {
+            (Subject::Alternative, _) if self.plan.theme.is_some() || self.plan.scale % 3 > 0 => {
                 Some(self.dice.within(range))
             }
             (Subject::Alternative, _) => Some(self.styled(ask, range)),
@@ -301,7 +197,12 @@ impl Source for Random<'_> {
             _ if range.is_point() && ask.field.pattern == Pattern::Free => Some(ask.options.bounds.lo),
             _ => {
                 let index = self.number(ask, range);
-                let choice = ask.options.near(index)?;
+                let Some(choice) = ask.options.near(index) else {
+                    // A search for a prime has come to nothing, at the price of many answers.
+                    self.answers += SEARCHED as u64;
+                    self.refusals += SEARCHED as u64;
+                    return None;
+                };
                 Some(if ask.attempt < guesses(ask) {
                     self.meet_quotas(ask.quotas, choice, ask.options.bounds)
                 } else {
@@ -347,7 +248,7 @@ impl Source for Random<'_> {
             let most = possible.hi.min(self.allowance.saturating_sub(written).into());
             let sparse = self.dice.below(2 * vertices).into();
             let any = self.dice.within(Interval::new(0, most));
-            let wish = if self.theme() == Some(Style::HIGHEST) {
+            let wish = if self.plan.theme == Some(Style::HIGHEST) {
                 most
             } else {
                 self.dice.pick(&[sparse, sparse, any, most])

@@ -1,0 +1,162 @@
+//! The schedule, and that cases bite.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use super::{assert_valid, line, numbers, parse, rows};
+use crate::description::expr::fingerprint;
+use crate::description::{Description, Input, Sizes};
+
+fn cases(source: &str, count: u64, sizes: Sizes) -> Vec<Input> {
+    let description = parse(source);
+    (0..count).map(|case| description.generate(1, case, sizes).unwrap()).collect()
+}
+
+fn percent<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
+    100 * items.iter().filter(|item| test(item)).count() / items.len()
+}
+
+/// Tiny cases and the first few full-size ones are valid, and not all alike.
+fn assert_varied(description: &Description, full: usize) {
+    let source = &description.program.source;
+    let mut texts = HashSet::new();
+    let cases = (0..150).chain([150, 230, 310, 390].into_iter().take(full));
+    for case in cases {
+        let input = description
+            .generate(3, case, Sizes::Mixed)
+            .unwrap_or_else(|error| panic!("case {case}: {error}"));
+        assert_valid(description, &input);
+        texts.insert(fingerprint(input.text()));
+    }
+    assert!(texts.len() >= description.enumerate().take(25).count(), "{source}: {} inputs", texts.len());
+}
+
+#[test]
+fn every_description_in_the_manual_gives_varied_valid_inputs() {
+    let manual = include_str!("../../../../docs/input-language.md");
+    let sources: Vec<&str> =
+        manual.split("```input").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(sources.len() > 20);
+    sources.into_iter().for_each(|source| assert_varied(&parse(source), 1));
+}
+
+#[test]
+#[ignore = "reads descriptions of real problems from the folder in JUDGE_SHARED"]
+fn real_problems_give_varied_valid_inputs() {
+    let folder = PathBuf::from(std::env::var_os("JUDGE_SHARED").expect("JUDGE_SHARED names a folder"));
+    let (problems, language) = ["descriptions.txt", "input-language.md"]
+        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
+        .into();
+    let examples = language.split("```").nth(1).unwrap().lines().filter_map(|line| line.get(12..));
+    for source in problems
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split('\t').nth(1))
+        .chain(examples)
+    {
+        let description = parse(source);
+        assert_varied(&description, 4);
+        assert_valid(&description, &description.generate(3, 5, Sizes::Max).unwrap());
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_inputs_everywhere() {
+    let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
+    let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
+    assert_eq!(fingerprint(&all.concat()) as u32, 1, "change this only with the generator");
+}
+
+#[test]
+fn sizes_start_at_the_smallest_and_have_a_heavy_tail() {
+    let inputs = cases("n: 1..2e4; a[n]: 1..1e9", 1000, Sizes::Mixed);
+    assert_eq!(line(&inputs[0]), "1/1");
+    assert!(inputs[..16].iter().all(|input| input.values() <= 3 && input.bulk().bits <= 4));
+    assert!(
+        inputs[..50].iter().any(|input| input.values() <= 9 && numbers(input).iter().sum::<i64>() > 1 << 32)
+    );
+    assert!(percent(&inputs, |input| input.values() <= 9) >= 80);
+    assert!((2..=8).contains(&percent(&inputs, |input| (20..300).contains(&input.values()))));
+    let full: Vec<usize> = (0..1000).filter(|&case| inputs[case].is_full_size()).collect();
+    assert_eq!((full[0], full.len()), (150, 11));
+    assert!(cases("n: 1..2e5; a[n]: 1..1e9", 500, Sizes::Small).iter().all(|input| input.values() <= 9));
+}
+
+#[test]
+fn full_size_cases_differ_in_style() {
+    let arrays: Vec<Vec<i64>> =
+        cases("n: 1..2000; a[n]: 1..1e9", 8, Sizes::Max).iter().map(|input| rows(input).remove(1)).collect();
+    assert!(arrays.iter().all(|array| array.len() == 2000));
+    assert!(arrays.contains(&vec![1; 2000]) && arrays.contains(&vec![1_000_000_000; 2000]));
+    let varied = || arrays.iter().filter(|array| array[0] != array[1]);
+    assert!(varied().any(|array| array.is_sorted()));
+    assert!(varied().any(|array| array.iter().fold(0, |xor, value| xor ^ value) == 0));
+
+    let highest_degree = |tree: &Input| {
+        (1..=100).map(|vertex| numbers(tree)[1..].iter().filter(|&&end| end == vertex).count()).max()
+    };
+    let degrees: Vec<_> =
+        cases("n: 2..100; tree n { u v }", 4, Sizes::Max).iter().filter_map(highest_degree).collect();
+    assert!(degrees.contains(&2) && degrees.contains(&99), "{degrees:?}");
+}
+
+#[test]
+fn full_size_packs_have_one_huge_subcase_or_the_most() {
+    let packs = cases("t: 1..100; cases t { n: 1..2000 sum<=2000; a[n]: 1..9 }", 2, Sizes::Max);
+    assert_eq!(
+        packs.iter().map(|pack| (pack.subcases(), pack.bulk().values)).collect::<Vec<_>>(),
+        [(1, 2001), (100, 21)]
+    );
+    let nested = cases(
+        r#"cases until "0" { k: 1..100, s[k]: 1..1e4; m: 1..100; repeat m { l: 1..100, h[l]: 0..1e4 } }"#,
+        3,
+        Sizes::Max,
+    );
+    assert!(nested.iter().all(|pack| (10_000..300_000).contains(&pack.values())));
+}
+
+#[test]
+fn packs_grow_from_one_subcase_to_a_thousand() {
+    let packs = cases("t: 1..1e4; cases t { n: 1..2e4 sum<=2e4; a[n]: 1..1e9 }", 450, Sizes::Mixed);
+    assert_eq!([0, 2, 4].map(|case| packs[case].subcases()), [1, 2, 3]);
+    assert!(percent(&packs[350..], |pack| (500..=1000).contains(&pack.subcases())) > 50);
+}
+
+#[test]
+fn both_outcomes_of_nim_are_common_at_every_size() {
+    for lengths in ["1..50", "40..50"] {
+        let piles = cases(&format!("n: {lengths}; a[n]: 1..1e9"), 2000, Sizes::Mixed);
+        let lost = percent(&piles, |input| numbers(input)[1..].iter().fold(0, |xor, pile| xor ^ pile) == 0);
+        assert!((15..50).contains(&lost), "{lengths}: {lost}%");
+        assert!(percent(&piles, |input| numbers(input)[1..].iter().all(|&pile| pile == 1)) >= 2);
+    }
+}
+
+#[test]
+fn sets_and_counted_cells_are_spread_evenly() {
+    let sets = cases("a[5]: 1..1e9 increasing", 2000, Sizes::Max);
+    assert!((35..65).contains(&percent(&sets, |set| numbers(set)[2] > 500_000_000)));
+    let mazes = cases(r#"repeat 4 { r: [.A]{4}; count(r, "A") == 1 }"#, 2000, Sizes::Small);
+    assert!((45..55).contains(&percent(&mazes, |maze| maze.text()[..10].contains(&b'A'))));
+    let splits = cases("a[10]: 0..1000 sum==1000", 2000, Sizes::Max);
+    assert!(percent(&splits, |split| numbers(split)[9] > 500) < 10);
+}
+
+#[test]
+fn tight_rules_are_met_at_full_size() {
+    let tight = [
+        ("n: 1..1e9; a[n]: 1..3000 distinct", 3001),
+        ("n: 1..100, m: 0..1e9; graph n m { u v }", 2 + 2 * 4950),
+        ("n: 1..1e9; repeat n { x y: 1..40; distinct(x, y) }", 1 + 2 * 1600),
+        ("n: 1..1e9; repeat n { l r: 1..2000; increasing(l, r) }", 2001),
+        ("n: 1..1e9; a[n]: 2..9 sum<=5000", 2501),
+        ("n: 1..1e9; a[n]: 1..1000 prime increasing", 169),
+        ("n: 1..1e9; a[n]: 1..1000 prime distinct", 169),
+        ("n: 1..1000; repeat n { s: [a-z]{1..5} distinct }", 1000),
+    ];
+    for (source, values) in tight {
+        let largest = cases(source, 3, Sizes::Max).iter().map(Input::values).min();
+        assert!(largest >= Some(values), "{source}: {largest:?}");
+    }
+}

@@ -1,0 +1,144 @@
+//! What must hold of every description.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::random_descriptions::Author;
+use super::shrinking::shrink;
+use super::{assert_valid, line};
+use crate::description::enumerate::Enumeration;
+use crate::description::expr::fingerprint;
+use crate::description::{Description, Input, Sizes, Spacing};
+
+/// The descriptions that can be met, of which there must be plenty.
+fn descriptions(seeds: Range<u64>, width: i32, lines: u32) -> Vec<Description> {
+    let parse = |seed| Description::parse(&Author::new(seed, width).description(lines), "random").ok();
+    let descriptions: Vec<Description> = seeds.clone().filter_map(parse).collect();
+    assert!(descriptions.len() * 3 > seeds.count() * 2, "only {} can be met", descriptions.len());
+    descriptions
+}
+
+fn generate(description: &Description, case: u64, sizes: Sizes) -> Input {
+    description.generate(7, case, sizes).unwrap_or_else(|error| panic!("case {case}: {error}"))
+}
+
+#[test]
+fn what_is_generated_validates_and_depends_on_the_seed_alone() {
+    for description in descriptions(0..300, 4, 3).into_iter().chain(descriptions(300..500, 1000, 4)) {
+        for (case, sizes) in
+            (0..250).step_by(7).map(|case| (case, Sizes::Mixed)).chain((0..4).map(|case| (case, Sizes::Max)))
+        {
+            let input = generate(&description, case, sizes);
+            assert_valid(&description, &input);
+            assert_eq!(input.text(), generate(&description, case, sizes).text());
+        }
+    }
+}
+
+#[test]
+fn every_shrink_step_is_valid_new_and_smaller() {
+    for (seed, description) in (0..).zip(descriptions(500..700, 20, 3)) {
+        let fails = |input: &Input| fingerprint(input.text()) % 3 == 0;
+        shrink(&description, generate(&description, 60 + seed, Sizes::Small), seed, fails);
+    }
+}
+
+/// Changes, drops or repeats one token.
+fn mutate(text: &[u8], author: &mut Author) -> String {
+    let mut tokens: Vec<&str> = std::str::from_utf8(text).unwrap().split_whitespace().collect();
+    let at = author.below(tokens.len() as u32) as usize;
+    match author.below(6) {
+        0 => _ = tokens.remove(at),
+        1 => tokens.insert(at, tokens[at]),
+        2 => tokens[at] = author.pick(&tokens),
+        _ => tokens[at] = author.pick(&["0", "1", "2", "3", "4", "-1", "a", "ab", "end"]),
+    }
+    tokens.join(" ")
+}
+
+#[test]
+fn enumeration_gives_each_valid_input_exactly_once() {
+    const MOST: usize = 1500;
+    let (mut complete, mut fruitless) = (0, 0);
+    for (seed, description) in (0..).zip(descriptions(700..1100, 2, 2)) {
+        let source = &description.program.source;
+        let enumeration = Enumeration::new(&description.program).with_patience(200_000);
+        let Ok(inputs) = enumeration.take(MOST).collect::<Result<Vec<Input>, _>>() else {
+            fruitless += 1;
+            continue;
+        };
+        let texts: HashSet<&[u8]> = inputs.iter().map(Input::text).collect();
+        assert_eq!(texts.len(), inputs.len(), "{source}");
+        inputs.iter().step_by(5).for_each(|input| assert_valid(&description, input));
+        if inputs.len() == MOST {
+            continue;
+        }
+        complete += 1;
+        // The validator never narrows a range, so it finds any input that narrowing has lost.
+        let mut author = Author::new(seed, 0);
+        let mutants = inputs.iter().cycle().take(300).map(|input| mutate(input.text(), &mut author));
+        let valid = mutants.filter_map(|mutant| description.read(mutant.as_bytes(), Spacing::Lenient).ok());
+        for input in valid.chain((0..60).map(|case| generate(&description, case, Sizes::Small))) {
+            assert!(texts.contains(input.text()), "{source}\nmisses {}", line(&input));
+        }
+    }
+    assert!(complete > 150 && fruitless < 5, "{complete} complete, {fruitless} given up");
+}
+
+#[test]
+fn mangled_descriptions_and_inputs_cause_no_panic() {
+    let scraps = [
+        "{",
+        "}",
+        "[",
+        "]",
+        "(",
+        ")",
+        "\"",
+        "\\",
+        "|",
+        ",",
+        ";",
+        ":",
+        "..",
+        "-",
+        "^",
+        "/0",
+        "é",
+        "\0",
+        "\r",
+        " ",
+        "0",
+        "e38",
+        ".5",
+        "999",
+        " index",
+        " until eof",
+        " where ",
+        "v1",
+        "170141183460469231731687303715884105727",
+    ];
+    let (mut parsed, mut refused) = (0, 0);
+    for seed in 0..1500 {
+        let mut author = Author::new(seed, 4);
+        let source = author.description(3);
+        let mut mangle = |text: &str| {
+            let start = author.below(text.len() as u32) as usize;
+            let end = text.len().min(start + author.below(3) as usize);
+            [&text[..start], author.pick(&scraps), &text[end..]].concat()
+        };
+        match Description::parse(&mangle(&source), "mangled") {
+            Err(error) => refused += usize::from(error.to_string().contains("--> mangled:")),
+            Ok(description) => {
+                parsed += 1;
+                let Ok(input) = description.generate(seed, 50, Sizes::Small) else { continue };
+                assert_valid(&description, &input);
+                if input.text().is_ascii() && !input.text().is_empty() {
+                    let read = description.read(mangle(super::text(&input)).as_bytes(), Spacing::Lenient);
+                    read.iter().for_each(|input| assert_valid(&description, input));
+                }
+            }
+        }
+    }
+    assert!(parsed > 100 && parsed + refused == 1500, "{parsed} parsed, {refused} refused");
+}
