@@ -29,7 +29,7 @@ impl Dice {
 
     pub fn within(&mut self, range: Interval) -> i128 {
         let offset = match u64::try_from(range.span()) {
-            Ok(span @ ..u64::MAX) => self.below(span + 1).into(),
+            Ok(span) if span < u64::MAX => self.below(span + 1).into(),
             _ => {
                 let wide = u128::from(self.word()) << 64 | u128::from(self.word());
                 range.span().checked_add(1).map_or(wide, |count| wide % count)

@@ -164,7 +164,7 @@ impl<'a> Schedule<'a> {
             // The most subcases can all be at their largest, so fewer would only be less.
             _ if !self.shares_a_total && self.full_values() <= many => (u64::MAX, many),
             0 | 3 => (1, one),
-            4 if number % 2 == 0 => (2 + number % 7, many),
+            4 if number.is_multiple_of(2) => (2 + number % 7, many),
             _ => (u64::MAX, many),
         };
         Plan {

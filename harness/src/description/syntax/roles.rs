@@ -1,7 +1,7 @@
 //! Works out which fields decide an input's size, so that the generator can keep them small.
 
 use crate::description::expr::{Expr, FieldId, Op};
-use crate::description::model::{Block, Count, Field, Item, Kind, Pattern, Program, Role, Term};
+use crate::description::model::{Block, Count, Field, Item, Pattern, Program, Role, Term};
 
 pub fn assign(program: &mut Program) {
     let mut roles = Roles {

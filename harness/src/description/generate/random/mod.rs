@@ -59,6 +59,12 @@ impl<'a> Random<'a> {
         self.answers
     }
 
+    /// Counts a search for a prime as the many refused answers that it costs.
+    fn waste(&mut self, answers: u64) {
+        self.answers += answers;
+        self.refusals += answers;
+    }
+
     /// Counts a refusal; false once they far outnumber the answers that were kept.
     fn bears_refusal(&mut self) -> bool {
         self.refusals += 1;
@@ -188,8 +194,8 @@ impl Source for Random<'_> {
         let range = ask.options.indices();
         match (ask.subject, ask.field.pattern) {
             (Subject::Letter, _) => Some(self.letter(ask, range)),
-            // Themes that made every query alike would leave a solution nothing to do.
-            (Subject::Alternative, _) if self.plan.theme.is_some() || self.plan.scale % 3 > 0 => {
+            // Queries that are all alike leave a solution little to do, so only some sizes style them.
+            (Subject::Alternative, _) if self.plan.theme.is_some() || !self.plan.scale.is_multiple_of(3) => {
                 Some(self.dice.within(range))
             }
             (Subject::Alternative, _) => Some(self.styled(ask, range)),
@@ -198,9 +204,7 @@ impl Source for Random<'_> {
             _ => {
                 let index = self.number(ask, range);
                 let Some(choice) = ask.options.near(index) else {
-                    // A search for a prime has come to nothing, at the price of many answers.
-                    self.answers += SEARCHED as u64;
-                    self.refusals += SEARCHED as u64;
+                    self.waste(SEARCHED as u64);
                     return None;
                 };
                 Some(if ask.attempt < guesses(ask) {
@@ -213,6 +217,9 @@ impl Source for Random<'_> {
     }
 
     fn retry(&mut self, ask: &Ask) -> bool {
+        if ask.options.prime {
+            self.waste(100);
+        }
         let span = ask.options.indices().span();
         let searched = match ask.field.pattern {
             Pattern::Graph(..) => return false,
