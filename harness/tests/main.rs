@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers and real processes. One target, so that it links once.
 
 mod book;
+mod bugs;
 mod builds;
 mod bundle;
 mod cleanup;

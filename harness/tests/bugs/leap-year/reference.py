@@ -1,0 +1,3 @@
+from calendar import isleap
+
+print(int(isleap(int(input()))))

@@ -1,0 +1,2 @@
+text, word = input(), input()
+print(sum(text.startswith(word, start) for start in range(len(text))))
