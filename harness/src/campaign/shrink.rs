@@ -1,5 +1,7 @@
-//! Makes a failure small. It goes one run at a time, so its result does not depend on `-j`.
+//! Makes a failure small. Workers try candidates ahead of need, but results are used strictly in order,
+//! so the outcome does not depend on `-j`.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -35,13 +37,14 @@ pub struct Shrunk {
 
 struct Shrinker<'a> {
     campaign: &'a Campaign<'a>,
-    worker: &'a mut Worker,
     solution: &'a Program,
     verdict: Verdict,
     limits: Limits,
     patience: Patience,
     deadline: Instant,
     best: Option<(Candidate, Examined)>,
+    /// Results for the candidates that are expected next.
+    ahead: VecDeque<(Candidate, Result<Probed>)>,
     /// The sizes of the candidates that the reference was too slow for.
     unanswered: Vec<u64>,
     dropped: u64,
@@ -60,13 +63,13 @@ impl Campaign<'_> {
         self.emit(Event::Stage { doing: "shrinking", total: None });
         let mut shrinker = Shrinker {
             campaign: self,
-            worker: &mut self.crew.one(),
             solution,
             verdict: examined.trial.verdict,
             limits: self.limits,
             patience: Patience::For(examined.answer.as_ref().map_or(Duration::ZERO, |answer| answer.cpu * 4)),
             deadline: Instant::now() + budget,
             best: None,
+            ahead: VecDeque::new(),
             unanswered: Vec::new(),
             dropped: 0,
         };
@@ -103,6 +106,12 @@ impl Campaign<'_> {
     }
 }
 
+enum Probed {
+    Invalid,
+    Unanswered,
+    Examined(Box<Examined>),
+}
+
 enum Confirmed {
     Yes(Box<(Candidate, Examined)>),
     No,
@@ -113,11 +122,14 @@ impl Shrinker<'_> {
     /// Also tells which subcase of a packed input fails alone.
     fn edit(&mut self, description: &Description, failing: &Input) -> Option<u64> {
         let seed = self.campaign.plan.seed;
-        let mut probe = |input: &Input| self.probe(Candidate::described(input.clone()));
+        let mut probe =
+            |input: &Input, upcoming: &[Input]| self.probe(Candidate::described(input.clone()), upcoming);
         let subcase = (failing.subcases() > 1).then(|| description.locate(failing, &mut probe)).flatten();
         let start =
             self.best.as_ref().and_then(|(best, _)| best.parsed.clone()).unwrap_or_else(|| failing.clone());
-        description.shrink(start, seed, &mut |input| self.probe(Candidate::described(input.clone())));
+        description.shrink(start, seed, &mut |input, upcoming| {
+            self.probe(Candidate::described(input.clone()), upcoming)
+        });
         subcase
     }
 
@@ -125,9 +137,10 @@ impl Shrinker<'_> {
         let size = |input: &Candidate| (input.load.values, input.text.len());
         for index in after + 1..=after + FURTHER_CASES {
             let smallest = size(self.best.as_ref().map_or(failing, |(best, _)| best));
-            match supply.make(self.worker, Ticket::at(index)) {
+            let made = supply.make(&mut self.campaign.crew.one(), Ticket::at(index));
+            match made {
                 _ if self.must_stop() => return,
-                Ok(Some(input)) if size(&input) < smallest => drop(self.probe(input)),
+                Ok(Some(input)) if size(&input) < smallest => drop(self.probe(input, &[])),
                 _ => {}
             }
         }
@@ -147,54 +160,77 @@ impl Shrinker<'_> {
         self.unanswered.iter().filter(|&&unanswered| could_overflow && unanswered < values).count()
     }
 
-    fn probe(&mut self, input: Candidate) -> Probe {
+    fn probe(&mut self, input: Candidate, upcoming: &[Input]) -> Probe {
         if self.must_stop() {
             return Probe::Stop;
         }
         self.campaign.emit(Event::Step);
-        match self.examine(&input) {
-            Ok(Some(examined)) if examined.trial.verdict == self.verdict => {
+        let (input, probed) = self.result_for(input, upcoming);
+        match probed {
+            Ok(Probed::Examined(examined)) if examined.trial.verdict == self.verdict => {
                 self.campaign.emit(Event::Smaller { values: input.load.values });
-                self.best = Some((input, examined));
-                Probe::Fails
+                self.best = Some((input, *examined));
+                return Probe::Fails;
             }
-            Err(error) if error.is::<Interrupted>() => Probe::Stop,
+            Ok(Probed::Invalid) => self.dropped += 1,
+            Ok(Probed::Unanswered) => self.unanswered.push(input.load.bulk.values),
+            Err(error) if error.is::<Interrupted>() => return Probe::Stop,
             // A candidate on which a reference or a checker fails is simply of no use.
-            _ => Probe::Passes,
+            Ok(Probed::Examined(_)) | Err(_) => {}
         }
+        Probe::Passes
     }
 
-    fn examine(&mut self, input: &Candidate) -> Result<Option<Examined>> {
+    fn result_for(&mut self, input: Candidate, upcoming: &[Input]) -> (Candidate, Result<Probed>) {
+        let is_ready = |(ready, _): &(Candidate, _)| {
+            ready.text.in_memory().is_some_and(|text| Some(text) == input.text.in_memory())
+        };
+        if let Some(result) = self.ahead.pop_front().filter(is_ready) {
+            return result;
+        }
+        // Runs side by side would slow each other, and so move the edge of a TLE.
+        let workers = if self.verdict == Verdict::Tle { 1 } else { self.campaign.plan.workers };
+        let guesses = upcoming.iter().take(if workers > 1 { 2 * workers - 1 } else { 0 });
+        let batch: Vec<Candidate> =
+            [input].into_iter().chain(guesses.cloned().map(Candidate::described)).collect();
+        let results = match &batch[..] {
+            [only] => vec![self.examine(&mut self.campaign.crew.one(), only)],
+            many => self.campaign.crew.map(many, |worker, input| self.examine(worker, input)),
+        };
+        self.ahead = batch.into_iter().zip(results).collect();
+        self.ahead.pop_front().expect("the batch holds `input`")
+    }
+
+    fn examine(&self, worker: &mut Worker, input: &Candidate) -> Result<Probed> {
         let Campaign { oracle, rules, .. } = self.campaign;
-        if self.campaign.objection(self.worker, &input.text)?.is_some() {
-            self.dropped += 1;
-            return Ok(None);
+        if self.campaign.objection(worker, &input.text)?.is_some() {
+            return Ok(Probed::Invalid);
         }
         let start = self.campaign.start_for(&input.text);
         let mut answer = None;
         if self.verdict == Verdict::Wa && !oracle.references.is_empty() {
-            answer = oracle.answer(self.worker, rules, input, self.patience, start)?;
+            answer = oracle.answer(worker, rules, input, self.patience, start)?;
             if answer.is_none() {
-                self.unanswered.push(input.load.bulk.values);
-                return Ok(None);
+                return Ok(Probed::Unanswered);
             }
         }
         let case = Case { limits: self.limits, ..self.campaign.case(input, answer.as_ref()) };
-        let trial = rules.attempt(self.worker, self.solution, &case, start)?;
-        Ok(Some(Examined { trial, answer, start }))
+        let trial = rules.attempt(worker, self.solution, &case, start)?;
+        Ok(Probed::Examined(Box::new(Examined { trial, answer, start })))
     }
 
     fn confirmed_best(&mut self) -> Result<Confirmed> {
+        self.ahead.clear();
         let Some((input, mut examined)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
         if !interrupt::requested() {
             let Campaign { oracle, rules, .. } = self.campaign;
+            let worker = &mut self.campaign.crew.one();
             if examined.answer.is_none() {
                 // Only for show and for --save, so a reference that cannot give one does no harm.
-                examined.answer = oracle
-                    .answer(self.worker, rules, &input, Patience::Thrifty, examined.start)
-                    .unwrap_or(None);
+                examined.answer =
+                    oracle.answer(worker, rules, &input, Patience::Thrifty, examined.start).unwrap_or(None);
             }
-            examined = self.campaign.confirm(self.worker, self.solution, &input, examined)?;
+            examined = self.campaign.confirm(worker, self.solution, &input, examined)?;
         } else if self.verdict == Verdict::Tle && self.limits.cpu < self.campaign.limits.cpu {
             return Ok(Confirmed::NothingSmaller);
         }

@@ -37,7 +37,7 @@ use model::Program;
 use obstacle::{Cause, Obstacle};
 use outlook::{Outlook, Unit};
 pub use read::{Invalid, Spacing};
-pub use shrink::Probe;
+pub use shrink::{Probe, Prober};
 
 #[derive(Clone)]
 pub struct Description {
@@ -79,18 +79,13 @@ impl Description {
     /// The smallest failing input that is found before `probe` says to stop.
     ///
     /// Every probed input is valid, new, and smaller than the smallest that has failed.
-    pub fn shrink(&self, failing: Input, seed: u64, probe: &mut dyn FnMut(&Input) -> Probe) -> Input {
+    pub fn shrink(&self, failing: Input, seed: u64, probe: Prober) -> Input {
         shrink::shrink(&self.program, failing, seed, probe)
     }
 
     /// The number, from 1, of a subcase that fails alone.
-    pub fn locate(&self, original: &Input, probe: &mut dyn FnMut(&Input) -> Probe) -> Option<u64> {
+    pub fn locate(&self, original: &Input, probe: Prober) -> Option<u64> {
         shrink::locate(&self.program, original, probe)
-    }
-
-    /// Whether an input is a pack of independent subcases.
-    pub fn is_packed(&self) -> bool {
-        self.program.pack().is_some()
     }
 
     fn checked(program: Program) -> Result<Description, Diagnostic> {

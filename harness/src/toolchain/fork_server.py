@@ -5,12 +5,13 @@ import atexit
 import builtins
 import gc
 import os
+import struct
 import sys
 
 # Importing these reads no input and leaves no state that a new process would not have.
 # `random` reseeds itself after a fork.
 SAFE_TO_PRELOAD = frozenset(
-    """__future__ array bisect cmath collections copy dataclasses datetime decimal enum fractions
+    """__future__ array bisect calendar cmath collections copy dataclasses datetime decimal enum fractions
     functools graphlib heapq io itertools json math operator queue random re statistics string
     struct threading time types typing""".split()
 )
@@ -36,8 +37,7 @@ def outcome_of(child: int) -> bytes:
     except ChildProcessError:
         left_children = 0
     micros = int((usage.ru_utime + usage.ru_stime) * 1e6)
-    fields = (status, micros, usage.ru_maxrss * 1024, left_children)
-    return b"".join(field.to_bytes(8, sys.byteorder) for field in fields)
+    return struct.pack("4q", status, micros, usage.ru_maxrss * 1024, left_children)
 
 
 def serve(harness: int) -> None:

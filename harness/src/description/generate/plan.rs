@@ -234,12 +234,13 @@ impl Plan {
 
     /// How far above its least a length may go, in `depth` nested lists.
     pub fn side(&self, depth: u32) -> u64 {
-        if depth <= 1 || self.scale <= 5 {
+        let least = if depth == 2 { TINY } else { 5 };
+        if depth <= 1 || self.scale <= least {
             return self.scale;
         }
         let fits =
             |side: &u64| side.checked_pow(depth).is_some_and(|values| values <= self.scale.min(1 << 20));
-        (6..).take_while(fits).last().unwrap_or(5)
+        (least..).take_while(fits).last().unwrap_or(least)
     }
 }
 

@@ -46,6 +46,8 @@ pub enum Style {
     Runs,
     /// Related to something earlier, of any name.
     Echo,
+    /// For strings: neighbours in the class open and close each other.
+    Brackets,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

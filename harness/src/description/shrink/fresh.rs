@@ -12,7 +12,7 @@ const MANY: usize = 160;
 /// Most generated cases are too large, or have been probed.
 const DRAWS_PER_PROBE: usize = 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fresh {
     pub seed: u64,
     next_case: u64,

@@ -10,6 +10,8 @@ mod graph;
 mod lists;
 mod values;
 
+use std::collections::VecDeque;
+
 use foldhash::HashSet;
 
 use super::expr::{Env, fingerprint};
@@ -30,12 +32,19 @@ pub enum Probe {
     Stop,
 }
 
+/// Rules on a candidate. It is also shown some that will come next if this one passes, so that it can
+/// work ahead; doing so cannot change the result.
+pub type Prober<'a> = &'a mut dyn FnMut(&Input, &[Input]) -> Probe;
+
+/// The most candidates of one pass that are worked out in advance, and the most cells that they may have.
+const REHEARSED: usize = 200;
+const REHEARSED_CELLS: usize = 100;
 /// An input with more cells is not worth a probe for each.
 const SMALL: usize = 300;
 /// Steps in a row that remove no value; numbers that chase each other down could take a billion.
 const IDLE_STEPS: u32 = 12;
 
-pub fn shrink(program: &Program, failing: Input, seed: u64, probe: &mut dyn FnMut(&Input) -> Probe) -> Input {
+pub fn shrink(program: &Program, failing: Input, seed: u64, probe: Prober) -> Input {
     let mut shrinker = Shrinker::new(program, failing, probe);
     shrinker.fresh.seed = seed;
     while shrinker.is_large() && shrinker.sweep() {}
@@ -45,17 +54,21 @@ pub fn shrink(program: &Program, failing: Input, seed: u64, probe: &mut dyn FnMu
     shrinker.best
 }
 
-pub fn locate(program: &Program, original: &Input, probe: &mut dyn FnMut(&Input) -> Probe) -> Option<u64> {
+pub fn locate(program: &Program, original: &Input, probe: Prober) -> Option<u64> {
     let pack = program.pack()?.counter;
     Shrinker::new(program, original.clone(), probe).bisect_subcases(pack)
 }
+
+type Pass = fn(&mut Shrinker);
 
 struct Shrinker<'a> {
     program: &'a Program,
     /// What the description says of every field, whatever the input.
     declared: Env,
-    probe: &'a mut dyn FnMut(&Input) -> Probe,
+    probe: Prober<'a>,
     probed: HashSet<i128>,
+    /// What the current pass will probe, for as long as nothing fails.
+    upcoming: VecDeque<Input>,
     best: Input,
     /// The cells of `best`, and its dimensions.
     tape: Tape,
@@ -68,13 +81,14 @@ struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    fn new(program: &'a Program, best: Input, probe: &'a mut dyn FnMut(&Input) -> Probe) -> Self {
+    fn new(program: &'a Program, best: Input, probe: Prober<'a>) -> Self {
         let tape = record(program, &best).unwrap_or_default();
         Self {
             program,
             declared: Outlook::survey(program),
             probe,
             probed: HashSet::default(),
+            upcoming: VecDeque::new(),
             best,
             dimensions: cut::dimensions(program, &tape),
             tape,
@@ -92,12 +106,12 @@ impl<'a> Shrinker<'a> {
     /// One round on a large input. Returns whether it gained enough to be worth another.
     fn sweep(&mut self) -> bool {
         let before = self.best.values();
-        let passes = [
-            Self::cut_lists,
-            Self::flatten_values,
-            Self::pour_lists,
-            Self::try_a_few_fresh,
-            Self::lower_values,
+        let passes: [Pass; _] = [
+            |own| own.cut_lists(),
+            |own| own.flatten_values(),
+            |own| own.pour_lists(),
+            |own| own.try_a_few_fresh(),
+            |own| own.lower_values(),
         ];
         for pass in passes {
             if self.is_large() {
@@ -109,14 +123,20 @@ impl<'a> Shrinker<'a> {
 
     /// Goes back to the cheapest pass after every gain, until no pass has one.
     fn descend(&mut self) {
-        let shortening = [Self::cut_lists, Self::flatten_values, Self::pour_lists, Self::try_a_few_fresh];
-        let lowering = [Self::lower_values, Self::lower_together];
-        let last = [Self::cut_across, Self::cut_pairs, Self::try_many_fresh, Self::tidy];
+        let shortening: [Pass; _] = [
+            |own| own.cut_lists(),
+            |own| own.flatten_values(),
+            |own| own.pour_lists(),
+            |own| own.try_a_few_fresh(),
+        ];
+        let lowering: [Pass; _] = [|own| own.lower_values(), |own| own.lower_together()];
+        let last: [Pass; _] =
+            [|own| own.cut_across(), |own| own.cut_pairs(), |own| own.try_many_fresh(), |own| own.tidy()];
         let mut idle = 0;
         while idle < 2 * IDLE_STEPS {
             let before = self.best.values();
             let lowering = if idle < IDLE_STEPS { &lowering[..] } else { &[] };
-            if !shortening.iter().chain(lowering).chain(&last).any(|pass| self.run(pass)) {
+            if !shortening.iter().chain(lowering).chain(&last).any(|&pass| self.run(pass)) {
                 return;
             }
             idle = if self.best.values() < before { 0 } else { idle + 1 };
@@ -124,11 +144,30 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Returns whether the pass found anything.
-    fn run(&mut self, pass: impl FnOnce(&mut Self)) -> bool {
+    fn run(&mut self, pass: Pass) -> bool {
         let before = self.improvements;
         self.allowance = 40 * self.tape.slots.len() + 100_000;
+        if self.tape.slots.len() <= REHEARSED_CELLS && !self.is_stopped {
+            self.upcoming = self.rehearse(pass);
+        }
         pass(self);
         self.improvements > before
+    }
+
+    /// Runs a pass on a copy of our state, as if every candidate passed.
+    fn rehearse(&self, pass: Pass) -> VecDeque<Input> {
+        let mut candidates = VecDeque::new();
+        let mut note = |candidate: &Input, _: &[Input]| {
+            candidates.push_back(candidate.clone());
+            if candidates.len() < REHEARSED { Probe::Passes } else { Probe::Stop }
+        };
+        pass(&mut Shrinker {
+            probed: self.probed.clone(),
+            fresh: self.fresh.clone(),
+            allowance: self.allowance,
+            ..Shrinker::new(self.program, self.best.clone(), &mut note)
+        });
+        candidates
     }
 
     fn is_spent(&self) -> bool {
@@ -157,7 +196,10 @@ impl<'a> Shrinker<'a> {
         {
             return false;
         }
-        let verdict = (self.probe)(&candidate);
+        if self.upcoming.pop_front().is_none_or(|expected| expected.text() != candidate.text()) {
+            self.upcoming.clear();
+        }
+        let verdict = (self.probe)(&candidate, self.upcoming.make_contiguous());
         self.is_stopped = verdict == Probe::Stop;
         if verdict == Probe::Fails {
             self.tape = record(self.program, &candidate).unwrap_or_default();

@@ -17,7 +17,7 @@ pub fn shrink(
     fails: impl Fn(&Input) -> bool,
 ) -> (Input, usize) {
     let (mut best, mut probed) = (failing.clone(), HashSet::new());
-    let shrunk = description.shrink(failing, seed, &mut |candidate| {
+    let shrunk = description.shrink(failing, seed, &mut |candidate, _| {
         if candidate.values() < 1000 {
             assert_valid(description, candidate);
         }
@@ -316,7 +316,7 @@ fn a_failure_that_needs_a_long_input_gets_that_length_and_simple_values() {
 fn stop_returns_the_best_so_far() {
     let description = parse("n: 1..9; a[n]: 1..9");
     let mut probed = Vec::new();
-    let shrunk = description.shrink(read(&description, "4/9 9 9 9"), 0, &mut |candidate| {
+    let shrunk = description.shrink(read(&description, "4/9 9 9 9"), 0, &mut |candidate, _| {
         probed.push(line(candidate));
         if probed.len() == 1 { Probe::Fails } else { Probe::Stop }
     });
@@ -335,7 +335,7 @@ fn more_blocks_than_until_would_make_can_be_kept() {
 fn locate_names_a_subcase_that_fails_alone() {
     let description = parse("t: 1..100; cases t { n: 1..9; a[n]: 1..99 }");
     let locate = |pack: &str, fails: &dyn Fn(&[i64]) -> bool| {
-        description.locate(&read(&description, pack), &mut |input| {
+        description.locate(&read(&description, pack), &mut |input, _| {
             if fails(&numbers(input)) { Probe::Fails } else { Probe::Passes }
         })
     };
@@ -345,5 +345,5 @@ fn locate_names_a_subcase_that_fails_alone() {
     }
     assert_eq!(locate(pack, &|values| values.contains(&11) && values.contains(&15)), None);
     let single = parse("n: 1..9");
-    assert_eq!(single.locate(&read(&single, "5"), &mut |_| Probe::Fails), None);
+    assert_eq!(single.locate(&read(&single, "5"), &mut |_, _| Probe::Fails), None);
 }

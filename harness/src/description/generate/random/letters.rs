@@ -4,6 +4,8 @@ use super::Random;
 use crate::description::interval::Interval;
 use crate::description::walk::{Ask, Quota, Turn};
 
+const FEW_LETTERS: u128 = 6;
+
 impl Random<'_> {
     /// Mostly copies a part of the strings before.
     pub(super) fn echo_letter(&mut self, turn: Turn, salt: u64, window: Interval) -> i128 {
@@ -14,9 +16,25 @@ impl Random<'_> {
         }
     }
 
+    /// Balances each kind of bracket. Half of the strings also nest the kinds properly.
+    pub(super) fn bracket(&mut self, turn: Turn, salt: u64, range: Interval) -> i128 {
+        if turn.position == 0 {
+            self.unclosed.clear();
+        }
+        let open = self.unclosed.len() as u64;
+        if open == 0 || open < turn.left() && !self.dice.one_in(3) {
+            let opener = range.lo + (self.dice.within(range) - range.lo) / 2 * 2;
+            self.unclosed.push(opener);
+            return opener;
+        }
+        let closed = if salt & 8 == 0 { open - 1 } else { self.dice.below(open) };
+        range.nearest(self.unclosed.swap_remove(closed as usize) + 1)
+    }
+
     pub(super) fn letter(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let alphabet =
-            if ask.attempt + ask.setbacks == 0 { Interval::at_most(self.plan.letters - 1) } else { range };
+        // In a class of a few characters, each is there for a reason.
+        let is_narrowed = ask.attempt + ask.setbacks == 0 && range.span() >= FEW_LETTERS;
+        let alphabet = if is_narrowed { Interval::at_most(self.plan.letters - 1) } else { range };
         let letter = self.styled(ask, range.meet(alphabet));
         let letter = self.meet_quotas(ask.quotas, letter, range);
         match self.text.get_mut(ask.turn.position as usize) {

@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::graph::Form;
 use super::plan::Plan;
 use super::sample::Sample;
-use super::style::{Series, Style};
+use super::style::{Anchor, Series, Style};
 use crate::description::interval::Interval;
 use crate::description::model::{Block, Pattern, Program, RuleId, Shape};
 use crate::description::outlook::{Size, to_size};
@@ -29,6 +29,8 @@ pub struct Random<'a> {
     /// The last two numbers, and the last string, for [`Style::Echo`].
     recent: [i128; 2],
     text: Vec<u8>,
+    /// The brackets that are open in that string.
+    unclosed: Vec<i128>,
     /// Failed attempts at the whole input.
     failures: u32,
     answers: u64,
@@ -48,6 +50,7 @@ impl<'a> Random<'a> {
             allowance: plan.values,
             recent: [0; 2],
             text: Vec::new(),
+            unclosed: Vec::new(),
             failures,
             answers: 0,
             refusals: 0,
@@ -107,6 +110,11 @@ impl<'a> Random<'a> {
             {
                 Series::new(Style::Echo, self.dice.word())
             }
+            _ if ask.subject == Subject::Letter && self.plan.theme.is_none() && self.dice.one_in(3) => {
+                // Mazes and the like: mostly the class's first character, with enough of others to matter.
+                let open_field = Style::Mostly { anchor: Anchor::Low, rarity: 2 };
+                Series::new(self.dice.pick(&[Style::Brackets, open_field, open_field]), self.dice.word())
+            }
             _ => Series::new(self.style(ask.turn.count == 1), self.dice.word()),
         }
     }
@@ -118,6 +126,7 @@ impl<'a> Random<'a> {
         }
         let mut series = self.series(ask);
         let index = match (series.style, ask.subject) {
+            (Style::Brackets, _) => self.bracket(ask.turn, series.salt, range),
             (Style::Echo, Subject::Letter) => self.echo_letter(ask.turn, series.salt, window),
             _ => series.next(
                 window,
