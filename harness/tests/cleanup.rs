@@ -89,7 +89,7 @@ fn ctrl_c_while_shrinking_shows_the_best_so_far() {
     sandbox.write("a", script.replace("$(dirname \"$0\")", &sandbox.path("").to_string_lossy()));
     let ran = start_and_signal(
         &sandbox,
-        "shrink a big.in --reference cat --input 'n: 1..1e6' --time-limit 60 --time 60",
+        "shrink a big.in --reference cat --input 'n: 1..1e6' --time-limit 60 --time 60 -j1",
         Signal::INT,
     );
     ran.exits(130).says("WA");

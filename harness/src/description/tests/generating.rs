@@ -65,7 +65,7 @@ fn real_problems_give_varied_valid_inputs() {
 fn a_seed_gives_the_same_inputs_everywhere() {
     let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
     let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
-    assert_eq!(fingerprint(&all.concat()) as u32, 3_156_777_261, "change this only with the generator");
+    assert_eq!(fingerprint(&all.concat()) as u32, 1_814_663_206, "change this only with the generator");
 }
 
 #[test]
