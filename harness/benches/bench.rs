@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 pub const TINY_NIM: &str = "n: 1..8; a[n]: 1..1000";
 

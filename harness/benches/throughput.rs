@@ -10,7 +10,7 @@ struct Language<'a> {
     /// How the peers start the solution and a generator in the same language.
     solution: &'a str,
     generator: &'a str,
-    /// About a second's worth for the bash loop.
+    /// A second or two's worth for the bash loop.
     loop_cases: u32,
 }
 
@@ -29,21 +29,21 @@ pub fn run(bench: &Bench) {
             source: "nim.cpp",
             solution: "./nim-cpp",
             generator: "./gen-cpp",
-            loop_cases: 200,
+            loop_cases: 100,
         },
         Language {
             name: "Rust",
             source: "nim.rs",
             solution: "./nim-rs",
             generator: "./gen-rs",
-            loop_cases: 200,
+            loop_cases: 100,
         },
         Language {
             name: "Python",
             source: "nim.py",
             solution: "./python nim.py",
             generator: "./python gen.py",
-            loop_cases: 30,
+            loop_cases: 15,
         },
     ];
     languages.iter().for_each(|language| compare(bench, language));
@@ -57,14 +57,14 @@ fn compare(bench: &Bench, Language { name, source, solution, generator, loop_cas
     );
     let mut rows = vec![
         ("bash loop", script(bash, *loop_cases)),
-        ("judge", stress(bench, source, TINY_NIM, loop_cases * 50, "-j2")),
-        ("judge -j1", stress(bench, source, TINY_NIM, loop_cases * 25, "-j1")),
-        ("judge --fresh-process", stress(bench, source, TINY_NIM, loop_cases * 5, "-j2 --fresh-process")),
+        ("judge", stress(bench, source, TINY_NIM, loop_cases * 40, "-j2")),
+        ("judge -j1", stress(bench, source, TINY_NIM, loop_cases * 20, "-j1")),
+        ("judge --fresh-process", stress(bench, source, TINY_NIM, loop_cases * 2, "-j2 --fresh-process")),
     ];
     if *name == "C++" {
         rows.push((
             "judge, packed",
-            stress(bench, "packed.cpp", &format!("t: 1..1e4; cases t {{ {TINY_NIM} }}"), 2000, "-j2"),
+            stress(bench, "packed.cpp", &format!("t: 1..1e4; cases t {{ {TINY_NIM} }}"), 1000, "-j2"),
         ));
     }
     if which::which("oj").is_ok() {

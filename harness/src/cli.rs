@@ -259,6 +259,7 @@ impl InputFlags {
         Ok(Plan {
             cases: None,
             time: None,
+            time_is_a_default: false,
             seed: self.seed.unwrap_or(if self.shard.is_some() || self.exhaustive {
                 FIXED_SEED
             } else {

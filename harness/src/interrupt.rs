@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static CANCELLED: AtomicBool = AtomicBool::new(false);
@@ -15,7 +15,7 @@ pub struct Interrupted;
 
 /// Call before the first spawn: children leave the terminal's session, so Ctrl-C reaches only us.
 pub fn install() -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&SIGNALLED))?;
     }
     // Under `ulimit -f`, a write should fail with an error that we can report.

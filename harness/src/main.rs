@@ -9,6 +9,7 @@ mod commands;
 mod compare;
 mod description;
 mod diagnostic;
+mod entrant;
 #[cfg(test)]
 mod fixture;
 mod interrupt;

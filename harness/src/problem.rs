@@ -7,12 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::catalog::{PROBLEM_FILE, Place, Target};
 use crate::description::Description;
-use crate::layout::{self, Checker, Helper, Package, Promise, StoredTest, Submission};
+use crate::entrant::{self, Entrant};
+use crate::layout::{self, Checker, Helper, Package, StoredTest};
 use crate::paths;
 use crate::process::{Limits, MB};
-use crate::settings::{FileIo, Generator, Reference, Settings, Size, Time, Wrong};
+use crate::settings::{FileIo, Generator, Reference, Settings, Size, Time};
 use crate::toolchain::{Languages, Recipe};
-use crate::verdict::Verdict;
 
 pub struct Problem {
     pub target: Target,
@@ -36,35 +36,6 @@ pub struct Problem {
     /// What `tests` names, which need not exist until a command reads or saves a test.
     pub tests_path: Option<PathBuf>,
     package: Option<Package>,
-}
-
-/// A program to judge, and what is expected of it.
-#[derive(Clone)]
-pub struct Entrant {
-    pub name: String,
-    /// Or why it cannot be run.
-    pub source: Result<PathBuf, String>,
-    pub promise: Promise,
-}
-
-impl From<&Submission> for Entrant {
-    fn from(submission: &Submission) -> Entrant {
-        let Submission { name, source, promise } = submission.clone();
-        Entrant { name, source, promise }
-    }
-}
-
-impl Entrant {
-    pub fn is_meant_to_pass(&self) -> bool {
-        self.promise.permitted == [Verdict::Ac]
-    }
-
-    /// Whether these verdicts, one for each test, are the ones promised.
-    pub fn keeps_promise(&self, verdicts: &[Verdict]) -> bool {
-        let Promise { permitted, required } = &self.promise;
-        verdicts.iter().all(|verdict| permitted.contains(verdict))
-            && verdicts.iter().any(|verdict| required.contains(verdict))
-    }
 }
 
 impl Problem {
@@ -91,7 +62,10 @@ impl Problem {
             flags.solution.insert(0, file.clone());
             found.extend(own_file.iter().map(|file| file.display().to_string()));
             found.extend(
-                package.iter().filter(|_| tests_path.is_none()).map(|package| package.layout.to_owned()),
+                package
+                    .iter()
+                    .filter(|package| tests_path.is_none() && package.unreadable.is_none())
+                    .map(|package| package.layout.to_owned()),
             );
         }
         let mut notes: Vec<String> = found.iter().map(|found| format!("using {found}")).collect();
@@ -113,7 +87,7 @@ impl Problem {
         }
         let description_file = settings.input.as_ref().and_then(|input| input.file()).map(PathBuf::from);
         Ok(Problem {
-            entrants: entrants(&folder, &flags, &settings, package.as_ref()),
+            entrants: entrant::all(&folder, &flags, &settings, package.as_ref()),
             title: settings.title,
             submit: settings.submit,
             notes,
@@ -147,7 +121,10 @@ impl Problem {
         if let Some(missing) = self.tests_path.as_ref().filter(|path| !path.exists()) {
             bail!("`tests` names {}, which does not exist", missing.display());
         }
-        Ok(self.package.as_ref().map_or(&[], |package| &package.tests))
+        match &self.package {
+            Some(Package { unreadable: Some(cause), .. }) => bail!("{cause}"),
+            package => Ok(package.as_ref().map_or(&[], |package| &package.tests)),
+        }
     }
 
     /// Where a new test can go, and be found again.
@@ -245,7 +222,7 @@ fn find_package(
     let rules = if is_package { own()? } else { is_one_input.then(own).and_then(Result::ok).flatten() };
     Ok(Some(match rules {
         Some(rules) if other.unpacked.is_none() => {
-            Package { tests: other.tests, tests_folder: other.tests_folder, ..rules }
+            Package { tests: other.tests, unreadable: None, tests_folder: other.tests_folder, ..rules }
         }
         Some(rules) if is_package => {
             bail!("a zip of tests cannot replace those of {}; unpack it first", rules.layout)
@@ -277,29 +254,4 @@ fn settings_of(package: &Package) -> Result<Settings> {
         include: package.include.clone(),
         ..Settings::default()
     })
-}
-
-/// A solution named on the command line is judged alone.
-fn entrants(folder: &Path, flags: &Settings, settings: &Settings, package: Option<&Package>) -> Vec<Entrant> {
-    let named_by_user = !flags.solution.is_empty();
-    let entrant = |file: &Path, permitted, required| {
-        let name = match file.strip_prefix(folder) {
-            _ if named_by_user => file,
-            Ok(inside) if !inside.starts_with("..") => inside,
-            _ => file.file_name().map_or(file, Path::new),
-        };
-        Entrant {
-            name: name.display().to_string(),
-            source: Ok(file.to_owned()),
-            promise: Promise { permitted, required },
-        }
-    };
-    let right = settings.solution.iter().map(|file| entrant(file, vec![Verdict::Ac], vec![Verdict::Ac]));
-    let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
-    let wrong = wrong.iter().map(|Wrong { file, verdicts }| {
-        entrant(file, [&[Verdict::Ac], &verdicts[..]].concat(), verdicts.clone())
-    });
-    let submissions =
-        package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
-    right.chain(wrong).chain(submissions.map(Entrant::from)).collect()
 }

@@ -141,6 +141,8 @@ fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
         assert_eq!(sandbox.read("builds").matches("c++-header").count(), precompiles);
         assert_eq!(sandbox.read("headers").starts_with("! "), uses);
     }
+    let before = builds(&sandbox);
+    assert_eq!((output(&sandbox, "a.cpp"), builds(&sandbox)), ("3".into(), before));
     sandbox.write(
         "a.cpp",
         program("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n__gnu_debug::vector<int> checked;", 4),

@@ -22,9 +22,9 @@ fn example() -> Sandbox {
     )
 }
 
-/// Blanks out what differs from run to run: measures, and whatever depends on a reference's speed.
+/// Blanks out what differs from run to run: measures, the folder's name, and whatever depends on a reference's speed.
 fn steady(output: &str) -> String {
-    let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b").unwrap().replace_all(output, " #");
+    let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b|(?m)^(example|work) ").unwrap().replace_all(output, " #");
     Regex::new(r"(?m)(^ *answers:|^ *[\d,]+ skipped).*\n").unwrap().replace_all(&output, "").into_owned()
 }
 

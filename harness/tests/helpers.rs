@@ -141,9 +141,12 @@ fn an_interactive_solution_keeps_its_own_faults() {
         .exits(1)
         .says("TLE")
         .says("flush");
-    for (body, verdict) in
-        [("echo 8; read x; exit 3", "RE"), ("echo 12; read x; exit 3", "RE"), ("exit 0", "WA")]
-    {
+    for (body, verdict) in [
+        ("echo 8; read x; exit 3", "RE"),
+        ("echo 12; read x; exit 3", "RE"),
+        ("exit 0", "WA"),
+        ("exec >&-; sleep 60", "WA"),
+    ] {
         sandbox.write("a", format!("#!/bin/sh\n{body}"));
         assert_eq!(
             sandbox.report("test a --tests t --interactor kattis:kattis-talk")["verdict"],

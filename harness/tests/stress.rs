@@ -131,6 +131,14 @@ fn each_reference_gets_only_its_own_sizes() {
 }
 
 #[test]
+fn stray_files_stop_a_test_but_not_a_hunt() {
+    let sandbox = overflowing();
+    ["1.in", "1.out", "1.ans"].iter().for_each(|name| sandbox.write(name, "1"));
+    sandbox.judge("test a.c").exits(2).says("1.out");
+    sandbox.judge(&format!("stress a.c --reference sum.c {ARRAY}")).exits(1);
+}
+
+#[test]
 fn with_no_reference_it_says_so() {
     overflowing().judge(&format!("stress a.c {ARRAY} --cases 50")).exits(0).says("no reference");
 }

@@ -13,6 +13,7 @@ use crate::verdict::Verdict;
 /// Above this size a fork saves nothing that matters, and a new process measures more truly.
 const LARGEST_FORKED_INPUT: u64 = 256 << 10;
 
+#[derive(Clone)]
 pub struct Examined {
     pub trial: Trial,
     pub answer: Option<Answer>,

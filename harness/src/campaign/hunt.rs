@@ -1,7 +1,7 @@
 //! Runs generated cases on all workers until one fails or the budget ends.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 
@@ -40,13 +40,18 @@ pub struct Hunt<'a> {
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(campaign: &'a Campaign<'a>, solution: &'a Program, shard: Shard) -> Result<Hunt<'a>> {
+    pub fn new(
+        campaign: &'a Campaign<'a>,
+        solution: &'a Program,
+        shard: Shard,
+        time: Option<Duration>,
+    ) -> Result<Hunt<'a>> {
         Ok(Hunt {
             campaign,
             solution,
             supply: Supply::new(campaign, shard)?,
             quota: campaign.plan.cases.map(|cases| shard.share_of(cases)),
-            deadline: campaign.plan.time.map(|time| Instant::now() + time),
+            deadline: time.map(|time| Instant::now() + time),
             claimed: AtomicU64::new(0),
             missed: AtomicU64::new(0),
             stop_at: AtomicU64::new(u64::MAX),

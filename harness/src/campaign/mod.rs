@@ -33,13 +33,17 @@ pub use tally::Tally;
 
 use crate::blob::Blob;
 use crate::description::{Description, Spacing};
+use crate::entrant::Entrant;
 use crate::interrupt::{self, Interrupted};
-use crate::problem::{Entrant, Problem};
+use crate::problem::Problem;
 use crate::process::Limits;
 use crate::toolchain::Program;
 use crate::trial::{HelperProgram, Rules, Start, Worker};
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(8);
+
+const BEYOND_REFERENCE: &str = "the reference answered a large input at once, yet is too slow for smaller ones, so that \
+                                answer was not trusted; does a bit mask in it overflow?";
 
 pub enum Event {
     Stage { doing: &'static str, total: Option<u64> },
@@ -92,10 +96,7 @@ impl Campaign<'_> {
         outcome.interrupted = interrupt::requested();
         outcome.warnings.append(&mut self.warnings.lock().unwrap());
         self.crew.all(|worker| worker.dismiss_server_of(&solution));
-        match result {
-            Err(error) if !error.is::<Interrupted>() => Err(error),
-            _ => Ok(outcome),
-        }
+        result.or_else(unless_interrupted).map(|()| outcome)
     }
 
     /// A reference's answer to an input, where one can give it.
@@ -132,7 +133,9 @@ impl Campaign<'_> {
     }
 
     fn hunt(&self, solution: &Program, shard: Shard, outcome: &mut Outcome) -> Result<()> {
-        let hunt = Hunt::new(self, solution, shard)?;
+        let time =
+            self.plan.time.filter(|_| outcome.entrant.is_meant_to_pass() || !self.plan.time_is_a_default);
+        let hunt = Hunt::new(self, solution, shard, time)?;
         let tally = outcome.tally.insert(Tally::default());
         while let Some(Catch { index, input, examined }) = hunt.run(tally)? {
             let (values, subcases) = (input.load.values, input.subcases());
@@ -204,9 +207,7 @@ impl Campaign<'_> {
         values_before: u64,
         Shrunk { input, examined, .. }: Shrunk,
     ) -> Result<Failure> {
-        if !interrupt::requested() {
-            self.cross_check(&mut self.crew.one(), &input, &examined)?;
-        }
+        self.cross_check(&mut self.crew.one(), &input, &examined).or_else(unless_interrupted)?;
         let shrunk = Some((values_before, input.load.values));
         Ok(Failure {
             origin,
@@ -255,5 +256,7 @@ impl Campaign<'_> {
     }
 }
 
-const BEYOND_REFERENCE: &str = "the reference answered a large input at once, yet is too slow for smaller ones, so that \
-                                answer was not trusted; does a bit mask in it overflow?";
+/// For where Ctrl-C must not cost what has been found.
+fn unless_interrupted(error: anyhow::Error) -> Result<()> {
+    if error.is::<Interrupted>() { Ok(()) } else { Err(error) }
+}

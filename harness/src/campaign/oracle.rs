@@ -43,6 +43,7 @@ pub enum Patience {
     Full,
 }
 
+#[derive(Clone)]
 pub struct Answer {
     pub text: Blob,
     /// Which reference gave it, and in how long.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Tally;
 use crate::blob::{Blob, EMPTY};
-use crate::problem::Entrant;
+use crate::entrant::Entrant;
 use crate::process::Usage;
 use crate::trial::Trial;
 use crate::verdict::Verdict;

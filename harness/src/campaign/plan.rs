@@ -12,6 +12,8 @@ pub struct Plan {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
+    /// The time is not the user's choice, and so must not be why a slow wrong solution escapes.
+    pub time_is_a_default: bool,
     pub seed: u64,
     pub workers: usize,
     pub sizes: Sizes,

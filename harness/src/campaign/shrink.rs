@@ -221,19 +221,22 @@ impl Shrinker<'_> {
 
     fn confirmed_best(&mut self) -> Result<Confirmed> {
         self.ahead.clear();
-        let Some((input, mut examined)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
-        if !interrupt::requested() {
-            let Campaign { oracle, rules, .. } = self.campaign;
-            let worker = &mut self.campaign.crew.one();
-            if examined.answer.is_none() {
-                // Only for show and for --save, so a reference that cannot give one does no harm.
-                examined.answer =
-                    oracle.answer(worker, rules, &input, Patience::Thrifty, examined.start).unwrap_or(None);
-            }
-            examined = self.campaign.confirm(worker, self.solution, &input, examined)?;
-        } else if self.verdict == Verdict::Tle && self.limits.cpu < self.campaign.limits.cpu {
-            return Ok(Confirmed::NothingSmaller);
+        let Some((input, mut probed)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
+        let Campaign { oracle, rules, crew, limits, .. } = self.campaign;
+        let worker = &mut crew.one();
+        if probed.answer.is_none() {
+            // Only for show and for --save, so a reference that cannot give one does no harm.
+            probed.answer =
+                oracle.answer(worker, rules, &input, Patience::Thrifty, probed.start).unwrap_or(None);
         }
+        let examined = match self.campaign.confirm(worker, self.solution, &input, probed.clone()) {
+            Err(error) if !error.is::<Interrupted>() => return Err(error),
+            // Under a shortened limit, a TLE proves nothing yet.
+            Err(_) if self.verdict == Verdict::Tle && self.limits.cpu < limits.cpu => {
+                return Ok(Confirmed::NothingSmaller);
+            }
+            confirmed => confirmed.unwrap_or(probed),
+        };
         let holds = examined.trial.verdict == self.verdict;
         Ok(if holds { Confirmed::Yes(Box::new((input, examined))) } else { Confirmed::No })
     }

@@ -9,8 +9,9 @@ use super::{Status, load_target, watch};
 use crate::campaign::{Campaign, Failure, Ordeal, Origin, Outcome, Plan};
 use crate::catalog::{self, Target};
 use crate::cli::{FIXED_SEED, JudgeOptions};
+use crate::entrant::Entrant;
 use crate::interrupt;
-use crate::problem::{Entrant, Problem};
+use crate::problem::Problem;
 use crate::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
 use crate::report::{self, Replay, Reporter};
 use crate::toolchain::Toolchain;
@@ -158,6 +159,7 @@ impl<'a> Session<'a> {
         let mut plan = Plan {
             cases: *cases,
             time: time.map(|time| time.0),
+            time_is_a_default: time.is_none() && !inputs.exhaustive,
             fresh_process: *fresh_process,
             ..inputs.plan(only)?
         };

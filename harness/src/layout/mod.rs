@@ -44,7 +44,12 @@ pub fn beside(source: &Path) -> Result<Option<Package>> {
     if let Some(folder) = enclosing_package(source) {
         return open_folder(&folder).map(Some);
     }
-    pairs::near(source)
+    let unreadable = |error| Package {
+        layout: "the files beside it",
+        unreadable: Some(format!("{error:#}")),
+        ..Package::default()
+    };
+    Ok(pairs::near(source).unwrap_or_else(|error| Some(unreadable(error))))
 }
 
 fn reader(folder: &Path) -> Option<fn(&Path) -> Result<Package>> {

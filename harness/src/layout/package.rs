@@ -15,6 +15,8 @@ pub struct Package {
     pub layout: &'static str,
     pub title: Option<String>,
     pub tests: Vec<StoredTest>,
+    /// Why the files beside a source make no tests. It matters only to a command that wants them.
+    pub unreadable: Option<String>,
     /// Where a new `NAME.in` and `NAME.ans` would be found again.
     pub tests_folder: Option<PathBuf>,
     pub time_limit: Option<Duration>,

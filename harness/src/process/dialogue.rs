@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
@@ -50,7 +51,11 @@ pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Con
         }
         interactor.settle(interrupt::requested())?;
         let rejected = interactor.run.as_ref().is_some_and(|run| run.exit_code() != Some(accepted));
+        let was_running = solution.run.is_none();
         solution.settle(rejected || interrupt::requested())?;
+        // One that closed its output and went on did not crash: we stopped it.
+        let was_stopped = |run: &Run| run.exceeded.is_none() && run.status.signal() == Some(libc::SIGKILL);
+        unprompted |= rejected && was_running && solution.run.as_ref().is_some_and(was_stopped);
 
         if interactor.has_said_all() {
             solution.ear = None;

@@ -57,9 +57,15 @@ fn new_folder(name: &str) -> Result<PathBuf> {
     here().or_else(elsewhere).context("cannot make a folder for the failure's files")
 }
 
-/// Adds a failure to a folder of tests, and gives its input's path.
+/// Adds a failure to a folder of tests, unless it was added before, and gives its input's path.
 pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let mut saved =
+        (1..).map(|number: u64| folder.join(format!("found-{number}.in"))).take_while(|file| file.exists());
+    let text = failure.input.bytes()?;
+    if let Some(twin) = saved.find(|file| fs::read(file).is_ok_and(|old| old == *text)) {
+        return Ok(twin);
+    }
     let is_free = |stem: &String| {
         ["in", "ans", "out"].iter().all(|end| paths::named(folder, &format!("{stem}.{end}")).is_none())
     };

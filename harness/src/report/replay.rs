@@ -6,7 +6,8 @@ use std::path::Path;
 use super::Evidence;
 use crate::campaign::{Failure, Origin};
 use crate::catalog::Place;
-use crate::problem::{Entrant, Problem};
+use crate::entrant::Entrant;
+use crate::problem::Problem;
 use crate::verdict::Verdict;
 
 /// The flags that change how one run is built, limited or checked.

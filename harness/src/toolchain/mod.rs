@@ -2,9 +2,11 @@
 
 mod build;
 pub mod cache;
+mod compile;
 mod header;
 mod java;
 mod language;
+mod launch;
 mod source;
 mod template;
 mod tool;

@@ -79,6 +79,8 @@ impl Workshop {
     /// The files that a compiler listed in a Makefile rule, but for those in `known`.
     pub fn dependencies(&self, rule_file: &Path, known: &[PathBuf]) -> Dependencies {
         let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
+        // A precompiled header also lists the source that it had in its own workshop.
+        let workshops = crate::paths::folder_of(self.runner.folder());
         let listed = prerequisites(&fs::read(rule_file).unwrap_or_default());
         let stamped = listed
             .into_iter()
@@ -86,7 +88,7 @@ impl Workshop {
             .map(|path| (Stamp::of(&path), path));
         stamped
             .filter(|(stamp, path)| {
-                !path.starts_with(self.runner.folder()) && !stamp.is_some_and(|s| known.contains(&s))
+                !path.starts_with(workshops) && !stamp.is_some_and(|s| known.contains(&s))
             })
             // A file that changed during the build may have been read in either state.
             .map(|(stamp, path)| (path, stamp.filter(|s| self.opened.is_some_and(|at| s.is_older_than(&at)))))
