@@ -163,3 +163,13 @@ fn awkward_paths_work() {
     assert_eq!(output(&sandbox, r#""a b/'解' \$x.cpp""#), "4");
     assert_eq!(output(&sandbox, "'a b/-解 2.rs'"), "5");
 }
+
+#[test]
+fn the_jvm_gets_a_class_archive_after_its_second_run() {
+    if crate::common::has("javac") {
+        let source = r#"class A { public static void main(String[] a) {
+            System.out.print(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(".jsa")); } }"#;
+        let sandbox = Sandbox::new(&[("a.java", source)]).with_own_cache();
+        assert_eq!([(); 3].map(|()| output(&sandbox, "a.java --time-limit 10")), ["false", "false", "true"]);
+    }
+}

@@ -82,12 +82,7 @@ impl<'a> Session<'a> {
         self.reporter.finish()?;
         self.sum_up(began.elapsed())?;
         if self.status < Status::NoVerdict(String::new()) {
-            let announce = || {
-                drop(self.reporter.say(&format!(
-                    "{}\n",
-                    paint(FAINT, "precompiling <bits/stdc++.h>, once, so that later builds are fast")
-                )))
-            };
+            let announce = |what: &str| drop(self.reporter.say(&format!("{}\n", paint(FAINT, what))));
             // The verdict is out, and stands whatever becomes of this.
             let _ = self.toolchain.prepare_for_next_time(self.options.watch, announce);
         }

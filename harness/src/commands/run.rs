@@ -53,9 +53,8 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
     if trial.verdict == Verdict::Re && !problem.recipe.debug {
         writeln!(stderr, "{}", paint(FAINT, "add --debug, which builds with checks that name the line"))?;
     }
-    let _ = toolchain.prepare_for_next_time(false, || {
-        eprintln!("precompiling <bits/stdc++.h>, once, so that later builds are fast")
-    });
+    let _ = toolchain
+        .prepare_for_next_time(false, |what| drop(writeln!(anstream::stderr(), "{}", paint(FAINT, what))));
     Ok(if trial.passed() { Status::AsExpected } else { Status::Failed })
 }
 

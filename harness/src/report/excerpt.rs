@@ -68,16 +68,34 @@ pub fn beginning(blob: &Blob) -> io::Result<Vec<String>> {
     Ok(shown)
 }
 
+/// A long line loses its middle, since an error's place comes first and its cause last.
 pub fn ending(bytes: &[u8], most: usize) -> Vec<String> {
     let bytes = bytes.trim_ascii_end();
     let lines = if bytes.is_empty() { Vec::new() } else { lines_of(bytes) };
-    lines[lines.len().saturating_sub(most)..].iter().map(|line| keep_start(line, 2 * WIDTH)).collect()
+    let shortened = |line: &String| match line.width() > 2 * WIDTH {
+        true => keep_start(line, WIDTH) + keep_end(line, WIDTH).trim_start_matches('…'),
+        false => line.clone(),
+    };
+    lines[lines.len().saturating_sub(most)..].iter().map(shortened).collect()
 }
 
 /// The part of stderr that explains a crash: a sanitizer or a panic says it first, and others last.
 pub fn crash_report(stderr: &[u8], most: usize) -> Vec<String> {
+    let text = String::from_utf8_lossy(stderr);
+    if text.contains("ERROR: AddressSanitizer") {
+        let is_cause = |line: &&str| {
+            ["Assertion", "what():", "ERROR: AddressSanitizer"].iter().any(|sign| line.contains(sign))
+        };
+        let is_own_frame = |line: &&str| {
+            let in_a_library =
+                [" /usr/", " ../", " (", " ./", " nptl/"].iter().any(|sign| line.contains(sign));
+            line.trim_start().starts_with('#') && !in_a_library
+        };
+        let lines = text.lines().find(is_cause).into_iter().chain(text.lines().filter(is_own_frame));
+        return ending(lines.take(most).collect::<Vec<_>>().join("\n").as_bytes(), most);
+    }
     let lines = ending(stderr, usize::MAX);
-    let signs = ["ERROR: AddressSanitizer", "panicked at", "Exception in thread", "panic: "];
+    let signs = ["panicked at", "Exception in thread", "panic: "];
     let start = lines.iter().position(|line| signs.iter().any(|sign| line.contains(sign)));
     lines.iter().skip(start.unwrap_or(lines.len().saturating_sub(most))).take(most).cloned().collect()
 }

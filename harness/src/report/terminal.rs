@@ -17,7 +17,12 @@ const ANSWERS_SHOWN: usize = 5;
 
 pub fn heading(campaign: &Campaign) -> String {
     let problem = campaign.problem;
-    let title = problem.title.iter().map(|title| format!("{}  ", style::name(title))).collect::<String>();
+    let title = problem
+        .title
+        .iter()
+        .filter(|title| **title != problem.target.id)
+        .map(|title| format!("{}  ", style::name(title)))
+        .collect::<String>();
     let limits = paint(FAINT, format!("{}, {}", time(campaign.limits.cpu), size(campaign.limits.memory)));
     let mut text = format!("{}  {title}{limits}\n", paint(STRONG, style::name(&problem.target.id)));
     for note in &problem.notes {

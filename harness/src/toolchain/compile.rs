@@ -9,6 +9,7 @@ use super::build::{Build, FORK_SERVER_OBJECT, SERVES};
 use super::cache::Entry;
 use super::header::Header;
 use super::language::Family;
+use super::shortcut::Shortcut;
 use super::source::{self, StandIn};
 use super::tool;
 use super::workshop::Workshop;
@@ -104,7 +105,7 @@ impl Build<'_> {
             command: [&self.tool.command, flags].concat(),
             compiler_identity: self.tool.identity.clone(),
         };
-        Ok(suits.then(header).and_then(|header| self.toolchain.header(header)))
+        Ok(suits.then(header).and_then(|header| self.toolchain.take_shortcut(Shortcut::Header(header))))
     }
 
     fn linkings(&self) -> Vec<Linking> {

@@ -13,7 +13,7 @@ import sys
 SAFE_TO_PRELOAD = frozenset(
     """__future__ array bisect calendar cmath collections copy dataclasses datetime decimal enum fractions
     functools graphlib heapq io itertools json math operator queue random re statistics string
-    struct threading time types typing""".split()
+    struct threading time types typing""".split()  # noqa: SIM905
 )
 
 
@@ -100,10 +100,10 @@ def main() -> None:
 
     status = 0
     try:
-        exec(code, vars(script))
+        exec(code, vars(script))  # noqa: S102
     except SystemExit as request:
         status = exit_code(request)
-    except BaseException:
+    except BaseException:  # noqa: BLE001 (as the interpreter does)
         sys.excepthook(*sys.exc_info())
         status = 1
     shut_down(vars(script))

@@ -1,14 +1,13 @@
 //! Keeps `<bits/stdc++.h>` precompiled, for each compiler and set of flags.
 //!
 //! It is offered through the include path, so only a source that includes it gets it, and GCC itself
-//! checks that it fits. Making it takes longer than a whole build, so that happens after a verdict,
-//! and only once a second run shows that the user is editing such a source.
+//! checks that it fits.
 
 use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::cache::{Cache, Entry, Key};
+use super::cache::{Cache, Key};
 use super::workshop::Workshop;
 
 const NAME: &str = "bits/stdc++.h";
@@ -28,21 +27,8 @@ impl Header {
             && text.split_once(NAME).is_some_and(|(before, _)| !before.contains("pragma"))
     }
 
-    fn key(&self) -> Key {
+    pub fn key(&self) -> Key {
         Key::default().with(NAME).with(format!("{:?}", self.command)).with(&self.compiler_identity)
-    }
-
-    pub fn find(&self, cache: &Cache) -> Option<Entry> {
-        cache.find(&self.key())
-    }
-
-    /// Notes that this run could have used the header, and tells whether an earlier one could too.
-    pub fn was_wanted_before(&self, cache: &Cache) -> Result<bool> {
-        let key = self.key().with("wanted");
-        if cache.find(&key).is_some() {
-            return Ok(true);
-        }
-        cache.publish(&key, &Workshop::open(cache)?.product, Vec::new()).map(|_| false)
     }
 
     pub fn precompile(&self, cache: &Cache) -> Result<()> {

@@ -2,11 +2,13 @@
 
 mod build;
 pub mod cache;
+mod class_archive;
 mod compile;
 mod header;
 mod java;
 mod language;
 mod launch;
+mod shortcut;
 mod source;
 mod template;
 mod tool;
@@ -21,9 +23,9 @@ use anyhow::{Result, bail};
 
 use build::Build;
 use cache::{Cache, Entry};
-use header::Header;
 use language::{Family, Language};
 pub use language::{Languages, canonical_name};
+use shortcut::Shortcut;
 use source::Source;
 use tool::{MissingTool, Tool};
 
@@ -83,15 +85,15 @@ pub struct Program {
     pub launch: Launch,
     server: Option<Launch>,
     server_distrusted: AtomicBool,
-    /// Held so that no other harness evicts the build while it runs.
-    _entry: Option<Entry>,
+    /// Held so that no other harness evicts them while it runs.
+    _entries: Vec<Entry>,
 }
 
 impl Program {
-    fn new(launch: Launch, server: Option<Launch>, entry: Option<Entry>) -> Program {
+    fn new(launch: Launch, server: Option<Launch>, entries: Vec<Entry>) -> Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Program { id, launch, server, server_distrusted: AtomicBool::new(false), _entry: entry }
+        Program { id, launch, server, server_distrusted: AtomicBool::new(false), _entries: entries }
     }
 
     /// How to start this program as a fork server, if it can be one.
@@ -109,12 +111,12 @@ type ToolSlot = Arc<OnceLock<Result<Tool, MissingTool>>>;
 pub struct Toolchain {
     pub cache: Cache,
     tools: Mutex<HashMap<(String, Vec<String>), ToolSlot>>,
-    missed_headers: Mutex<Vec<Header>>,
+    missed: Mutex<Vec<Shortcut>>,
 }
 
 impl Toolchain {
     pub fn open() -> Result<Toolchain> {
-        Ok(Toolchain { cache: Cache::open()?, tools: Mutex::default(), missed_headers: Mutex::default() })
+        Ok(Toolchain { cache: Cache::open()?, tools: Mutex::default(), missed: Mutex::default() })
     }
 
     /// The inner error is the source's fault, and the outer one is not.
@@ -147,26 +149,5 @@ impl Toolchain {
         let key = (language.name.clone(), language.command.clone());
         let slot = Arc::clone(self.tools.lock().unwrap().entry(key).or_default());
         slot.get_or_init(|| Tool::find(language, &self.cache.workshop)).clone()
-    }
-
-    fn header(&self, header: Header) -> Option<Entry> {
-        let entry = header.find(&self.cache);
-        let mut missed = self.missed_headers.lock().unwrap();
-        if entry.is_none() && !missed.contains(&header) {
-            missed.push(header);
-        }
-        entry
-    }
-
-    /// Does, once the verdict is out, the work that makes later builds faster.
-    /// `eager` does it even for a header that no earlier run wanted.
-    pub fn prepare_for_next_time(&self, eager: bool, announce: impl Fn()) -> Result<()> {
-        for header in self.missed_headers.lock().unwrap().drain(..) {
-            if eager || header.was_wanted_before(&self.cache)? {
-                announce();
-                header.precompile(&self.cache)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -15,16 +15,17 @@ const OUT_OF_MEMORY: [&str; 5] = [
     "memory allocation of",
 ];
 
-const LIKELY_CAUSES: [(&str, &str); 11] = [
+const LIKELY_CAUSES: [(&str, &str); 12] = [
+    ("Assertion", "an assertion failed"),
+    ("terminate called", "an exception was not caught"),
+    ("AddressSanitizer: ABRT", "it called abort()"),
     ("AddressSanitizer", "AddressSanitizer found a bad memory access"),
     ("runtime error: ", "a run-time check failed"),
     ("has overflowed its stack", "the stack overflowed"),
     ("StackOverflowError", "the stack overflowed"),
     ("Maximum call stack", "the stack overflowed"),
     ("RecursionError", "recursion went past Python's limit, which sys.setrecursionlimit raises"),
-    ("Assertion", "an assertion failed"),
     ("panicked at", "the program panicked"),
-    ("terminate called", "an exception was not caught"),
     ("Traceback (most recent call last)", "an exception was not caught"),
     ("Exception in thread", "an exception was not caught"),
 ];
