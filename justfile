@@ -1,6 +1,10 @@
 set positional-arguments
 
-cargo-run := "cargo run --quiet --release --locked --manifest-path " + quote(justfile_directory() / "Cargo.toml")
+# The first build takes minutes, so it shows its progress.
+[private]
+quiet := if path_exists(justfile_directory() / "target/release/judge") == "true" { "--quiet" } else { "" }
+[private]
+cargo-run := "cargo run " + quiet + " --release --locked --manifest-path " + quote(justfile_directory() / "Cargo.toml")
 
 [private]
 default:
