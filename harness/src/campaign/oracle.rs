@@ -100,7 +100,11 @@ impl Oracle {
         if start == Start::Forked {
             return self.ask(index, worker, rules, input, patience, Start::Fresh);
         }
-        let (name, cause) = (reference.name.clone(), format!("failed: {}", trial.message));
+        let (name, mut cause) = (reference.name.clone(), format!("failed: {}", trial.message));
+        if input.parsed.is_some() && bulk.values > 16 {
+            cause +=
+                "\nif it is meant for smaller inputs, say so with --set, or with its `set` in problem.toml";
+        }
         Err(Fault {
             role: Role::Reference,
             name,

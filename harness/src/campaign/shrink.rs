@@ -20,7 +20,7 @@ use crate::verdict::Verdict;
 /// With only a generator, how many more of its inputs are looked through for a smaller failure.
 const FURTHER_CASES: u64 = 200;
 
-/// A TLE on fewer values than this is more likely an endless loop than a slow algorithm.
+/// A TLE with fewer values than this in each subcase is more likely an endless loop than a slow algorithm.
 const SMALL: u64 = 1000;
 
 /// A brute force over bit masks overflows from this many values on, and then answers fast and wrongly.
@@ -98,7 +98,7 @@ impl Campaign<'_> {
         let limit = self.limits.cpu;
         match failure.examined.trial.verdict {
             // The margin keeps the result from being a TLE only some of the time.
-            Verdict::Tle if failure.input.load.values < SMALL => vec![limit / 20, limit + limit / 4],
+            Verdict::Tle if failure.input.load.bulk.values < SMALL => vec![limit / 20, limit + limit / 4],
             Verdict::Tle => vec![limit + limit / 4],
             // A second attempt follows only if a fork misled the first.
             _ => vec![limit.min(failure.examined.trial.run.usage.cpu * 10 + Duration::from_millis(200)); 2],
