@@ -134,7 +134,7 @@ fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
         format!("{lead}\nint main() {{ std::cout << std::vector<int>({value}).size(); }}")
     };
     let sandbox = Sandbox::empty().with_own_cache();
-    wrap_compiler(&sandbox, "cpp", r#"g++ -H "$@" 2> "$here/headers" || ! tail "$here/headers" >&2"#);
+    wrap_compiler(&sandbox, "cpp", r#"g++ -H "$@" 2> "$here/headers" || ! grep error "$here/headers" >&2"#);
     for (value, precompiles, uses) in [(1, 0, false), (2, 1, false), (3, 1, true)] {
         sandbox.write("a.cpp", program("#include <bits/stdc++.h>\n#include <bits/stdc++.h>", value));
         assert_eq!(output(&sandbox, "a.cpp"), value.to_string());
