@@ -17,6 +17,8 @@ pub struct Catch {
     pub index: u64,
     pub input: Candidate,
     pub examined: Examined,
+    /// This case alone. It counts only once the catch is known to stand.
+    pub tally: Tally,
 }
 
 enum Finding {
@@ -141,8 +143,13 @@ impl<'a> Hunt<'a> {
             }
             examined = campaign.confirm(worker, self.solution, &input, examined)?;
         }
-        self.count(&input, &examined, tally);
-        Ok((!examined.trial.passed()).then_some(Catch { index, input, examined }))
+        if examined.trial.passed() {
+            self.count(&input, &examined, tally);
+            return Ok(None);
+        }
+        let mut tally = Tally::default();
+        self.count(&input, &examined, &mut tally);
+        Ok(Some(Catch { index, input, examined, tally }))
     }
 
     fn count(&self, input: &Candidate, Examined { trial, answer, .. }: &Examined, tally: &mut Tally) {

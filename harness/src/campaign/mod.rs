@@ -137,7 +137,7 @@ impl Campaign<'_> {
             self.plan.time.filter(|_| outcome.entrant.is_meant_to_pass() || !self.plan.time_is_a_default);
         let hunt = Hunt::new(self, solution, shard, time)?;
         let tally = outcome.tally.insert(Tally::default());
-        while let Some(Catch { index, input, examined }) = hunt.run(tally)? {
+        while let Some(Catch { index, input, examined, tally: own }) = hunt.run(tally)? {
             let (values, subcases) = (input.load.values, input.subcases());
             // Nobody will read the input on which a wrong solution was duly caught.
             let is_expected = outcome.entrant.promise.permitted.contains(&examined.trial.verdict);
@@ -145,12 +145,12 @@ impl Campaign<'_> {
             let shrunk = self.shrink(solution, input, examined, Some((&hunt.supply, index)), budget)?;
             tally.dropped += shrunk.dropped;
             if shrunk.is_beyond_reference {
-                (tally.cases, tally.subcases) = (tally.cases - 1, tally.subcases - subcases);
                 tally.skipped += 1;
                 self.oracle.doubt(&shrunk.input);
                 self.warn(BEYOND_REFERENCE.to_owned());
                 continue;
             }
+            *tally = std::mem::take(tally).merge(own);
             let origin =
                 Origin::Generated { case: index + 1, subcase: shrunk.subcase.map(|at| (at, subcases)) };
             outcome.failure = Some(self.failure(origin, values, shrunk)?);
