@@ -37,7 +37,7 @@ impl Entrant {
 /// A solution named on the command line is judged alone.
 pub fn all(folder: &Path, flags: &Settings, settings: &Settings, package: Option<&Package>) -> Vec<Entrant> {
     let named_by_user = !flags.solution.is_empty();
-    let entrant = |file: &Path, permitted, required| {
+    let entrant = |file: &Path, verdicts: &[Verdict]| {
         let name = match file.strip_prefix(folder) {
             _ if named_by_user => file,
             Ok(inside) if !inside.starts_with("..") => inside,
@@ -46,14 +46,12 @@ pub fn all(folder: &Path, flags: &Settings, settings: &Settings, package: Option
         Entrant {
             name: name.display().to_string(),
             source: Ok(file.to_owned()),
-            promise: Promise { permitted, required },
+            promise: Promise::of(verdicts),
         }
     };
-    let right = settings.solution.iter().map(|file| entrant(file, vec![Verdict::Ac], vec![Verdict::Ac]));
+    let right = settings.solution.iter().map(|file| entrant(file, &[Verdict::Ac]));
     let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
-    let wrong = wrong.iter().map(|Wrong { file, verdicts }| {
-        entrant(file, [&[Verdict::Ac], &verdicts[..]].concat(), verdicts.clone())
-    });
+    let wrong = wrong.iter().map(|Wrong { file, verdicts }| entrant(file, verdicts));
     let submissions =
         package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
     right.chain(wrong).chain(submissions.map(Entrant::from)).collect()

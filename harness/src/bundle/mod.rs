@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::diagnostic::Diagnostic;
+use crate::paths::folder_of;
 
 /// Far past any judge's limit on a submission. Files that each pull in the next twice get there fast.
 const MAX_BUNDLE_BYTES: usize = 16 << 20;
@@ -64,10 +65,6 @@ impl Reached {
 /// The same for every path that leads to one file.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
 }
 
 fn check_growth(path: &Path, bytes: usize, depth: usize) -> Result<()> {

@@ -142,7 +142,7 @@ impl Campaign<'_> {
             // Nobody will read the input on which a wrong solution was duly caught.
             let is_expected = outcome.entrant.promise.permitted.contains(&examined.trial.verdict);
             let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
-            let shrunk = self.shrink(solution, input, examined, Some((&hunt.supply, index)), budget)?;
+            let shrunk = self.shrink(solution, input, examined, &hunt.supply, index, budget)?;
             tally.dropped += shrunk.dropped;
             if shrunk.is_beyond_reference {
                 tally.skipped += 1;
@@ -189,13 +189,8 @@ impl Campaign<'_> {
         outcome.tests.push(TestResult::of(&name, &examined.trial));
         if !examined.trial.passed() {
             let values = input.load.values;
-            let shrunk = self.shrink(
-                solution,
-                input,
-                examined,
-                Some((&supply, 0)),
-                self.plan.time.unwrap_or(SHRINK_BUDGET),
-            )?;
+            let shrunk =
+                self.shrink(solution, input, examined, &supply, 0, self.plan.time.unwrap_or(SHRINK_BUDGET))?;
             outcome.failure = Some(self.failure(Origin::Given(name), values, shrunk)?);
         }
         Ok(())

@@ -78,7 +78,7 @@ impl Outcome {
     }
 
     pub fn is_as_promised(&self) -> bool {
-        !self.interrupted && !self.verdicts().is_empty() && self.entrant.keeps_promise(&self.verdicts())
+        !self.interrupted && self.entrant.keeps_promise(&self.verdicts())
     }
 
     fn verdicts(&self) -> Vec<Verdict> {

@@ -52,12 +52,14 @@ struct Shrinker<'a> {
 
 impl Campaign<'_> {
     /// On Ctrl-C or at the end of the budget, gives the best so far.
+    /// An input with no structure is bettered, if at all, by the cases of `supply` that follow `after`.
     pub(super) fn shrink(
         &self,
         solution: &Program,
         input: Candidate,
         examined: Examined,
-        further: Option<(&Supply, u64)>,
+        supply: &Supply,
+        after: u64,
         budget: Duration,
     ) -> Result<Shrunk> {
         self.emit(Event::Stage { doing: "shrinking", total: None });
@@ -76,10 +78,9 @@ impl Campaign<'_> {
         let mut shrunk = Shrunk { input, examined, subcase: None, dropped: 0, is_beyond_reference: false };
         for cpu in self.probing_times(&shrunk) {
             shrinker.limits = Limits { cpu, wall: self.limits.wall.min(cpu * 2 + cpu / 2), ..self.limits };
-            match (&self.description, &shrunk.input.parsed, further) {
-                (Some(description), Some(parsed), _) => shrunk.subcase = shrinker.edit(description, parsed),
-                (_, _, Some((supply, after))) => shrinker.search(supply, after, &shrunk.input),
-                _ => {}
+            match (&self.description, &shrunk.input.parsed) {
+                (Some(description), Some(parsed)) => shrunk.subcase = shrinker.edit(description, parsed),
+                _ => shrinker.search(supply, after, &shrunk.input),
             }
             match shrinker.confirmed_best()? {
                 Confirmed::Yes(best) => (shrunk.input, shrunk.examined) = *best,

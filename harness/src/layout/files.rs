@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::text;
+use crate::{paths, text};
 
 /// Hidden files, and what archivers and file managers leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
@@ -49,7 +49,7 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The folder that holds a file: `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    paths::or_here(paths::folder_of(file))
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -68,7 +68,7 @@ pub struct Helper {
 }
 
 impl Helper {
-    pub(super) fn new(protocol: Protocol, source: PathBuf) -> Self {
+    pub fn new(protocol: Protocol, source: PathBuf) -> Self {
         Self { protocol, source, args: Vec::new() }
     }
 }
@@ -101,7 +101,7 @@ impl Promise {
         [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
 
     /// Some test gets one of these verdicts, and every other test does too, or passes.
-    pub(super) fn of(required: &[Verdict]) -> Self {
+    pub fn of(required: &[Verdict]) -> Self {
         let others = required.iter().copied().filter(|&verdict| verdict != Verdict::Ac);
         Self { permitted: [Verdict::Ac].into_iter().chain(others).collect(), required: required.into() }
     }

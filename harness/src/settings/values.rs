@@ -99,7 +99,7 @@ impl FromStr for Helper {
             Some(("kattis", file)) if !file.is_empty() => (Protocol::Kattis, file),
             _ => return Err("say which protocol the program speaks: `testlib:FILE` or `kattis:FILE`".into()),
         };
-        Ok(Helper { protocol, source: file.into(), args: Vec::new() })
+        Ok(Helper::new(protocol, file.into()))
     }
 }
 

@@ -93,11 +93,7 @@ impl Entry {
 
     fn is_sound(&self) -> bool {
         // It may have been evicted, and its name reused, while we waited for the lock.
-        let in_place = self
-            .lock
-            .metadata()
-            .is_ok_and(|own| Stamp::of(&self.path).is_some_and(|at| at.inode == own.ino()));
-        in_place
+        is_still_at(&self.lock, &self.path)
             && Manifest::read(&self.path).is_some_and(|Manifest { bytes, dependencies }| {
                 bytes == bytes_in(&self.path)
                     && dependencies.iter().all(|(path, stamp)| stamp.is_some() && *stamp == Stamp::of(path))
@@ -191,12 +187,14 @@ impl Cache {
     /// Leaves alone an entry that is in use. One that is half removed is unsound, so never found.
     fn evict(&self, path: &Path) {
         let Ok(lock) = File::open(path) else { return };
-        let in_place =
-            || lock.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()));
-        if lock.try_lock().is_ok() && in_place() {
+        if lock.try_lock().is_ok() && is_still_at(&lock, path) {
             let _ = fs::remove_dir_all(path);
         }
     }
+}
+
+fn is_still_at(folder: &File, path: &Path) -> bool {
+    folder.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()))
 }
 
 fn dated(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
