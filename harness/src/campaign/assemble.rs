@@ -13,13 +13,14 @@ use super::reach::Reach;
 use super::supply::GeneratorProgram;
 use super::{Campaign, Event, Observer, Outcome, Plan};
 use crate::description::Description;
-use crate::entrant::Entrant;
-use crate::layout::{Checker, Helper, Protocol};
+use crate::exec::{Limits, MB};
 use crate::problem::Problem;
-use crate::process::{Limits, MB};
+use crate::problem::formats::{Checker, Helper, Protocol};
+use crate::problem::settings;
+use crate::problem::submission::Entrant;
+use crate::support::interrupt;
 use crate::toolchain::{CompileError, Program, Recipe, Toolchain};
 use crate::trial::{Fault, HelperProgram, Role, Rules};
-use crate::{interrupt, settings};
 
 const HELPER_TIME: Duration = Duration::from_secs(10);
 const HELPER_MEMORY: u64 = 2048 * MB;
@@ -176,7 +177,7 @@ impl Shelf {
     fn new(orders: &[(Role, PathBuf)], builds: Vec<Built>, limits: Limits) -> Result<Shelf> {
         let mut programs: HashMap<Role, Vec<_>> = HashMap::new();
         for (&(role, ref file), built) in orders.iter().zip(builds) {
-            let name = crate::paths::tidy(file).display().to_string();
+            let name = crate::support::paths::tidy(file).display().to_string();
             match built.with_context(|| format!("cannot build the {role} {name}"))? {
                 Ok(program) => programs.entry(role).or_default().insert(0, (name, program)),
                 Err(CompileError { log }) => bail!(Fault::of_build(role, name, log)),

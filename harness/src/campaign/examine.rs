@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::Campaign;
 use super::oracle::{Answer, Patience};
 use super::supply::Candidate;
-use crate::blob::Blob;
+use crate::problem::verdict::Verdict;
+use crate::support::blob::Blob;
 use crate::toolchain::Program;
 use crate::trial::{Case, Fault, Role, Start, Trial, Worker};
-use crate::verdict::Verdict;
 
 /// Above this size a fork saves nothing that matters, and a new process measures more truly.
 const LARGEST_FORKED_INPUT: u64 = 256 << 10;

@@ -9,7 +9,7 @@ use super::examine::Examined;
 use super::oracle::Patience;
 use super::supply::{Candidate, Supply, Ticket};
 use super::{Campaign, Event, Shard, Tally};
-use crate::interrupt::{self, Interrupted};
+use crate::support::interrupt::{self, Interrupted};
 use crate::toolchain::Program;
 use crate::trial::{Start, Worker};
 

@@ -31,12 +31,12 @@ use supply::GeneratorProgram;
 pub use supply::{Candidate, Supply, Ticket};
 pub use tally::Tally;
 
-use crate::blob::Blob;
 use crate::description::{Description, Spacing};
-use crate::entrant::Entrant;
-use crate::interrupt::{self, Interrupted};
+use crate::exec::Limits;
 use crate::problem::Problem;
-use crate::process::Limits;
+use crate::problem::submission::Entrant;
+use crate::support::blob::Blob;
+use crate::support::interrupt::{self, Interrupted};
 use crate::toolchain::Program;
 use crate::trial::{HelperProgram, Rules, Start, Worker};
 

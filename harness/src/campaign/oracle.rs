@@ -8,12 +8,12 @@ use anyhow::Result;
 
 use super::reach::{Load, Reach};
 use super::supply::Candidate;
-use crate::blob::Blob;
 use crate::description::{Description, Spacing};
-use crate::process::Limits;
+use crate::exec::Limits;
+use crate::problem::verdict::Verdict;
+use crate::support::blob::Blob;
 use crate::toolchain::Program;
 use crate::trial::{Case, Fault, Role, Rules, Start, Worker, explain};
-use crate::verdict::Verdict;
 
 pub struct Oracle {
     pub references: Vec<Reference>,

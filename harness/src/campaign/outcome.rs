@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::Tally;
-use crate::blob::{Blob, EMPTY};
-use crate::entrant::Entrant;
-use crate::process::Usage;
+use crate::exec::Usage;
+use crate::problem::submission::Entrant;
+use crate::problem::verdict::Verdict;
+use crate::support::blob::{Blob, EMPTY};
 use crate::trial::Trial;
-use crate::verdict::Verdict;
 
 pub struct Outcome {
     pub entrant: Entrant,

@@ -11,11 +11,11 @@ use super::oracle::Patience;
 use super::supply::{Candidate, Supply, Ticket};
 use super::{Campaign, Event};
 use crate::description::{Description, Input, Probe};
-use crate::interrupt::{self, Interrupted};
-use crate::process::Limits;
+use crate::exec::Limits;
+use crate::problem::verdict::Verdict;
+use crate::support::interrupt::{self, Interrupted};
 use crate::toolchain::Program;
 use crate::trial::{Case, Worker};
-use crate::verdict::Verdict;
 
 /// With only a generator, how many more of its inputs are looked through for a smaller failure.
 const FURTHER_CASES: u64 = 200;

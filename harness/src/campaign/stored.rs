@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use super::oracle::Patience;
 use super::supply::Candidate;
 use super::{Campaign, Event, Failure, Origin, Outcome, Shard, TestResult};
-use crate::blob::Blob;
-use crate::interrupt::Interrupted;
-use crate::layout::StoredTest;
-use crate::process::Limits;
+use crate::exec::Limits;
+use crate::problem::formats::StoredTest;
+use crate::support::blob::Blob;
+use crate::support::interrupt::Interrupted;
 use crate::toolchain::Program;
 use crate::trial::{Case, Start, Worker};
 

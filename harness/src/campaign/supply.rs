@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 
 use super::reach::Load;
 use super::{Campaign, Shard};
-use crate::blob::{Blob, EMPTY};
 use crate::description::{Bulk, Description, Input, Sizes, Spacing};
-use crate::diagnostic::Diagnostic;
+use crate::support::blob::{Blob, EMPTY};
+use crate::support::diagnostic::Diagnostic;
 use crate::toolchain::Program;
 use crate::trial::{Call, Fault, Role, Ruling, Start, Worker};
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::blob::Blob;
-use crate::process::Usage;
+use crate::exec::Usage;
+use crate::support::blob::Blob;
 
 const ANSWERS_KEPT: usize = 64;
 const LONGEST_ANSWER: usize = 24;

@@ -10,7 +10,7 @@ mod tests;
 
 use std::io::{self, BufRead};
 
-use crate::text::escape;
+use crate::support::text::escape;
 use cursor::{Cursor, is_space};
 
 /// How much of a token a message shows.

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::{Comparison, Spacing, Tolerance};
+use crate::support::text;
 
 const NAMES: [&str; 6] = ["tokens", "nocase", "lines", "exact", "float:1e-6", "kattis"];
 const KATTIS_FLAGS: [&str; 5] = [
@@ -87,11 +88,8 @@ fn tolerance(text: &str) -> Result<Tolerance, String> {
 }
 
 fn unknown(word: &str, kind: &str, known: &[&str]) -> String {
-    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), name);
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.8 => {
-            format!("`{word}` is not {kind}; did you mean `{nearest}`?")
-        }
-        _ => format!("`{word}` is not {kind}; those are {}", known.join(", ")),
+    match text::nearest_name(word, known.iter().copied()) {
+        Some(nearest) => format!("`{word}` is not {kind}; did you mean `{nearest}`?"),
+        None => format!("`{word}` is not {kind}; those are {}", known.join(", ")),
     }
 }

@@ -28,7 +28,7 @@ mod walk;
 
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use crate::support::diagnostic::Diagnostic;
 use enumerate::Enumeration;
 use generate::Largest;
 pub use generate::Sizes;

@@ -4,7 +4,7 @@ use super::expr::{Env, Expr, FieldId, Part, Slot};
 use super::interval::Interval;
 use super::obstacle::{Cause, Obstacle, Span};
 use super::options::Options;
-use crate::diagnostic::Diagnostic;
+use crate::support::diagnostic::Diagnostic;
 
 pub type RuleId = usize;
 

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use crate::process::MB;
-use crate::units;
+use crate::exec::MB;
+use crate::support::units;
 
 const DEFAULT_CAP: u64 = 2048 * MB;
 /// How the name of every entry and scratch folder begins.

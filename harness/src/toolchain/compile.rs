@@ -13,7 +13,7 @@ use super::shortcut::Shortcut;
 use super::source::{self, StandIn};
 use super::tool;
 use super::workshop::Workshop;
-use crate::process;
+use crate::exec;
 
 const LINKER_SIGNS: [&str; 3] = ["collect2", "linker command", "linking with"];
 
@@ -111,7 +111,7 @@ impl Build<'_> {
     fn linkings(&self) -> Vec<Linking> {
         let native = matches!(self.language.family, Family::C | Family::Cpp | Family::Rust);
         let sanitized = self.flags().iter().any(|flag| flag.to_string_lossy().contains("sanitize"));
-        match (native && !FORK_SERVER_OBJECT.is_empty(), sanitized || !process::threads_link_statically()) {
+        match (native && !FORK_SERVER_OBJECT.is_empty(), sanitized || !exec::threads_link_statically()) {
             (true, false) => vec![Linking::StaticWithServer, Linking::WithServer, Linking::Plain],
             (true, true) => vec![Linking::WithServer, Linking::Plain],
             (false, _) => vec![Linking::Plain],

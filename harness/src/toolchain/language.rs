@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::settings::LanguageSettings;
+use super::settings::LanguageSettings;
 
 /// What a language needs beyond its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::language::Family;
 use super::shortcut::Shortcut;
 use super::source::StandIn;
 use super::{Program, java, tool};
-use crate::process::{Launch, MB};
+use crate::exec::{Launch, MB};
 
 const FORK_SERVER_SCRIPT: &str = include_str!("fork_server.py");
 

@@ -1,6 +1,7 @@
 //! Makes a source file in any language into a program that can be run.
 
 mod build;
+pub mod bundle;
 pub mod cache;
 mod class_archive;
 mod compile;
@@ -8,6 +9,7 @@ mod header;
 mod java;
 mod language;
 mod launch;
+mod settings;
 mod shortcut;
 mod source;
 mod template;
@@ -25,12 +27,13 @@ use build::Build;
 use cache::{Cache, Entry};
 use language::{Family, Language};
 pub use language::{Languages, canonical_name};
+pub use settings::LanguageSettings;
 use shortcut::Shortcut;
 use source::Source;
 use tool::{MissingTool, Tool};
 
-use crate::bundle::Syntax;
-use crate::process::Launch;
+use crate::exec::Launch;
+use crate::toolchain::bundle::Syntax;
 
 /// How to build, whatever the source.
 #[derive(Clone, Debug)]

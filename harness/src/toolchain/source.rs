@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 
 use super::language::{Family, Language};
 use super::{java, syntax_of};
-use crate::{bundle, text};
+use crate::support::text;
+use crate::toolchain::bundle;
 
 pub struct Source {
     pub path: PathBuf,

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Dependencies, Stamp};
-use crate::process::{Launch, Limits, MB, Runner};
+use crate::exec::{Launch, Limits, MB, Runner};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;
@@ -80,7 +80,7 @@ impl Workshop {
     pub fn dependencies(&self, rule_file: &Path, known: &[PathBuf]) -> Dependencies {
         let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
         // A precompiled header also lists the source that it had in its own workshop.
-        let workshops = crate::paths::folder_of(self.runner.folder());
+        let workshops = crate::support::paths::folder_of(self.runner.folder());
         let listed = prerequisites(&fs::read(rule_file).unwrap_or_default());
         let stamped = listed
             .into_iter()

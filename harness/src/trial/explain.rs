@@ -3,8 +3,8 @@
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
-use crate::process::{Limit, Limits, MB, Run};
-use crate::verdict::Verdict;
+use crate::exec::{Limit, Limits, MB, Run};
+use crate::problem::verdict::Verdict;
 
 /// What a runtime prints when it runs out of memory by its own count.
 const OUT_OF_MEMORY: [&str; 5] = [

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::explain;
-use crate::blob::Blob;
-use crate::process::{Limits, Run};
+use crate::exec::{Limits, Run};
+use crate::support::blob::Blob;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {

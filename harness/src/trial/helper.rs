@@ -8,10 +8,10 @@ use anyhow::Result;
 use super::Case;
 use super::fault::{Fault, Role};
 use super::worker::{Call, Start, Worker};
-use crate::blob::{Blob, EMPTY};
-use crate::layout::Protocol;
-use crate::process::{Conversation, Limits, Run, Runner};
-use crate::text;
+use crate::exec::{Conversation, Limits, Run, Runner};
+use crate::problem::formats::Protocol;
+use crate::support::blob::{Blob, EMPTY};
+use crate::support::text;
 use crate::toolchain::Program;
 
 const INPUT: &str = "input";

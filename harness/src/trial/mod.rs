@@ -11,13 +11,13 @@ pub use fault::{Fault, Role};
 pub use helper::{HelperProgram, Ruling};
 pub use worker::{Call, Start, Worker};
 
-use crate::blob::{Blob, EMPTY};
 use crate::compare::{Comparison, Difference};
-use crate::layout::Protocol;
-use crate::process::{Limit, Limits, Run};
-use crate::settings::FileIo;
+use crate::exec::{Limit, Limits, Run};
+use crate::problem::formats::Protocol;
+use crate::problem::settings::FileIo;
+use crate::problem::verdict::Verdict;
+use crate::support::blob::{Blob, EMPTY};
 use crate::toolchain::Program;
-use crate::verdict::Verdict;
 
 /// How a problem's outputs are obtained and judged.
 pub struct Rules {

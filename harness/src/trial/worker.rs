@@ -8,8 +8,8 @@ use std::sync::{Arc, RwLock};
 
 use anyhow::Result;
 
-use crate::blob::Blob;
-use crate::process::{Conversation, Job, Launch, Limits, Party, Run, Runner, converse};
+use crate::exec::{Conversation, Job, Launch, Limits, Party, Run, Runner, converse};
+use crate::support::blob::Blob;
 use crate::toolchain::Program;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

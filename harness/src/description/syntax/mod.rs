@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashSet};
 use super::expr::{Expr, FieldId, Part};
 use super::model::{Field, Item, Kind, Pattern, Program, Range, Role, RuleId};
 use super::obstacle::Span;
-use crate::diagnostic::Diagnostic;
+use crate::support::diagnostic::Diagnostic;
 use scanner::{Parsed, Scanner, fail};
 pub use setting::apply_setting;
 

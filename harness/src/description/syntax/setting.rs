@@ -8,7 +8,7 @@ use crate::description::expr::Expr;
 use crate::description::interval::Interval;
 use crate::description::model::{Field, Kind, Pattern, Program};
 use crate::description::outlook::Outlook;
-use crate::diagnostic::Diagnostic;
+use crate::support::diagnostic::Diagnostic;
 
 const EXAMPLE: &str = "a setting looks like `n=1..8` or `n=5`";
 

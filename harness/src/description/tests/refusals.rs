@@ -2,7 +2,7 @@
 
 use super::parse;
 use crate::description::{Description, Sizes};
-use crate::diagnostic::Diagnostic;
+use crate::support::diagnostic::Diagnostic;
 
 fn refusal(source: &str) -> Diagnostic {
     Description::parse(source, "--input").err().unwrap_or_else(|| panic!("{source} was accepted"))

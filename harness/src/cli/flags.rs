@@ -1,0 +1,306 @@
+//! The command line: flags only. They are checked where they are used.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use globset::{Glob, GlobSetBuilder};
+
+use crate::campaign::{Plan, Shard};
+use crate::cli::report::Replay;
+use crate::cli::sg;
+use crate::description::Sizes;
+use crate::problem::settings::{Settings, Time};
+
+macro_rules! examples {
+    ($($line:literal),+) => { concat!("Example:", $("\n  ", $line),+) };
+}
+
+/// Tests contest solutions against a slow reference, and shrinks a wrong answer to its smallest input
+#[derive(Parser)]
+#[command(name = "judge", version, max_term_width = 100)]
+#[command(before_help = examples!("judge stress sol.cpp --reference brute.py --input 'n: 1..2e5; a[n]: -1e9..1e9'"))]
+#[command(after_help = "A TARGET is a problem's id, a problem's folder, or a source file.\n\
+                        Exit codes: 0 as expected, 1 a solution failed, 2 no verdict could be given, 130 interrupted.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the stored tests, then 2,000 generated cases, and check that each wrong solution is caught
+    #[command(before_help = examples!("judge test sol.cpp --tests samples/", "judge test bzoj1874"))]
+    Test {
+        /// With none: the problem in this folder, or else every problem
+        #[arg(value_name = "TARGET")]
+        targets: Vec<PathBuf>,
+        #[command(flatten)]
+        options: JudgeOptions,
+    },
+
+    /// Run generated cases until one fails, for up to 10 seconds, and shrink that one
+    #[command(before_help = examples!(
+        "judge stress sol.cpp --reference brute.py --input 'n: 1..2e5; a[n]: -1e9..1e9'",
+        "judge stress sol.py --reference brute.cpp --generator gen.py"
+    ))]
+    Stress {
+        #[arg(default_value = ".")]
+        target: PathBuf,
+        #[command(flatten)]
+        options: JudgeOptions,
+    },
+
+    /// Run once, on a file or the keyboard, with live output
+    #[command(before_help = examples!("judge run sol.cpp big.in --debug"))]
+    Run {
+        #[arg(default_value = ".")]
+        target: PathBuf,
+        /// The input; with none, standard input
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        build: BuildFlags,
+        #[command(flatten)]
+        settings: Settings,
+    },
+
+    /// Make a failing input small
+    #[command(before_help = examples!("judge shrink sol.cpp hack.txt --reference brute.py --input 'n: 1..2e5; a[n]: 1..1e9'"))]
+    Shrink {
+        target: PathBuf,
+        /// An input on which the solution fails
+        file: PathBuf,
+        #[command(flatten)]
+        options: JudgeOptions,
+    },
+
+    /// Print an input, or write many with their answers
+    #[command(before_help = examples!(
+        "judge gen --input 'n: 2..2e5; tree n { u v }' --size max",
+        "judge gen bzoj1874 --count 20 --out more-tests"
+    ))]
+    Gen(GenOptions),
+
+    /// Check the stored inputs against the description and the validator
+    #[command(before_help = examples!("judge validate --tests hack.txt --input 'n: 1..100; a[n]: 1..n' --strict"))]
+    Validate {
+        target: Option<PathBuf>,
+        /// Demand exact spacing and line ends too
+        #[arg(long)]
+        strict: bool,
+        /// Only the stored tests with these names; repeatable
+        #[arg(long, value_name = "GLOB")]
+        only: Vec<Glob>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+
+    /// Print the single file to submit
+    #[command(before_help = examples!("judge bundle sol.cpp --include ~/ac-library -o submit.cpp", "judge bundle hdu1846 --lang cpp"))]
+    Bundle {
+        #[arg(default_value = ".")]
+        target: PathBuf,
+        /// Which of the problem's solutions, such as rust or cpp [default: the first]
+        #[arg(long, value_name = "LANGUAGE")]
+        lang: Option<String>,
+        /// Write it here
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+
+    /// List the problems, with their judges and languages
+    #[command(before_help = examples!("judge list"))]
+    List {
+        /// Print a JSON object for each problem
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Make a problem folder to fill in
+    #[command(before_help = examples!("judge new abc370d --template ~/template.cpp"))]
+    New {
+        name: PathBuf,
+        /// The solution's first text [default: `template` in judge.toml]
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
+    },
+
+    /// Tabulate a game's Sprague-Grundy values, prove their period, and find winning moves
+    #[command(before_help = examples!("judge sg 1,3,4 --upto 30", "judge sg 0.77 --piles 7,6,9"))]
+    Sg(sg::Arguments),
+
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(before_help = examples!("judge listen --template ~/template.cpp"))]
+    Listen {
+        /// [default: the first free one that the extension tries]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// Each solution's first text [default: `template` in judge.toml]
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
+    },
+
+    /// Print a completion script for a shell
+    #[command(before_help = examples!("judge completions bash > ~/.local/share/bash-completion/completions/judge"))]
+    Completions { shell: clap_complete::Shell },
+
+    /// Print the manual page
+    #[command(before_help = examples!("judge man | man -l -", "judge man --out ~/.local/share/man/man1"))]
+    Man {
+        /// Write it here instead, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct JudgeOptions {
+    /// Stop after comparing this many generated cases
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
+    /// Stop generating cases after this long, such as 30s
+    #[arg(long, value_name = "TIME")]
+    pub time: Option<Time>,
+    #[command(flatten)]
+    pub inputs: InputFlags,
+    /// Only the stored tests with these names; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub only: Vec<Glob>,
+    /// Add the shrunk failure to the stored tests
+    #[arg(long)]
+    pub save: bool,
+    #[command(flatten)]
+    pub build: BuildFlags,
+    /// Start every run as a plain new process, never from a fork server
+    #[arg(long)]
+    pub fresh_process: bool,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
+    /// Print a JSON object for each solution, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct GenOptions {
+    pub target: Option<PathBuf>,
+    /// Make the first N cases of the seed
+    #[arg(long, value_name = "N")]
+    pub count: Option<NonZero<u64>>,
+    /// Make case K of the seed, as a report numbers it
+    #[arg(long, value_name = "K", conflicts_with_all = ["count", "exhaustive", "shard"])]
+    pub case: Option<NonZero<u64>>,
+    /// Write 1.in, 2.in, … here, with .ans files where a reference can answer
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub inputs: InputFlags,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args, Default)]
+pub struct InputFlags {
+    /// The same seed gives the same cases
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Narrow a range of the description, as in n=1..8; repeatable
+    #[arg(long, value_name = "NAME=RANGE")]
+    pub set: Vec<String>,
+    /// Only tiny cases, or only full-size ones
+    #[arg(long)]
+    pub size: Option<SizeFlag>,
+    /// Every valid input once, smallest first
+    #[arg(long, conflicts_with = "size")]
+    pub exhaustive: bool,
+    /// Only the K-th of N disjoint shares of the cases
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// How many to run at once [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct BuildFlags {
+    /// Build the solution with sanitizers and overflow checks
+    #[arg(long)]
+    pub debug: bool,
+    /// Define LOCAL in place of ONLINE_JUDGE
+    #[arg(long)]
+    pub local: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SizeFlag {
+    Small,
+    Max,
+}
+
+/// What `judge test` uses, and what shards agree on when none is given.
+pub const FIXED_SEED: u64 = 1;
+
+impl InputFlags {
+    /// A plan with no budget.
+    pub fn plan(&self, only: &[Glob]) -> Result<Plan> {
+        let clock = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or(Duration::ZERO);
+        let fresh_seed = u64::from(clock.subsec_micros());
+        let globs = only.iter().fold(&mut GlobSetBuilder::new(), |set, glob| set.add(glob.clone())).build();
+        Ok(Plan {
+            cases: None,
+            time: None,
+            time_is_a_default: false,
+            seed: self.seed.unwrap_or(if self.shard.is_some() || self.exhaustive {
+                FIXED_SEED
+            } else {
+                fresh_seed
+            }),
+            workers: self
+                .jobs
+                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            sizes: match self.size {
+                None => Sizes::Mixed,
+                Some(SizeFlag::Small) => Sizes::Small,
+                Some(SizeFlag::Max) => Sizes::Max,
+            },
+            set: self.set.clone(),
+            only: Some(globs.context("--only")?).filter(|_| !only.is_empty()),
+            exhaustive: self.exhaustive,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            fresh_process: false,
+        })
+    }
+}
+
+/// The long flags that were typed, with their values.
+pub fn typed_flags(matches: &ArgMatches) -> Replay {
+    let cli = Cli::command();
+    let Some((command, matches)) =
+        matches.subcommand().and_then(|(name, own)| Some((cli.find_subcommand(name)?, own)))
+    else {
+        return Replay::default();
+    };
+    let mut flags = Vec::new();
+    for argument in command.get_arguments() {
+        let id = argument.get_id().as_str();
+        if let (Some(long), Some(clap::parser::ValueSource::CommandLine)) =
+            (argument.get_long(), matches.value_source(id))
+        {
+            let values = matches.get_raw(id).into_iter().flatten();
+            flags.extend(values.map(|value| {
+                (long.to_owned(), argument.get_action().takes_values().then(|| value.to_owned()))
+            }));
+        }
+    }
+    Replay { flags }
+}

@@ -1,0 +1,96 @@
+//! `judge listen`: problems from the Competitive Companion browser extension.
+
+mod http;
+mod message;
+
+use std::io::{self, ErrorKind, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+
+use crate::cli::new::Template;
+use crate::support::{interrupt, text};
+use http::{Connection, Refusal};
+use message::Message;
+
+/// The extension posts each problem to all of these.
+const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+/// More wait in the listener's queue.
+const MAX_CLIENTS: usize = 16;
+/// How often a wait looks for an interrupt.
+const TICK: Duration = Duration::from_millis(50);
+const SAVED: Style = AnsiColor::Green.on_default().bold();
+const REFUSED: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Saves each problem as a new folder in the working directory, until interrupted.
+pub fn run(port: Option<u16>, template: Option<&Path>) -> Result<()> {
+    let template = Template::load(template)?;
+    let listener = bind(port)?;
+    listener.set_nonblocking(true)?;
+    writeln!(
+        anstream::stdout(),
+        "Listening on {} for Competitive Companion; Ctrl-C stops",
+        listener.local_addr()?
+    )?;
+    thread::scope(|scope| {
+        let mut clients = Vec::new();
+        while !interrupt::requested() {
+            clients.retain(|client: &thread::ScopedJoinHandle<_>| !client.is_finished());
+            match (clients.len() < MAX_CLIENTS).then(|| listener.accept()) {
+                Some(Ok((stream, _))) => clients.push(scope.spawn(|| serve(stream, &template))),
+                Some(Err(error)) if !is_passing(&error) => {
+                    return Err(error).context("cannot take a connection");
+                }
+                _ => thread::sleep(TICK),
+            }
+        }
+        Ok(())
+    })
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted | ErrorKind::ConnectionAborted)
+}
+
+fn bind(port: Option<u16>) -> Result<TcpListener> {
+    let on_loopback = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match port {
+        Some(port) => {
+            on_loopback(port).with_context(|| format!("cannot listen on port {port}; choose another"))
+        }
+        None => PORTS.into_iter().find_map(|port| on_loopback(port).ok()).context(
+            "all of Competitive Companion's ports are taken; add one in its options, and pass it as --port",
+        ),
+    }
+}
+
+/// A problem is saved even where nobody reads the report, so errors in reporting are dropped.
+fn serve(stream: TcpStream, template: &Template) {
+    let Ok(mut connection) = Connection::new(stream) else { return };
+    let Some(body) = connection.receive().transpose() else { return };
+    match body.and_then(|body| save(&body, template)) {
+        Ok((folder, summary)) => {
+            _ = writeln!(anstream::stdout(), "{SAVED}{folder}{SAVED:#}  {summary}");
+            connection.answer("200 OK", &folder);
+        }
+        Err(Refusal { status, reason }) => {
+            let reason = text::escape(reason.chars().take(300).collect::<String>().as_bytes());
+            _ = writeln!(anstream::stderr(), "{REFUSED}refused a request{REFUSED:#}: {reason}");
+            connection.answer(status, &reason);
+        }
+    }
+}
+
+/// The new folder's name, and a line about what it holds.
+fn save(body: &[u8], template: &Template) -> Result<(String, String), Refusal> {
+    let message: Message = serde_json::from_slice(body)
+        .map_err(|why| Refusal::malformed(format!("it is not a problem: {why}")))?;
+    let draft = message.draft(template).map_err(Refusal::malformed)?;
+    let folder = draft.write_as(Path::new(""), &message.folder_name());
+    let folder = folder.map_err(|error| Refusal::new("500 Internal Server Error", format!("{error:#}")))?;
+    Ok((folder.display().to_string(), message.summary()))
+}

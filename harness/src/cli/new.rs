@@ -1,0 +1,166 @@
+//! New problem folders. Nothing here replaces a file.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+const CPP_TEMPLATE: &str = "\
+#include <bits/stdc++.h>
+using namespace std;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+}
+";
+
+const BRUTE_FORCE: &str = r#""""The slowest answer that is plainly right. It needs to manage only tiny inputs."""
+
+import sys
+
+tokens = sys.stdin.read().split()
+sys.exit("brute.py is not written yet")
+"#;
+
+const SETTINGS_TO_FILL_IN: &str = r#"time_limit = "2s"
+memory_limit = "256MB"
+
+# Each NAME.in in this folder is a test, with NAME.ans as its answer.
+tests = "tests"
+
+# To test on generated cases too, describe the input and finish the brute force.
+# input = "n: 1..2e5; a[n]: -1e9..1e9"
+reference = "brute.py"
+
+# Outputs are compared token by token. For real numbers, or for several right answers:
+# checker = "float:1e-6"
+# checker = "testlib:checker.cpp"
+"#;
+
+/// The solution that a new problem starts with.
+pub struct Template {
+    extension: OsString,
+    /// `None` for the built-in one.
+    text: Option<Vec<u8>>,
+}
+
+impl Template {
+    pub fn load(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self { extension: "cpp".into(), text: None }) };
+        let text = fs::read(path).with_context(|| format!("cannot read the template {}", path.display()))?;
+        let extension = path.extension().with_context(|| {
+            format!("the template {} needs an extension that tells its language", path.display())
+        })?;
+        Ok(Self { extension: extension.into(), text: Some(text) })
+    }
+
+    /// The built-in template opens the input and output files that are named; the user's is copied as it is.
+    fn text(&self, [input, output]: [&str; 2]) -> Vec<u8> {
+        let streams =
+            [(input, "r", "stdin"), (output, "w", "stdout")].into_iter().filter(|s| !s.0.is_empty());
+        let reopened: String = streams
+            .map(|(name, mode, stream)| format!("    freopen({name:?}, \"{mode}\", {stream});\n"))
+            .collect();
+        let built_in = || CPP_TEMPLATE.replace("main() {\n", &format!("main() {{\n{reopened}")).into_bytes();
+        self.text.clone().unwrap_or_else(built_in)
+    }
+}
+
+/// A problem folder that is not written yet.
+pub struct Draft {
+    settings: String,
+    files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Draft {
+    /// `file_io` names the solution's input and output files; an empty name is the standard stream.
+    pub fn new(title: &str, template: &Template, file_io: [&str; 2]) -> Self {
+        let solution = Path::new("sol").with_extension(&template.extension);
+        let mut draft = Self { settings: String::new(), files: Vec::new() };
+        draft.set("title", title);
+        draft.set("solution", solution.to_string_lossy().as_ref());
+        if file_io != ["", ""] {
+            draft.set("file_io", file_io.to_vec());
+        }
+        draft.add_file(solution, template.text(file_io));
+        draft
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<toml::Value>) {
+        self.settings += &format!("{key} = {}\n", value.into());
+    }
+
+    /// Adds lines to problem.toml as they are.
+    pub fn add_settings(&mut self, lines: &str) {
+        self.settings += lines;
+    }
+
+    pub fn add_file(&mut self, name: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) {
+        self.files.push((name.into(), contents.into()));
+    }
+
+    /// Writes a new folder: `name`, or if that is taken, `name-2` and so on.
+    pub fn write_as(&self, parent: &Path, name: &str) -> Result<PathBuf> {
+        let (mut folder, mut copies) = (parent.join(name), 1);
+        while let Err(error) = fs::create_dir(&folder) {
+            ensure!(error.kind() == ErrorKind::AlreadyExists, "cannot create {}: {error}", folder.display());
+            copies += 1;
+            folder = parent.join(format!("{name}-{copies}"));
+        }
+        self.write_into(&folder).map(|()| folder)
+    }
+
+    /// The settings go last, so that a folder cut short is not taken for a problem.
+    fn write_into(&self, folder: &Path) -> Result<()> {
+        let create = |name: &Path, contents: &[u8]| {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| File::create_new(&path)?.write_all(contents))
+                .with_context(|| format!("cannot write {}", path.display()))
+        };
+        fs::create_dir_all(folder.join("tests"))
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        self.files.iter().try_for_each(|(name, contents)| create(name, contents))?;
+        create(Path::new("problem.toml"), self.settings.as_bytes())
+    }
+}
+
+/// A problem to fill in, in a folder that is new or empty.
+pub fn new_problem(folder: &Path, template: Option<&Path>) -> Result<()> {
+    let template = Template::load(template)?;
+    let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(is_free, "{} is already there; choose another name", folder.display());
+    let absolute = std::path::absolute(folder).context("the problem needs a name")?;
+    let mut draft =
+        Draft::new(&absolute.file_name().unwrap_or_default().to_string_lossy(), &template, ["", ""]);
+    draft.add_settings(SETTINGS_TO_FILL_IN);
+    draft.add_file("brute.py", BRUTE_FORCE);
+    draft.write_into(folder)?;
+    let next = "add samples to tests/, or describe the input in problem.toml";
+    Ok(writeln!(anstream::stdout(), "Created {}: {next}", folder.display())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::fixture::tree;
+
+    #[test]
+    fn a_new_problem_takes_the_template_and_replaces_nothing() {
+        let home = tree(&[("mine.rs", "fn main() {}")]);
+        let folder = home.path().join("round/\"a\"");
+        new_problem(&folder, Some(&home.path().join("mine.rs"))).unwrap();
+        let settings: toml::Table = fs::read_to_string(folder.join("problem.toml")).unwrap().parse().unwrap();
+        assert_eq!(
+            (settings["title"].as_str(), settings["solution"].as_str()),
+            (Some("\"a\""), Some("sol.rs"))
+        );
+        assert!(folder.join("tests").is_dir());
+
+        assert!(new_problem(&folder, None).unwrap_err().to_string().contains("already there"));
+        assert_eq!(fs::read(folder.join("sol.rs")).unwrap(), b"fn main() {}");
+    }
+}

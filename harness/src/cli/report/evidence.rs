@@ -1,0 +1,80 @@
+//! Writes a failure's files, never over earlier ones.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use crate::campaign::Failure;
+use crate::support::blob::Blob;
+use crate::support::paths;
+
+pub struct Evidence {
+    pub input: PathBuf,
+    pub expected: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+}
+
+impl Evidence {
+    pub fn of_input(name: &str, input: &Blob) -> Result<Evidence> {
+        let path = new_folder(name)?.join("failure.in");
+        input.save(&path)?;
+        Ok(Evidence { input: path, expected: None, output: None })
+    }
+
+    /// The input and the answer are named as a test, so that `--tests` can replay them.
+    pub fn of_failure(name: &str, failure: &Failure) -> Result<Evidence> {
+        let Failure { input, answer, trial, .. } = failure;
+        let input = Evidence::of_input(name, input)?.input;
+        let keep = |name: &str, blob: &Blob| {
+            blob.save(&input.with_file_name(name)).map(|()| input.with_file_name(name))
+        };
+        let expected = failure.answer_file().map(|answer| keep("failure.ans", answer)).transpose()?;
+        let expected = expected.filter(|_| answer.is_some());
+        let output = Some(keep("got.txt", &trial.run.stdout)?);
+        keep("stderr.txt", &trial.run.stderr[..].into())?;
+        if let Some(dialogue) = &trial.dialogue {
+            keep("dialogue.txt", &dialogue[..].into())?;
+        }
+        Ok(Evidence { input, expected, output })
+    }
+}
+
+/// Under `.judge`, or among the temporary files if the working directory is read-only.
+fn new_folder(name: &str) -> Result<PathBuf> {
+    let here = || {
+        fs::create_dir_all(".judge")?;
+        let mut candidates = (1..).map(|number: u64| Path::new(".judge").join(format!("{name}-{number}")));
+        let created = |folder: PathBuf| match fs::create_dir(&folder) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => None,
+            result => Some(result.map(|()| folder)),
+        };
+        candidates.find_map(created).expect("the numbers never end")
+    };
+    let elsewhere = |_: io::Error| {
+        tempfile::Builder::new().prefix("judge-failure-").tempdir().map(tempfile::TempDir::keep)
+    };
+    here().or_else(elsewhere).context("cannot make a folder for the failure's files")
+}
+
+/// Adds a failure to a folder of tests, unless it was added before, and gives its input's path.
+pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let mut saved =
+        (1..).map(|number: u64| folder.join(format!("found-{number}.in"))).take_while(|file| file.exists());
+    let text = failure.input.bytes()?;
+    if let Some(twin) = saved.find(|file| fs::read(file).is_ok_and(|old| old == *text)) {
+        return Ok(twin);
+    }
+    let is_free = |stem: &String| {
+        ["in", "ans", "out"].iter().all(|end| paths::named(folder, &format!("{stem}.{end}")).is_none())
+    };
+    let stem =
+        (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
+    let input = folder.join(format!("{stem}.in"));
+    failure.input.save(&input)?;
+    if let Some(answer) = failure.answer_file() {
+        answer.save(&input.with_extension("ans"))?;
+    }
+    Ok(input)
+}

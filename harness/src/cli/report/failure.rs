@@ -1,0 +1,76 @@
+//! One failure on one screen.
+
+use std::io;
+
+use super::style::{self, FAINT, STRONG, count, paint};
+use super::{Record, excerpt};
+use crate::campaign::{Failure, Origin, Outcome};
+use crate::problem::verdict::Verdict;
+use crate::support::paths;
+
+const LABEL_WIDTH: usize = 10;
+
+pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io::Result<String> {
+    let Failure { trial, input, answer, .. } = failure;
+    let name = paint(STRONG, style::name(&outcome.entrant.name));
+    let mut screen = format!(
+        "{} {name}, {}\n    {}\n\n",
+        style::verdict(trial.verdict),
+        origin(outcome, failure),
+        trial.message
+    );
+    screen += &labelled("input", &excerpt::beginning(input)?);
+    match (&trial.dialogue, answer, &trial.difference) {
+        (Some(dialogue), ..) => {
+            let mut lines = excerpt::ending(dialogue, 10);
+            lines.insert(0, paint(FAINT, "(> is the solution, < is the interactor)"));
+            screen += &labelled("dialogue", &lines);
+        }
+        (None, Some(answer), Some(difference)) => {
+            let [expected, got] = excerpt::around(difference, answer, &trial.run.stdout)?;
+            screen += &(labelled("expected", &expected) + &labelled("got", &got));
+        }
+        (None, ..) => {
+            if let Some(answer) = answer {
+                screen += &labelled("expected", &excerpt::beginning(answer)?);
+            }
+            screen += &labelled("got", &excerpt::beginning(&trial.run.stdout)?);
+        }
+    }
+    screen += &labelled(
+        "stderr",
+        &excerpt::crash_report(&trial.run.stderr, if trial.verdict == Verdict::Wa { 3 } else { 6 }),
+    );
+    screen += "\n";
+    if let Some(Record { evidence, replay }) = record {
+        if trial.verdict == Verdict::Re && !replay.contains(" --debug") {
+            screen += &labelled("hint", &["add --debug, which builds with checks that name the line".into()]);
+        }
+        screen += &labelled("saved in", &[style::path(paths::folder_of(&evidence.input))]);
+        screen += &format!("{} {}\n", paint(FAINT, "replay:  "), style::name(replay));
+    }
+    Ok(screen)
+}
+
+pub fn origin(outcome: &Outcome, failure: &Failure) -> String {
+    let mut text = match &failure.origin {
+        Origin::Stored(name) => format!("test {}", style::name(name)),
+        Origin::Given(name) => style::name(name),
+        Origin::Generated { case, subcase: None } => format!("case {case} of seed {}", outcome.seed),
+        Origin::Generated { case, subcase: Some((at, of)) } => {
+            format!("case {case} of seed {} (subcase {at} of {of})", outcome.seed)
+        }
+    };
+    if let Some((before, after)) = failure.shrunk.filter(|(before, after)| after < before) {
+        text += &format!(", shrunk from {} to {}", count(before, "value"), indicatif::HumanCount(after));
+    }
+    text
+}
+
+/// The lines, with the label beside the first.
+pub fn labelled(label: &str, lines: &[String]) -> String {
+    let margins = [paint(FAINT, format!("{label:LABEL_WIDTH$}"))]
+        .into_iter()
+        .chain(std::iter::repeat(" ".repeat(LABEL_WIDTH)));
+    margins.zip(lines).map(|(margin, line)| format!("{margin}{line}\n")).collect()
+}

@@ -1,0 +1,132 @@
+//! What people and programs are told.
+
+mod evidence;
+mod excerpt;
+mod failure;
+mod json;
+mod junit;
+mod progress;
+mod replay;
+pub mod style;
+mod terminal;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+
+use crate::campaign::{Campaign, Event, Outcome};
+use crate::problem::Problem;
+use crate::support::{paths, text};
+use crate::trial::Fault;
+use evidence::Evidence;
+pub use evidence::save_as_test;
+use junit::Junit;
+use progress::Progress;
+pub use replay::Replay;
+use style::{BAD, WARNING, paint};
+
+/// Where a failure's files are, and how to see it again.
+pub struct Record {
+    pub evidence: Evidence,
+    pub replay: String,
+}
+
+pub struct Reporter {
+    json: bool,
+    junit: Option<Junit>,
+    replay: Replay,
+    progress: Progress,
+}
+
+impl Reporter {
+    pub fn new(json: bool, junit: Option<PathBuf>, replay: Replay) -> Reporter {
+        Reporter { json, junit: junit.map(Junit::new), replay, progress: Progress::new() }
+    }
+
+    pub fn observe(&self, event: Event) {
+        self.progress.observe(event);
+    }
+
+    pub fn heading(&self, campaign: &Campaign) -> Result<()> {
+        self.say(&terminal::heading(campaign))
+    }
+
+    pub fn outcome(&self, problem: &Problem, outcome: &Outcome) -> Result<()> {
+        // A wrong solution that was duly caught leaves no files, unless a program may want to read them.
+        let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_promised());
+        let record = failure.map(|failure| {
+            let evidence = Evidence::of_failure(&problem.target.id, failure)?;
+            anyhow::Ok(Record {
+                replay: self.replay.command(problem, &outcome.entrant, failure, &evidence),
+                evidence,
+            })
+        });
+        let record = record.transpose()?;
+        if let Some(junit) = &self.junit {
+            junit.add(problem, outcome, record.as_ref());
+        }
+        if self.json {
+            return self.print(&format!("{}\n", json::outcome(problem, outcome, record.as_ref())));
+        }
+        self.print(&terminal::outcome(outcome, record.as_ref())?)
+    }
+
+    /// A line for people only.
+    pub fn say(&self, text: &str) -> Result<()> {
+        if self.json { Ok(()) } else { self.print(text) }
+    }
+
+    fn print(&self, text: &str) -> Result<()> {
+        self.progress.clear();
+        Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
+    }
+
+    /// Tells of something that kept a verdict from being given, and returns the words.
+    pub fn error(&self, error: &Error) -> String {
+        self.progress.clear();
+        let message = describe(error);
+        print_error(&message);
+        if let Some(junit) = &self.junit {
+            junit.add_error(&message);
+        }
+        message
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.progress.clear();
+        self.junit.as_ref().map_or(Ok(()), Junit::write)
+    }
+}
+
+/// An error as safe text. The input on which a helper program failed is shown and saved.
+pub fn describe(error: &Error) -> String {
+    let mut message = text::escape(format!("{error:#}").as_bytes());
+    let Some(fault) = error.downcast_ref::<Fault>() else { return message };
+    let mut details = String::new();
+    if let Some(input) = &fault.input {
+        details += &failure::labelled("input", &excerpt::beginning(input).unwrap_or_default());
+    }
+    details += &failure::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
+    if let Some(Ok(evidence)) =
+        fault.input.as_ref().map(|input| Evidence::of_input(&fault.role.to_string(), input))
+    {
+        details += &format!("the input is saved as {}", style::path(&paths::tidy(&evidence.input)));
+    }
+    message += &format!("\n{}", anstream::adapter::strip_str(&details));
+    message.trim_end().to_owned()
+}
+
+pub fn print_error(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{} {message}", paint(BAD, "error:"));
+}
+
+pub fn print_warning(message: &str) {
+    let _ =
+        writeln!(anstream::stderr(), "{} {}", paint(WARNING, "warning:"), text::escape(message.as_bytes()));
+}
+
+/// The last line of `--json` when the exit code is 2.
+pub fn print_json_error(message: &str) {
+    let _ = writeln!(io::stdout(), "{}", serde_json::json!({ "error": message }));
+}

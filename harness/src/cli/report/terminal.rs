@@ -1,0 +1,171 @@
+//! The report for people.
+
+use std::io;
+
+use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
+use super::{Record, failure};
+use crate::campaign::{Campaign, Outcome, Tally, TestResult};
+use crate::exec::Usage;
+use crate::problem::verdict::Verdict;
+use crate::support::text;
+use crate::trial::explain::{size, time};
+
+/// Of more stored tests than this, only the remarkable ones get a line.
+const LISTED_TESTS: usize = 20;
+const COMPILER_LINES: usize = 30;
+const ANSWERS_SHOWN: usize = 5;
+
+pub fn heading(campaign: &Campaign) -> String {
+    let problem = campaign.problem;
+    let title = problem
+        .title
+        .iter()
+        .filter(|title| **title != problem.target.id)
+        .map(|title| format!("{}  ", style::name(title)))
+        .collect::<String>();
+    let limits = paint(FAINT, format!("{}, {}", time(campaign.limits.cpu), size(campaign.limits.memory)));
+    let mut text = format!("{}  {title}{limits}\n", paint(STRONG, style::name(&problem.target.id)));
+    for note in &problem.notes {
+        text += &format!("{}\n", paint(FAINT, style::name(note)));
+    }
+    text
+}
+
+pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String> {
+    let name = style::name(&outcome.entrant.name);
+    let is_meant_to_pass = outcome.entrant.is_meant_to_pass();
+    if !is_meant_to_pass && outcome.is_as_promised() {
+        let how = match &outcome.failure {
+            Some(found) => format!("caught: {} on {}", found.trial.verdict, failure::origin(outcome, found)),
+            None => format!("{}, as allowed", outcome.verdict().unwrap_or(Verdict::Ac)),
+        };
+        return Ok(format!("{}  {name} {}\n", paint(GOOD, "ok"), paint(FAINT, how)));
+    }
+    if let Some(log) = &outcome.compile_error {
+        return Ok(format!(
+            "{} {} does not compile\n\n{}\n",
+            style::verdict(Verdict::Ce),
+            paint(STRONG, name),
+            compiler_log(log)
+        ));
+    }
+
+    let mut text = stored_tests(&outcome.tests);
+    if let Some(tally) = outcome.tally.as_ref().filter(|_| outcome.failure.is_none()) {
+        text += &generated_cases(outcome, tally);
+    }
+    if !text.is_empty() {
+        text.insert_str(0, &format!("{name}\n"));
+    }
+    for warning in &outcome.warnings {
+        text += &format!("{} {warning}\n", paint(WARNING, "warning:"));
+    }
+    if !is_meant_to_pass && !outcome.interrupted {
+        let promised: Vec<&str> =
+            outcome.entrant.promise.required.iter().map(|verdict| verdict.name()).collect();
+        let got = if outcome.failure.is_none() {
+            "was not caught".into()
+        } else {
+            format!("got {}", outcome.verdict().unwrap_or(Verdict::Ac))
+        };
+        text += &format!(
+            "{} {name} should get {}, but {got}\n",
+            paint(BAD, "not as promised:"),
+            promised.join(" or ")
+        );
+    }
+    if let Some(found) = &outcome.failure {
+        text += &format!("\n{}", failure::draw(outcome, found, record)?);
+    }
+    Ok(text)
+}
+
+fn compiler_log(log: &str) -> String {
+    let log = text::escape(log.trim_end().as_bytes());
+    let mut lines: Vec<String> =
+        log.lines().take(COMPILER_LINES).map(|line| line.chars().take(300).collect()).collect();
+    if let Some(more @ 1..) = log.lines().count().checked_sub(COMPILER_LINES) {
+        lines.push(paint(FAINT, format!("… and {}", count(more as u64, "more line"))));
+    }
+    lines.join("\n")
+}
+
+fn stored_tests(tests: &[TestResult]) -> String {
+    let is_listed =
+        |test: &&TestResult| tests.len() <= LISTED_TESTS || test.verdict != Verdict::Ac || test.close;
+    let listed: Vec<&TestResult> = tests.iter().filter(is_listed).take(LISTED_TESTS).collect();
+    let width = listed.iter().map(|test| style::name(&test.name).chars().count()).max().unwrap_or(0);
+    let mut text = String::new();
+    for TestResult { name, verdict, usage, close, .. } in &listed {
+        let cost = paint(FAINT, format!("{:>7} {:>9}", time(usage.cpu), size(usage.memory)));
+        let close = if *close { paint(WARNING, "  close to a limit") } else { String::new() };
+        text += &format!("  {} {:width$} {cost}{close}\n", style::verdict(*verdict), style::name(name));
+    }
+    if listed.len() < tests.len() {
+        for verdict in Verdict::ALL {
+            let alike = || tests.iter().filter(|test| test.verdict == verdict);
+            if let Some(peak) = alike().map(|test| test.usage).reduce(Usage::max) {
+                let share = format!(
+                    "{} of {}",
+                    indicatif::HumanCount(alike().count() as u64),
+                    count(tests.len() as u64, "test")
+                );
+                text += &format!("  {} {share} {}\n", style::verdict(verdict), at_most(peak));
+            }
+        }
+    }
+    text
+}
+
+fn at_most(peak: Usage) -> String {
+    paint(FAINT, format!("(at most {}, {})", time(peak.cpu), size(peak.memory)))
+}
+
+fn generated_cases(outcome: &Outcome, tally: &Tally) -> String {
+    let verdict = if tally.passed() > 0 { style::verdict(Verdict::Ac) } else { "   ".into() };
+    let cases = count(tally.passed(), "generated case");
+    let mut text = format!(
+        "  {verdict} {cases} of seed {} in {} {}\n",
+        outcome.seed,
+        time(outcome.spent),
+        at_most(tally.peak)
+    );
+    let notes = [
+        (tally.exhausted, "that is every valid input".to_owned()),
+        (tally.subcases > tally.cases, format!("they hold {}", count(tally.subcases, "subcase"))),
+        (tally.cases > 0 && tally.answers().1 > 0, answers(tally)),
+        (
+            tally.unchecked > 0,
+            paint(WARNING, "no reference: only time, memory and crashes were checked, not the answers"),
+        ),
+        (
+            tally.skipped > 0,
+            format!(
+                "{} skipped as beyond the reference, and run only for time, memory and crashes",
+                indicatif::HumanCount(tally.skipped)
+            ),
+        ),
+        (tally.dropped > 0, format!("{} dropped as invalid", count(tally.dropped, "input"))),
+        (tally.close > 0, paint(WARNING, format!("{} came close to a limit", count(tally.close, "case")))),
+    ];
+    for (_, note) in notes.iter().filter(|(applies, _)| *applies) {
+        text += &format!("      {note}\n");
+    }
+    text
+}
+
+fn answers(tally: &Tally) -> String {
+    let (common, total) = tally.answers();
+    let share = |times: u64| match (times * 200 + total) / (2 * total).max(1) {
+        0 => "<1%".to_owned(),
+        100 if times < total => ">99%".to_owned(),
+        percent => format!("{percent}%"),
+    };
+    let shown = &common[..common.len().min(ANSWERS_SHOWN)];
+    let mut parts: Vec<String> =
+        shown.iter().map(|(answer, times)| format!("`{}` {}", text::escape(answer), share(*times))).collect();
+    if let rest @ 1.. = total - shown.iter().map(|(_, times)| times).sum::<u64>() {
+        parts.push(format!("others {}", share(rest)));
+    }
+    format!("answers: {}", parts.join(", "))
+}

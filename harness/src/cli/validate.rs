@@ -1,0 +1,69 @@
+//! `judge validate`: checks stored inputs against the description and the validators.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, bail};
+use globset::Glob;
+
+use super::Status;
+use crate::campaign::Campaign;
+use crate::cli::flags::InputFlags;
+use crate::cli::report::style::{self, BAD, GOOD, count, paint};
+use crate::description::Spacing;
+use crate::problem::Problem;
+use crate::problem::formats::StoredTest;
+use crate::support::blob::Blob;
+use crate::support::{interrupt, paths};
+use crate::toolchain::Toolchain;
+use crate::trial::{Role, Worker};
+
+pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
+    if problem.description.is_none() && problem.validators.is_empty() {
+        bail!("{} has nothing to validate against; give --input or --validator", problem.target.id);
+    }
+    let plan = InputFlags::default().plan(only)?;
+    let (campaign, _) =
+        Campaign::assemble(problem, &plan, &Toolchain::open()?, &drop, &[Role::Validator], &[])?;
+    let tests = campaign.named_tests()?;
+    if tests.is_empty() {
+        bail!("{} has no stored inputs; name some with --tests", problem.target.id);
+    }
+
+    let mut stdout = anstream::stdout();
+    let mut invalid = 0;
+    for complaint in campaign.crew.map(&tests, |worker, test| complaint(&campaign, worker, test, strict)) {
+        if let Some(complaint) = complaint? {
+            writeln!(stdout, "{complaint}")?;
+            invalid += 1;
+        }
+    }
+    let all = count(tests.len() as u64, "input");
+    if invalid > 0 {
+        writeln!(stdout, "{} {invalid} of {all}", paint(BAD, "invalid:"))?;
+        return Ok(Status::Failed);
+    }
+    writeln!(stdout, "{} {all}", paint(GOOD, "valid:"))?;
+    Ok(Status::AsExpected)
+}
+
+fn complaint(
+    campaign: &Campaign,
+    worker: &mut Worker,
+    test: &StoredTest,
+    strict: bool,
+) -> Result<Option<String>> {
+    interrupt::check()?;
+    let file = style::path(&paths::tidy(&test.input));
+    let (input, spacing) = if strict {
+        let raw = std::fs::File::open(&test.input).and_then(Blob::collect);
+        (raw.with_context(|| format!("cannot read {file}"))?, Spacing::Strict)
+    } else {
+        (Blob::load(&test.input)?, Spacing::Lenient)
+    };
+    if let Some(description) = &campaign.description
+        && let Err(invalid) = description.read(&input.bytes()?, spacing)
+    {
+        return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
+    }
+    Ok(campaign.objection(worker, &input)?.map(|objection| format!("{file}: {}", style::name(&objection))))
+}

@@ -1,0 +1,201 @@
+//! Runs a solution against an interactor, passing their words along and noting the last of them.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags};
+
+use super::watch::{Watch, pause};
+use super::{Job, Limit, Run, Runner};
+use crate::support::blob::Blob;
+use crate::support::interrupt;
+
+const CHUNK: usize = 1 << 16;
+const KEPT_OF_TRANSCRIPT: usize = 1 << 16;
+
+pub struct Party<'a> {
+    pub runner: &'a mut Runner,
+    pub job: Job<'a>,
+}
+
+pub struct Conversation {
+    pub solution: Run,
+    pub interactor: Run,
+    /// The interactor ended before it could know that the solution had, so its verdict is about
+    /// what was said, and not about a crash.
+    pub unprompted: bool,
+    /// The end of the dialogue. The solution's lines begin with `> `, the interactor's with `< `.
+    pub transcript: Vec<u8>,
+}
+
+/// The solution is stopped as soon as the interactor ends with any code but `accepted`.
+pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Conversation> {
+    let mut solution = Speaker::start(solution, b'>')?;
+    let mut interactor = Speaker::start(interactor, b'<')?;
+    let mut transcript = Transcript::default();
+    let mut unprompted = true;
+    let mut talked = false;
+    while solution.run.is_none() || interactor.run.is_none() {
+        let mut events: Vec<PollFd> =
+            solution.events(&interactor).chain(interactor.events(&solution)).collect();
+        pause(&mut events)?;
+        talked |= solution.speak(&mut interactor, &mut transcript)?;
+        talked |= interactor.speak(&mut solution, &mut transcript)?;
+        if solution.watch.is_due() {
+            solution.watch.look(talked || interactor.is_thinking());
+            interactor.watch.look(talked || solution.run.is_none());
+            talked = false;
+        }
+        interactor.settle(interrupt::requested())?;
+        let rejected = interactor.run.as_ref().is_some_and(|run| run.exit_code() != Some(accepted));
+        let was_running = solution.run.is_none();
+        solution.settle(rejected || interrupt::requested())?;
+        // One that closed its output and went on did not crash: we stopped it.
+        let was_stopped = |run: &Run| run.exceeded.is_none() && run.status.signal() == Some(libc::SIGKILL);
+        unprompted |= rejected && was_running && solution.run.as_ref().is_some_and(was_stopped);
+
+        if interactor.has_said_all() {
+            solution.ear = None;
+        }
+        // After a crash, the interactor first gets to finish with what it has already heard.
+        let may_know =
+            solution.run.as_ref().is_some_and(Run::succeeded) || !interactor.is_thinking() && !talked;
+        if solution.has_said_all() && may_know && interactor.run.is_none() {
+            interactor.ear = None;
+            unprompted = false;
+        }
+    }
+    interrupt::check()?;
+    let (Some(solution), Some(interactor)) = (solution.run, interactor.run) else {
+        unreachable!("both have ended")
+    };
+    Ok(Conversation { solution, interactor, unprompted, transcript: transcript.text.into() })
+}
+
+struct Speaker<'a> {
+    party: Party<'a>,
+    watch: Watch,
+    mark: u8,
+    /// Its stdout, until that ends.
+    mouth: Option<PipeReader>,
+    /// Its stdin, until we close that.
+    ear: Option<PipeWriter>,
+    undelivered: Vec<u8>,
+    bytes_said: u64,
+    run: Option<Run>,
+}
+
+impl<'a> Speaker<'a> {
+    fn start(party: Party<'a>, mark: u8) -> Result<Speaker<'a>> {
+        let Party { runner, job } = party;
+        runner.prepare(job)?;
+        let ((stdin, ear), (mouth, stdout)) = (io::pipe()?, io::pipe()?);
+        rustix::io::ioctl_fionbio(&ear, true)?;
+        rustix::io::ioctl_fionbio(&mouth, true)?;
+        runner.leash.start(
+            job.command(),
+            job.limits,
+            &[stdin.as_fd(), stdout.as_fd(), runner.stderr.writer.as_fd()],
+        )?;
+        Ok(Speaker {
+            watch: Watch::new(runner.leash.pid(), 1, job.limits),
+            party: Party { runner, job },
+            mark,
+            mouth: Some(mouth),
+            ear: Some(ear),
+            undelivered: Vec::new(),
+            bytes_said: 0,
+            run: None,
+        })
+    }
+
+    fn is_thinking(&self) -> bool {
+        self.run.is_none() && self.watch.busy
+    }
+
+    fn has_said_all(&self) -> bool {
+        self.mouth.is_none() && self.undelivered.is_empty()
+    }
+
+    fn events<'s>(&'s self, listener: &'s Speaker) -> impl Iterator<Item = PollFd<'s>> {
+        let runner = &*self.party.runner;
+        let flow = if self.undelivered.is_empty() {
+            self.mouth.as_ref().map(|mouth| PollFd::new(mouth, PollFlags::IN))
+        } else {
+            listener.ear.as_ref().map(|ear| PollFd::new(ear, PollFlags::OUT))
+        };
+        let news = [runner.leash.socket.as_fd(), runner.stderr.reader.as_fd()];
+        news.into_iter().map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN)).chain(flow)
+    }
+
+    /// Passes on what is waiting, and tells whether there was any.
+    fn speak(&mut self, listener: &mut Speaker, transcript: &mut Transcript) -> io::Result<bool> {
+        if let (Some(mouth), true) = (&self.mouth, self.undelivered.is_empty()) {
+            match mouth.take(CHUNK as u64).read_to_end(&mut self.undelivered) {
+                Ok(count) if count < CHUNK => self.mouth = None,
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+                _ => {}
+            }
+            transcript.note(self.mark, &self.undelivered);
+            self.bytes_said += self.undelivered.len() as u64;
+            if self.bytes_said > self.party.job.limits.output {
+                self.watch.exceeded = Some(Limit::Output);
+            }
+        }
+        if self.undelivered.is_empty() {
+            return Ok(false);
+        }
+        let delivered = match listener.ear.as_mut().map(|ear| ear.write(&self.undelivered)) {
+            Some(Ok(count)) => count,
+            Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => 0,
+            // Words for someone who has left are dropped, so that the speaker meets no broken pipe.
+            _ => self.undelivered.len(),
+        };
+        self.undelivered.drain(..delivered);
+        listener.watch.busy |= delivered > 0;
+        Ok(delivered > 0)
+    }
+
+    /// Notes the program's end, or brings it about if it broke a limit or is `unwanted`.
+    fn settle(&mut self, unwanted: bool) -> Result<()> {
+        let Party { runner, job } = &mut self.party;
+        let mut events = [
+            PollFd::new(&runner.leash.socket, PollFlags::IN),
+            PollFd::new(&runner.stderr.reader, PollFlags::IN),
+        ];
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut events, Some(&Default::default())))?;
+        let [ended, wrote] = events.map(|event| !event.revents().is_empty());
+        if wrote {
+            runner.stderr.drain();
+        }
+        if self.run.is_none() && (ended || unwanted || self.watch.exceeded.is_some()) {
+            let exit = if ended { runner.leash.exit(job.launch)? } else { runner.leash.kill()? };
+            runner.stderr.drain();
+            self.run = Some(self.watch.conclude(&exit, Blob::Memory(Vec::new()), runner.stderr.take()));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    text: VecDeque<u8>,
+    /// Whose line is unfinished.
+    open_line: Option<u8>,
+}
+
+impl Transcript {
+    fn note(&mut self, mark: u8, words: &[u8]) {
+        for line in words.split_inclusive(|&byte| byte == b'\n') {
+            if self.open_line != Some(mark) {
+                self.text.extend(self.open_line.map(|_| b'\n').into_iter().chain([mark, b' ']));
+            }
+            self.text.extend(line);
+            self.open_line = (!line.ends_with(b"\n")).then_some(mark);
+        }
+        self.text.drain(..self.text.len().saturating_sub(KEPT_OF_TRANSCRIPT));
+    }
+}

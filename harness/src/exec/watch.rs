@@ -1,0 +1,92 @@
+//! Checks a running program against its limits, every few milliseconds.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, Timespec, poll};
+
+use super::wire::Exit;
+use super::{Limit, Limits, Run, Usage, tree};
+use crate::support::blob::Blob;
+
+/// Most runs end sooner, and are never looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// A program that is always ready to run, yet gets this little of a core, is given up on.
+const STARVATION_FACTOR: u32 = 20;
+
+pub struct Watch {
+    warden: i32,
+    /// How far below the warden the program is: a fork server stands in between.
+    generations: u32,
+    limits: Limits,
+    last_look: Instant,
+    elapsed: Duration,
+    blocked: Duration,
+    usage: Usage,
+    /// Whether the program had work to do at the last look.
+    pub busy: bool,
+    pub exceeded: Option<Limit>,
+}
+
+impl Watch {
+    pub fn new(warden: i32, generations: u32, limits: Limits) -> Watch {
+        Watch {
+            warden,
+            generations,
+            limits,
+            last_look: Instant::now(),
+            elapsed: Duration::ZERO,
+            blocked: Duration::ZERO,
+            usage: Usage::default(),
+            busy: true,
+            exceeded: None,
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last_look.elapsed() >= TICK
+    }
+
+    /// Takes a sample. While `excused`, the program is rightly waiting for someone else.
+    pub fn look(&mut self, excused: bool) {
+        // A long gap means that the harness was suspended or starved, which is not the program's doing.
+        let step = self.last_look.elapsed().min(TICK * 5);
+        self.last_look = Instant::now();
+        let sample = tree::sample(self.warden, self.generations, self.limits.memory);
+        self.usage = self.usage.max(sample.usage);
+        self.busy = sample.busy;
+        self.elapsed += step;
+        if !sample.busy && !excused {
+            self.blocked += step;
+        }
+        let wall = self.limits.wall;
+        let overdue =
+            self.blocked + self.usage.cpu > wall || self.elapsed > wall.saturating_mul(STARVATION_FACTOR);
+        self.exceeded =
+            self.exceeded.or(self.limits.broken_by(self.usage)).or(overdue.then_some(Limit::Wall));
+    }
+
+    /// What the samples saw, for a run that nobody could wait for.
+    pub fn last_seen(&self) -> Exit {
+        Exit { status: libc::SIGKILL, usage: self.usage, trouble: 0 }
+    }
+
+    pub fn conclude(&self, exit: &Exit, stdout: Blob, stderr: Vec<u8>) -> Run {
+        let status = ExitStatus::from_raw(exit.status);
+        let usage = self.usage.max(exit.usage);
+        let flooded = stdout.len() > self.limits.output || status.signal() == Some(libc::SIGXFSZ);
+        let exceeded = flooded.then_some(Limit::Output).or(self.limits.broken_by(usage)).or(self.exceeded);
+        Run { exceeded, status, usage, stdout, stderr }
+    }
+}
+
+/// Waits for an event, a signal or the next tick.
+pub fn pause(events: &mut [PollFd]) -> io::Result<()> {
+    match poll(events, Some(&Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() })) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}

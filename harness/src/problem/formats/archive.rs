@@ -1,0 +1,59 @@
+//! Unpacks a zip that may be broken or hostile.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use super::files;
+use crate::support::{interrupt, text};
+
+const MAX_BYTES: u64 = 2 << 30;
+const MAX_ENTRIES: usize = 100_000;
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["zip", "kpp"].iter().any(|zip| extension.eq_ignore_ascii_case(zip)))
+}
+
+pub fn unpack(zip: &Path) -> Result<TempDir> {
+    let mut archive =
+        ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is corrupt, or no zip")?;
+    ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries; unpack it yourself");
+    ensure!(!archive.has_duplicate_names(), "two of its entries have the same name");
+    // No entry may outgrow the size that it states, so their sum bounds what is written.
+    let mut stated: u64 = 0;
+    for index in 0..archive.len() {
+        stated = stated.saturating_add(archive.by_index_raw(index).context("it is corrupt")?.size());
+    }
+    ensure!(stated <= MAX_BYTES, "it unpacks to more than {} GB; unpack it yourself", MAX_BYTES >> 30);
+
+    let folder = tempfile::Builder::new().prefix("judge-zip-").tempdir()?;
+    for index in 0..archive.len() {
+        interrupt::check()?;
+        let mut entry = archive.by_index(index)?;
+        let name = entry.name()?.into_owned();
+        let (path, shown) = (files::enclosed(&name)?, text::escape(name.as_bytes()));
+        if entry.is_dir() || name.ends_with('\\') || path.iter().any(files::is_litter) {
+            continue;
+        }
+        ensure!(!entry.is_symlink(), "`{shown}` is a symbolic link; zip the file that it leads to");
+        let (size, is_executable) = (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
+        extract(&mut entry, size, is_executable, &folder.path().join(path))
+            .with_context(|| format!("`{shown}`"))?;
+    }
+    Ok(folder)
+}
+
+fn extract(entry: impl Read, size: u64, is_executable: bool, path: &Path) -> Result<()> {
+    fs::create_dir_all(files::folder_of(path))?;
+    let mode = if is_executable { 0o700 } else { 0o600 };
+    let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+    let written = io::copy(&mut entry.take(size + 1), &mut file)?;
+    ensure!(written == size, "it is corrupt: its length is not the {size} bytes that it states");
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! `problem.yaml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use serde::Deserialize;
+use serde_norway::Value;
+
+use crate::problem::formats::{Derivation, Package, files, unsupported};
+use crate::support::{text, units};
+
+/// What the format gives as a typical judge's limit.
+const DEFAULT_MEMORY: u64 = 2048 << 20;
+const VERSIONS: [&str; 6] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
+/// The keys on which no verdict depends.
+const IDLE_KEYS: &str = "uuid version author credits source source_url license rights_owner embargo_until keywords \
+    languages allow_file_writing grading scoring";
+const IDLE_LIMITS: &str = "time_safety_margin code compilation_time compilation_memory validation_time \
+    validation_memory validation_output validation_passes";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    problem_format_version: Option<String>,
+    r#type: Value,
+    name: Value,
+    validation: Value,
+    validator_flags: Value,
+    limits: Option<Limits>,
+    pub constants: BTreeMap<String, Value>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Limits {
+    time_limit: Option<String>,
+    time_resolution: Option<String>,
+    time_multiplier: Option<f64>,
+    time_multipliers: BTreeMap<String, f64>,
+    memory: Option<String>,
+    output: Option<String>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+/// Arguments, from one string or from a list of them.
+pub fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => text.split_whitespace().map(String::from).collect(),
+        Value::Sequence(items) => items
+            .iter()
+            .flat_map(|item| item.as_str().map_or_else(|| words(item), |word| vec![word.into()]))
+            .collect(),
+        Value::Number(number) => vec![number.to_string()],
+        Value::Bool(flag) => vec![flag.to_string()],
+        _ => Vec::new(),
+    }
+}
+
+/// A misspelt key may have been meant to change a verdict.
+pub fn refuse_unknown(path: &Path, others: &BTreeMap<String, Value>, known: &str) -> Result<()> {
+    match others.keys().find(|key| !known.split(' ').any(|known| known == *key)) {
+        Some(key) => {
+            bail!("{}: `{key}` is not a key of the package format; correct or remove it", path.display())
+        }
+        None => Ok(()),
+    }
+}
+
+impl Settings {
+    pub fn read(path: &Path) -> Result<Self> {
+        let settings: Self = files::yaml(path)?;
+        if let Some(version) = settings.problem_format_version.as_deref().filter(|v| !VERSIONS.contains(v)) {
+            return Err(unsupported(path, format!("`problem_format_version: {version}`")));
+        }
+        let supported = ["pass-fail", "scoring", "interactive", "default", "custom"];
+        if let Some(kind) = settings.kinds().find(|kind| !supported.contains(&kind.as_str())) {
+            return Err(unsupported(path, format!("judging of the kind `{kind}`")));
+        }
+        refuse_unknown(path, &settings.others, IDLE_KEYS)?;
+        if let Some(limits) = &settings.limits {
+            refuse_unknown(path, &limits.others, IDLE_LIMITS)?;
+        }
+        Ok(settings)
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = String> {
+        words(&self.r#type).into_iter().chain(words(&self.validation))
+    }
+
+    /// Whether `type` or `validation` has this word.
+    pub fn has(&self, kind: &str) -> bool {
+        self.kinds().any(|word| word == kind)
+    }
+
+    pub fn is_legacy(&self) -> bool {
+        self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
+    }
+
+    pub fn title(&self) -> Option<String> {
+        let translated = self.name.as_mapping().and_then(|names| names.get("en").or(names.values().next()));
+        translated.unwrap_or(&self.name).as_str().map(String::from)
+    }
+
+    pub fn validator_flags(&self) -> Vec<String> {
+        words(&self.validator_flags)
+    }
+
+    /// A package with nothing but its limits.
+    pub fn limits(&self, root: &Path) -> Result<Package> {
+        let limits = self.limits.clone().unwrap_or_default();
+        let place = |key| format!("{}: `limits.{key}`", root.join(super::SETTINGS).display());
+        let time = |text: Option<String>, key| {
+            text.map(|text| units::parse_time(&text).map_err(Error::msg).context(place(key))).transpose()
+        };
+        let size = |text: Option<String>, key| {
+            text.map(|text| units::parse_size(&text).map_err(Error::msg).context(place(key))).transpose()
+        };
+        let multiplier = limits.time_multipliers.get("ac_to_time_limit").copied().or(limits.time_multiplier);
+        let multiplier = multiplier.unwrap_or(if self.is_legacy() { 5.0 } else { 2.0 });
+        ensure!((1.0..=1000.0).contains(&multiplier), "{} must be from 1 to 1000", place("time_multiplier"));
+        let step = time(limits.time_resolution, "time_resolution")?.unwrap_or(Duration::from_secs(1));
+        let time_limit = time(limits.time_limit, "time_limit")?
+            .map_or_else(|| domjudge_time_limit(root), |t| Ok(Some(t)))?;
+        Ok(Package {
+            time_limit,
+            derived_time_limit: time_limit.is_none().then_some(Derivation { multiplier, step }),
+            memory_limit: size(limits.memory, "memory")?.or(Some(DEFAULT_MEMORY)),
+            output_limit: size(limits.output, "output")?,
+            ..Package::default()
+        })
+    }
+}
+
+/// The legacy format has no key for a time limit, so DOMjudge keeps one in a file of its own.
+fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>> {
+    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+        let path = root.join(name);
+        let text = if path.is_file() { text::read(&path)? } else { continue };
+        if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
+            let limit = units::parse_time(value.trim_matches([' ', '=', '\'', '"']));
+            return limit.map(Some).map_err(Error::msg).with_context(|| path.display().to_string());
+        }
+    }
+    Ok(None)
+}

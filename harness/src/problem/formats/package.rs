@@ -1,0 +1,122 @@
+//! What a layout says about a problem.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::compare::Comparison;
+use crate::problem::verdict::Verdict;
+
+/// Each field is `None` or empty where the layout says nothing.
+#[derive(Debug, Default)]
+pub struct Package {
+    /// The layout's name, for the user.
+    pub layout: &'static str,
+    pub title: Option<String>,
+    pub tests: Vec<StoredTest>,
+    /// Why the files beside a source make no tests. It matters only to a command that wants them.
+    pub unreadable: Option<String>,
+    /// Where a new `NAME.in` and `NAME.ans` would be found again.
+    pub tests_folder: Option<PathBuf>,
+    pub time_limit: Option<Duration>,
+    /// How to get a time limit from the accepted submissions, where none is given.
+    pub derived_time_limit: Option<Derivation>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub checker: Option<Checker>,
+    pub interactor: Option<Helper>,
+    pub validators: Vec<Helper>,
+    /// The names of the solution's input and output files; an empty one means the standard stream.
+    pub file_io: Option<(String, String)>,
+    pub include: Vec<PathBuf>,
+    pub submissions: Vec<Submission>,
+    /// What was left out although it is there, for the user to see. None of it decides a verdict
+    /// that the layout promises.
+    pub notes: Vec<String>,
+    /// Keeps alive the files that had to be written out of a zip or a JSON file.
+    pub unpacked: Option<TempDir>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StoredTest {
+    /// Its relative path, without an extension.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    /// Takes the place of a built-in checker.
+    pub comparison: Option<Comparison>,
+    /// For a Kattis output validator or interactor, after its own arguments.
+    pub checker_args: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    BuiltIn(Comparison),
+    Program(Helper),
+}
+
+/// A checker, interactor or input validator.
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub protocol: Protocol,
+    /// The main source file, or an executable.
+    pub source: PathBuf,
+    pub args: Vec<String>,
+}
+
+impl Helper {
+    pub fn new(protocol: Protocol, source: PathBuf) -> Self {
+        Self { protocol, source, args: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub name: String,
+    /// Its one source file, or why it cannot be judged.
+    pub source: Result<PathBuf, String>,
+    pub promise: Promise,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Promise {
+    /// Every test's verdict is one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some test's verdict is one of these. Never empty.
+    pub required: Vec<Verdict>,
+}
+
+impl Promise {
+    /// Every verdict of a run but AC.
+    pub(super) const FAILURES: [Verdict; 5] =
+        [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
+    /// Some test gets one of these verdicts, and every other test does too, or passes.
+    pub fn of(required: &[Verdict]) -> Self {
+        let others = required.iter().copied().filter(|&verdict| verdict != Verdict::Ac);
+        Self { permitted: [Verdict::Ac].into_iter().chain(others).collect(), required: required.into() }
+    }
+}
+
+/// Kattis's rule: a multiple of the slowest accepted run, rounded up to a whole number of steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Derivation {
+    pub multiplier: f64,
+    pub step: Duration,
+}
+
+impl Derivation {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps = (slowest.div_duration_f64(self.step) * self.multiplier).ceil().max(1.0);
+        self.step.saturating_mul(steps as u32)
+    }
+}

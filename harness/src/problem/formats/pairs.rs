@@ -1,0 +1,234 @@
+//! Plain folders, where only names tie an input to its answer.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Package, StoredTest, files};
+
+const PLAIN: &str = "plain tests";
+const TEST_FOLDERS: [(&str, &str); 3] =
+    [("test", "oj's test folder"), ("tests", "tests folder"), ("samples", "samples folder")];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Input,
+    Answer,
+}
+
+/// `found` is every file under `folder`.
+pub fn read(folder: &Path, found: &[PathBuf]) -> Result<Package> {
+    let notes = found.iter().filter(|file| hints_at_settings(file)).map(|file| {
+        format!(
+            "{} is not used: give a plain folder its checker and limits yourself",
+            folder.join(file).display()
+        )
+    });
+    Ok(Package { notes: notes.collect(), ..package(PLAIN, folder, pair(folder, found)?) })
+}
+
+/// One input file under any name, with the answer beside it if there is one.
+pub fn single(input: &Path) -> Result<Package> {
+    let (folder, file) = (files::folder_of(input), PathBuf::from(files::name_of(input)));
+    let name = match classify(&file) {
+        Some((Role::Input, name)) => name,
+        Some((Role::Answer, _)) => bail!("{} is named as an answer; give its input", input.display()),
+        None => file.with_extension("").to_string_lossy().into_owned(),
+    };
+    let mut answers = files_in(folder)?;
+    answers
+        .retain(|file| classify(file).is_some_and(|(role, n)| role == Role::Answer && key(&n) == key(&name)));
+    let test = StoredTest {
+        name,
+        input: input.into(),
+        answer: sole_answer(folder, &answers)?,
+        ..Default::default()
+    };
+    Ok(Package { layout: "one input file", tests: vec![test], ..Package::default() })
+}
+
+/// The tests in the usual folders beside a source, or else those directly beside it.
+pub fn near(source: &Path) -> Result<Option<Package>> {
+    let home = files::folder_of(source);
+    let mut found = Vec::new();
+    for (name, layout) in TEST_FOLDERS {
+        let Some(folder) = crate::support::paths::named(home, name) else { continue };
+        if super::is_package(&folder) {
+            return super::open(&folder).map(Some);
+        }
+        let tests = pair(&folder, &files::walk(&folder)?)?;
+        found.extend((!tests.is_empty()).then(|| (name, package(layout, &folder, tests))));
+    }
+    if found.len() <= 1 {
+        return found.pop().map_or_else(|| directly_beside(source), |(_, package)| Ok(Some(package)));
+    }
+    let first_folder = found[0].1.tests_folder.clone().unwrap_or_default();
+    let tests = found.into_iter().flat_map(|(folder, package)| {
+        package
+            .tests
+            .into_iter()
+            .map(move |test| StoredTest { name: format!("{folder}/{}", test.name), ..test })
+    });
+    Ok(Some(package("test folders", &first_folder, tests.collect())))
+}
+
+fn directly_beside(source: &Path) -> Result<Option<Package>> {
+    let home = files::folder_of(source);
+    let (mut data, others): (Vec<_>, Vec<_>) =
+        files_in(home)?.into_iter().partition(|f| classify(f).is_some());
+    if !data.iter().filter_map(|file| classify(file)).any(|(role, _)| role == Role::Input) {
+        return Ok(None);
+    }
+    // A contest's problems often share a folder: a.cpp with a1.in, b.cpp with b1.in.
+    let mut notes = Vec::new();
+    if data.iter().any(|file| is_named_after(file, source)) {
+        for rival in others.iter().filter(|other| other.extension() == source.extension()) {
+            let before = data.len();
+            data.retain(|file| is_named_after(file, source) || !is_named_after(file, rival));
+            notes.extend(
+                (data.len() < before).then(|| format!("left out the tests named after {}", rival.display())),
+            );
+        }
+    }
+    Ok(Some(Package { notes, ..package("tests beside the source", home, pair(home, &data)?) }))
+}
+
+fn is_named_after(file: &Path, source: &Path) -> bool {
+    let stem = files::name_of(&source.with_extension("")).to_lowercase();
+    let extends_stem =
+        |next: char| next.is_alphabetic() || next.is_numeric() && stem.ends_with(char::is_numeric);
+    files::name_of(file)
+        .to_lowercase()
+        .strip_prefix(&stem)
+        .is_some_and(|rest| !rest.starts_with(extends_stem))
+}
+
+fn package(layout: &'static str, folder: &Path, tests: Vec<StoredTest>) -> Package {
+    Package { layout, tests, tests_folder: Some(folder.into()), ..Package::default() }
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let children = files::children(folder)?.into_iter().filter(|path| path.is_file());
+    Ok(children.filter_map(|path| path.file_name().map(PathBuf::from)).collect())
+}
+
+/// The tests among `found`, which are relative to `folder`, in natural order.
+pub fn pair(folder: &Path, found: &[PathBuf]) -> Result<Vec<StoredTest>> {
+    let mut groups: BTreeMap<String, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    for file in found {
+        let Some((role, name)) = classify(file) else { continue };
+        let (inputs, answers) = groups.entry(key(&name)).or_default();
+        match role {
+            Role::Input => inputs.push((name, folder.join(file))),
+            Role::Answer => answers.push(file.clone()),
+        }
+    }
+    let mut tests = Vec::new();
+    for (mut inputs, answers) in groups.into_values() {
+        if let [(_, first), (_, second), ..] = &inputs[..] {
+            let (first, second) = (first.display(), second.display());
+            bail!("{first} and {second} name the same test, as letter case does not count; rename one");
+        }
+        match inputs.pop() {
+            Some((name, input)) => {
+                tests.push(StoredTest {
+                    name,
+                    input,
+                    answer: sole_answer(folder, &answers)?,
+                    ..Default::default()
+                });
+            }
+            None => refuse_orphans(folder, &answers)?,
+        }
+    }
+    tests.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
+    Ok(tests)
+}
+
+fn sole_answer(folder: &Path, answers: &[PathBuf]) -> Result<Option<PathBuf>> {
+    let mut answers = answers.iter().map(|file| folder.join(file)).filter(|path| !is_program(path));
+    match (answers.next(), answers.next()) {
+        (Some(first), Some(second)) => {
+            bail!("{} and {} are two answers to one input; remove one", first.display(), second.display())
+        }
+        (answer, _) => Ok(answer),
+    }
+}
+
+/// A stray `sol.out` is somebody's output, but `7.out` or `big.ans` has lost its input.
+fn refuse_orphans(folder: &Path, answers: &[PathBuf]) -> Result<()> {
+    for file in answers {
+        let name = file.to_string_lossy().to_lowercase();
+        if (name.contains(char::is_numeric) || name.ends_with(".ans")) && !is_program(&folder.join(file)) {
+            bail!(
+                "{} is an answer with no input; restore the input, or remove it",
+                folder.join(file).display()
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Compilers write `a.out`.
+fn is_program(path: &Path) -> bool {
+    const ELF_AND_MACH_O: [&[u8; 4]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
+    let mut magic = [0; 4];
+    path.extension().is_some_and(|extension| extension == "out")
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && ELF_AND_MACH_O.contains(&&magic)
+}
+
+fn role(word: &str) -> Option<Role> {
+    match word.to_ascii_lowercase().as_str() {
+        "in" | "input" => Some(Role::Input),
+        "ans" | "answer" | "out" | "output" => Some(Role::Answer),
+        _ => None,
+    }
+}
+
+/// A file's role, and its path without the extension.
+fn classify(file: &Path) -> Option<(Role, String)> {
+    let path = file.to_string_lossy();
+    let (stem, extension) =
+        path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((&path, ""));
+    if let Some(role) = role(extension) {
+        return Some((role, stem.into()));
+    }
+    let is_text = extension.eq_ignore_ascii_case("txt");
+    // `1.in.txt`, and `sum.in.1`.
+    if let Some((stem, role)) = stem.rsplit_once('.').and_then(|(stem, word)| Some((stem, role(word)?))) {
+        let is_numbered = extension.starts_with(char::is_numeric);
+        return (is_text || is_numbered)
+            .then(|| (role, if is_text { stem.into() } else { format!("{stem}.{extension}") }));
+    }
+    // `input1.txt`, and `in/a.txt`. A bare `output.txt` is most likely the solution's own.
+    let mut parts = stem.rsplit('/');
+    let by_name = role(split_word(parts.next()?).0).filter(|_| is_text && stem.contains(char::is_numeric));
+    let by_folder = parts.next().and_then(role).filter(|_| is_text || extension.is_empty());
+    Some((by_name.or(by_folder)?, stem.into()))
+}
+
+/// The leading letters, and the rest.
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
+}
+
+/// What the names of an input and its answer have in common: `out/Output1` has the key of `in/input1`.
+fn key(name: &str) -> String {
+    let parts = name.split('/').map(|part| match split_word(part) {
+        (word, rest) if role(word).is_some() => format!("\0{rest}"),
+        _ => part.into(),
+    });
+    parts.collect::<Vec<_>>().join("/").to_lowercase()
+}
+
+/// The files in which Luogu and LOJ keep a checker or limits.
+fn hints_at_settings(file: &Path) -> bool {
+    let name = files::name_of(file).to_lowercase();
+    ["checker.cpp", "check.cpp", "chk.cpp", "interactor.cpp", "config.yml", "config.ini", "data.yml"]
+        .contains(&&*name)
+        || name.starts_with("spj") && name.ends_with(".cpp")
+}

@@ -1,0 +1,11 @@
+//! Plumbing that knows nothing of judging.
+
+pub mod blob;
+pub mod diagnostic;
+#[cfg(test)]
+pub mod fixture;
+pub mod interrupt;
+pub mod paths;
+pub mod shapes;
+pub mod text;
+pub mod units;

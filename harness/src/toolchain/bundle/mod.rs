@@ -1,0 +1,87 @@
+//! One file to submit, from a source and the local files that it pulls in.
+
+mod c;
+#[cfg(test)]
+mod properties;
+mod rust;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::support::diagnostic::Diagnostic;
+use crate::support::paths::folder_of;
+
+/// Far past any judge's limit on a submission. Files that each pull in the next twice get there fast.
+const MAX_BUNDLE_BYTES: usize = 16 << 20;
+/// GCC's own limit on nested headers.
+const MAX_DEPTH: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Rust,
+    /// C and C++.
+    C,
+}
+
+/// The text of `source` with its modules or local headers spliced in.
+pub fn bundle(source: &Path, syntax: Syntax, include: &[PathBuf]) -> Result<String> {
+    match syntax {
+        Syntax::Rust => rust::bundle(source),
+        Syntax::C => c::bundle(source, include),
+    }
+}
+
+/// `source`, then every local file that it reaches under any configuration, each once.
+/// What cannot be read or found is left for the compiler to report.
+pub fn sources(source: &Path, syntax: Syntax, include: &[PathBuf]) -> Vec<PathBuf> {
+    let mut reached = Reached::default();
+    match syntax {
+        Syntax::Rust => rust::reach(source, &mut reached),
+        Syntax::C => c::reach(source, include, &mut reached),
+    }
+    reached.paths
+}
+
+#[derive(Default)]
+struct Reached {
+    paths: Vec<PathBuf>,
+    identities: HashSet<PathBuf>,
+}
+
+impl Reached {
+    /// Returns whether the file is new.
+    fn add(&mut self, path: &Path) -> bool {
+        let is_new = self.identities.insert(identity(path));
+        self.paths.extend(is_new.then(|| path.to_owned()));
+        is_new
+    }
+}
+
+/// The same for every path that leads to one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn check_growth(path: &Path, bytes: usize, depth: usize) -> Result<()> {
+    let path = path.display();
+    ensure!(depth <= MAX_DEPTH, "{path} is nested more than {MAX_DEPTH} files deep");
+    ensure!(bytes <= MAX_BUNDLE_BYTES, "the bundle grows past {} MB at {path}", MAX_BUNDLE_BYTES >> 20);
+    Ok(())
+}
+
+struct SourceFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl SourceFile {
+    fn error(&self, span: Range<usize>, title: impl Into<String>, label: impl Into<String>) -> anyhow::Error {
+        let (origin, source) = (self.path.display().to_string(), self.text.clone());
+        Diagnostic { title: title.into(), origin, source, span, label: label.into() }.into()
+    }
+}
