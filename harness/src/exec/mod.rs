@@ -6,6 +6,7 @@
 mod capture;
 mod dialogue;
 mod leash;
+pub mod os;
 mod runner;
 mod sys;
 mod tree;

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+/// How the name of every scratch folder and cache entry begins.
+pub const OURS: &str = "judge-";
+
 /// Empty for a bare file name, so that joining to it adds no `./`.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))

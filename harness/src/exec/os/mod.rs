@@ -1,0 +1,3 @@
+//! All platform code, and all unsafe code.
+
+pub mod files;
