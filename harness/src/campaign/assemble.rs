@@ -19,7 +19,7 @@ use crate::problem::formats::{Checker, Helper, Protocol};
 use crate::problem::settings;
 use crate::problem::submission::Entrant;
 use crate::support::interrupt;
-use crate::toolchain::{CompileError, Program, Recipe, Toolchain};
+use crate::toolchain::{Builder, CompileError, Program, Recipe, Toolchain};
 use crate::trial::{Fault, HelperProgram, Role, Rules};
 
 const HELPER_TIME: Duration = Duration::from_secs(10);

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::problem::formats;
 use crate::support::{paths, text};
-use crate::toolchain::cache::{Cache, Entry, Key, OURS};
+use crate::toolchain::cache::{Cache, Entry, Key};
 
 /// Each file of the book: its path and its bytes.
 const BOOK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/book.rs"));
@@ -131,7 +131,7 @@ fn unpack_book() -> Result<Entry> {
         return Ok(entry);
     }
     let unpack = || {
-        let folder = tempfile::TempDir::with_prefix_in(OURS, &cache.workshop)?;
+        let folder = tempfile::TempDir::with_prefix_in(paths::OURS, &cache.staging)?;
         for (path, bytes) in BOOK {
             let path = folder.path().join(path);
             fs::create_dir_all(paths::folder_of(&path))?;
@@ -140,7 +140,7 @@ fn unpack_book() -> Result<Entry> {
         std::io::Result::Ok(folder)
     };
     let folder =
-        unpack().with_context(|| format!("cannot unpack the book into {}", cache.workshop.display()))?;
+        unpack().with_context(|| format!("cannot unpack the book into {}", cache.staging.display()))?;
     cache.publish(&key, folder.path(), Vec::new())
 }
 

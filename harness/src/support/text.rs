@@ -15,8 +15,27 @@ const BUFFER_SIZE: usize = 16 << 10;
 /// Drops a byte-order mark, turns the UTF-16 behind one into UTF-8, and turns CRLF into LF.
 /// Every other byte passes unchanged, valid UTF-8 or not.
 pub fn decoded(reader: impl Read) -> impl BufRead {
-    let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    UnixLines { source, buffer: vec![0; BUFFER_SIZE], ready: 0..0, held_return: false }
+    UnixLines { source: utf8(reader), buffer: vec![0; BUFFER_SIZE], ready: 0..0, held_return: false }
+}
+
+/// All of `bytes`, [`decoded`].
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
+    drain(decoded(bytes))
+}
+
+/// Whether a tool that reads UTF-8, with or without a mark, would misread this text.
+pub fn needs_transcoding(bytes: &[u8]) -> bool {
+    !bytes.ends_with(&drain(utf8(bytes)))
+}
+
+fn utf8(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+fn drain(mut in_memory: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    in_memory.read_to_end(&mut bytes).expect("memory can always be read");
+    bytes
 }
 
 /// The whole of a file, [`decoded`].
@@ -177,7 +196,9 @@ mod tests {
             units().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(decode(&bytes), "石 1\n🚀".as_bytes());
+            assert!(needs_transcoding(&bytes));
         }
+        assert!(!needs_transcoding(b"\xef\xbb\xbf1\r\n\xff"));
     }
 
     #[test]

@@ -3,7 +3,6 @@
 //! Whoever uses an entry holds a shared lock on it, and eviction needs the exclusive one.
 
 use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
@@ -14,11 +13,11 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::exec::MB;
+use crate::exec::os::files::{Stamp, is_still_at};
+use crate::support::paths::OURS;
 use crate::support::units;
 
 const DEFAULT_CAP: u64 = 2048 * MB;
-/// How the name of every entry and scratch folder begins.
-pub const OURS: &str = "judge-";
 const MANIFEST: &str = ".manifest.json";
 
 /// A key can have several entries, when a stale one is still in use.
@@ -27,37 +26,16 @@ const SLOTS: u32 = 64;
 /// Only a power cut or a killed warden leaves a build folder behind.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
-/// Changes whenever a file is written or replaced, even by a tool that puts its date back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    len: u64,
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Stamp> {
-        let file = fs::metadata(path).ok()?;
-        Some(Stamp { inode: file.ino(), len: file.len(), changed: (file.ctime(), file.ctime_nsec()) })
-    }
-
-    pub fn is_older_than(&self, other: &Stamp) -> bool {
-        self.changed < other.changed
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Key(Sha256);
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Key([u8; 32]);
 
 impl Key {
-    pub fn with(mut self, part: impl AsRef<[u8]>) -> Key {
-        self.0.update((part.as_ref().len() as u64).to_le_bytes());
-        self.0.update(part);
-        self
+    pub fn with(self, part: impl AsRef<[u8]>) -> Key {
+        Key(Sha256::new().chain_update(self.0).chain_update(part).finalize().into())
     }
 
     fn slot(&self, slot: u32) -> String {
-        let hex: String = self.0.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hex: String = self.0[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("{OURS}{hex}-{slot}")
     }
 }
@@ -101,10 +79,11 @@ impl Entry {
     }
 }
 
+#[derive(Clone)]
 pub struct Cache {
     entries: PathBuf,
     /// Where entries are made. On the same file system, so that publishing one is a rename.
-    pub workshop: PathBuf,
+    pub staging: PathBuf,
     cap: u64,
 }
 
@@ -120,8 +99,8 @@ impl Cache {
             Ok(cap) => units::parse_size(&cap).map_err(|cause| anyhow!("JUDGE_CACHE_LIMIT: {cause}"))?,
             Err(_) => DEFAULT_CAP,
         };
-        let cache = Cache { entries: root.join("builds"), workshop: root.join("workshop"), cap };
-        fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.workshop)).with_context(
+        let cache = Cache { entries: root.join("builds"), staging: root.join("workshop"), cap };
+        fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.staging)).with_context(
             || {
                 format!(
                     "cannot make the build cache {} (set JUDGE_CACHE to use another folder)",
@@ -140,7 +119,7 @@ impl Cache {
         Some(entry)
     }
 
-    /// Moves a finished folder from the workshop into the cache.
+    /// Moves a finished folder from `staging` into the cache.
     pub fn publish(&self, key: &Key, folder: &Path, dependencies: Dependencies) -> Result<Entry> {
         let refusal = || format!("cannot store a build in {}", self.entries.display());
         // A path that JSON cannot spell makes an entry that is used once.
@@ -168,7 +147,7 @@ impl Cache {
 
     /// Evicts the least recently used entries until the rest fit the cap.
     fn trim(&self) {
-        for (used, path) in dated(&self.workshop) {
+        for (used, path) in dated(&self.staging) {
             if used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
                 let _ = fs::remove_dir_all(path);
             }
@@ -191,10 +170,6 @@ impl Cache {
             let _ = fs::remove_dir_all(path);
         }
     }
-}
-
-fn is_still_at(folder: &File, path: &Path) -> bool {
-    folder.metadata().is_ok_and(|own| Stamp::of(path).is_some_and(|at| at.inode == own.ino()))
 }
 
 fn dated(folder: &Path) -> Vec<(SystemTime, PathBuf)> {

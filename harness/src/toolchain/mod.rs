@@ -1,39 +1,39 @@
 //! Makes a source file in any language into a program that can be run.
 
 mod build;
+mod build_dir;
 pub mod bundle;
 pub mod cache;
-mod class_archive;
-mod compile;
-mod header;
-mod java;
+mod driver;
 mod language;
-mod launch;
+mod languages;
+mod make;
 mod settings;
 mod shortcut;
+mod signs;
 mod source;
 mod template;
 mod tool;
-mod workshop;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use build::Build;
+use bundle::Syntax;
 use cache::{Cache, Entry};
-use language::{Family, Language};
-pub use language::{Languages, canonical_name};
+use languages::Row;
+pub use languages::{Languages, canonical_name};
 pub use settings::LanguageSettings;
-use shortcut::Shortcut;
+use shortcut::Shortcuts;
+pub use signs::{Signs, Symptom};
 use source::Source;
 use tool::{MissingTool, Tool};
 
 use crate::exec::Launch;
-use crate::toolchain::bundle::Syntax;
 
 /// How to build, whatever the source.
 #[derive(Clone, Debug)]
@@ -48,32 +48,20 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn language_name(&self, source: &Path) -> &str {
-        self.languages.of(source).map_or("executable", |language| &language.name)
+        self.languages.of(source).map_or("executable", |row| &row.language.name)
     }
 
     pub fn syntax(&self, source: &Path) -> Option<Syntax> {
-        self.languages.of(source).and_then(syntax_of)
+        self.languages.of(source)?.language.syntax
     }
 
     /// Every file whose change could change the program.
     pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
-        match self
-            .languages
-            .of(source)
-            .map(|language| (language.family, Source::new(source, language, &self.include)))
-        {
-            Some((Family::Python, Ok(source))) => source::neighbours(&source.path),
-            Some((_, Ok(source))) => source.files,
-            _ => vec![source.to_owned()],
-        }
-    }
-}
-
-fn syntax_of(language: &Language) -> Option<Syntax> {
-    match language.name.as_str() {
-        "c" | "cpp" => Some(Syntax::C),
-        "rust" => Some(Syntax::Rust),
-        _ => None,
+        let files = |row: &Row| {
+            let Source { path, files } = row.source(source, self).ok()?;
+            Some([files, row.driver.read_at_run_time(&path)].concat())
+        };
+        self.languages.of(source).and_then(files).unwrap_or_else(|| vec![source.to_owned()])
     }
 }
 
@@ -86,17 +74,18 @@ pub struct CompileError {
 pub struct Program {
     pub id: u64,
     pub launch: Launch,
+    pub signs: Signs,
     server: Option<Launch>,
     server_distrusted: AtomicBool,
     /// Held so that no other harness evicts them while it runs.
-    _entries: Vec<Entry>,
+    entries: Vec<Entry>,
 }
 
 impl Program {
-    fn new(launch: Launch, server: Option<Launch>, entries: Vec<Entry>) -> Program {
+    fn new(launch: Launch, signs: Signs) -> Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Program { id, launch, server, server_distrusted: AtomicBool::new(false), _entries: entries }
+        Program { id, launch, signs, server: None, server_distrusted: false.into(), entries: Vec::new() }
     }
 
     /// How to start this program as a fork server, if it can be one.
@@ -109,48 +98,44 @@ impl Program {
     }
 }
 
+pub trait Builder: Sync {
+    /// The inner error is the source's fault, and the outer one is not.
+    fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>>;
+}
+
 type ToolSlot = Arc<OnceLock<Result<Tool, MissingTool>>>;
 
 pub struct Toolchain {
-    pub cache: Cache,
+    cache: Cache,
+    shortcuts: Shortcuts,
     tools: Mutex<HashMap<(String, Vec<String>), ToolSlot>>,
-    missed: Mutex<Vec<Shortcut>>,
 }
 
 impl Toolchain {
     pub fn open() -> Result<Toolchain> {
-        Ok(Toolchain { cache: Cache::open()?, tools: Mutex::default(), missed: Mutex::default() })
+        let cache = Cache::open()?;
+        Ok(Toolchain { shortcuts: Shortcuts::new(cache.clone()), cache, tools: Mutex::default() })
     }
 
-    /// The inner error is the source's fault, and the outer one is not.
-    pub fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
-        if !path.is_file() {
-            bail!("there is no file {}", path.display());
-        }
-        let executable = Language::executable();
-        let language = match (recipe.languages.of(path), source::interpreter_of(path)) {
-            (Some(language), _) => language,
-            (None, Some(interpreter)) if which::which(&interpreter).is_err() => {
-                bail!(
-                    "cannot find `{interpreter}`, which the first line of {} names; install it",
-                    path.display()
-                )
-            }
-            (None, Some(_)) => &executable,
-            (None, None) if source::is_machine_code(path) => &executable,
-            (None, None) => bail!(
-                "{} is in no known language, and is neither a program nor a `#!` script\n\
-                 describe its language under [language.NAME] in judge.toml",
-                path.display()
-            ),
-        };
-        let source = Source::new(path, language, &recipe.include)?;
-        Build { toolchain: self, recipe, language, tool: self.tool(language)?, source }.program()
+    /// `eager` also makes the shortcuts that no earlier run missed.
+    pub fn prepare_for_next_time(&self, eager: bool, announce: impl Fn(&str)) -> Result<()> {
+        self.shortcuts.make_missed(eager, announce)
     }
 
-    fn tool(&self, language: &Language) -> Result<Tool, MissingTool> {
+    fn tool(&self, Row { language, driver }: &Row) -> Result<Tool, MissingTool> {
         let key = (language.name.clone(), language.command.clone());
         let slot = Arc::clone(self.tools.lock().unwrap().entry(key).or_default());
-        slot.get_or_init(|| Tool::find(language, &self.cache.workshop)).clone()
+        slot.get_or_init(|| Tool::find(language, |shim| driver.behind(shim), &self.cache.staging)).clone()
+    }
+}
+
+impl Builder for Toolchain {
+    fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
+        ensure!(path.is_file(), "there is no file {}", path.display());
+        let row = recipe.languages.of(path).cloned().map_or_else(|| languages::executable::row(path), Ok)?;
+        let (source, tool) = (row.source(path, recipe)?, self.tool(&row)?);
+        let (language, shortcuts) = (&row.language, &self.shortcuts);
+        let build = Build { recipe, language, tool, source, stand_in: None, shortcuts };
+        make::program(build, row.driver, &self.cache)
     }
 }

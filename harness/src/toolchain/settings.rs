@@ -17,6 +17,10 @@ pub struct LanguageSettings {
 }
 
 impl LanguageSettings {
+    pub(super) fn has_own_commands(&self) -> bool {
+        self.build.is_some() || self.run.is_some()
+    }
+
     pub fn over(self, base: LanguageSettings) -> LanguageSettings {
         LanguageSettings {
             extensions: self.extensions.or(base.extensions),

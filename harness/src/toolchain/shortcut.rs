@@ -1,56 +1,50 @@
 //! Things that make later runs faster, and take longer to make than one run saves. So they are made
 //! after a verdict, and only once a second run has missed them.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 
-use super::Toolchain;
-use super::cache::{Entry, Key};
-use super::class_archive::ClassArchive;
-use super::header::Header;
-use super::workshop::Workshop;
+use super::build_dir::BuildDir;
+use super::cache::{Cache, Entry, Key};
 
-#[derive(Clone, PartialEq, Eq)]
-pub enum Shortcut {
-    Header(Header),
-    Classes(ClassArchive),
+pub trait Shortcut: Send {
+    fn key(&self) -> Key;
+
+    fn announcement(&self) -> &'static str;
+
+    /// A tool that cannot make it leaves the entry without it, so that no later run waits for another try.
+    fn make(&self, dir: &mut BuildDir) -> Result<()>;
 }
 
-impl Shortcut {
-    fn key(&self) -> Key {
-        match self {
-            Shortcut::Header(header) => header.key(),
-            Shortcut::Classes(archive) => archive.key(),
-        }
+pub struct Shortcuts {
+    cache: Cache,
+    missed: Mutex<Vec<Box<dyn Shortcut>>>,
+}
+
+impl Shortcuts {
+    pub fn new(cache: Cache) -> Shortcuts {
+        Shortcuts { cache, missed: Mutex::default() }
     }
-}
 
-impl Toolchain {
-    pub(super) fn take_shortcut(&self, shortcut: Shortcut) -> Option<Entry> {
+    pub fn take(&self, shortcut: impl Shortcut + 'static) -> Option<Entry> {
         let entry = self.cache.find(&shortcut.key());
         let mut missed = self.missed.lock().unwrap();
-        if entry.is_none() && !missed.contains(&shortcut) {
-            missed.push(shortcut);
+        if entry.is_none() && missed.iter().all(|other| other.key() != shortcut.key()) {
+            missed.push(Box::new(shortcut));
         }
         entry
     }
 
-    /// `eager` also makes the shortcuts that no earlier run missed.
-    pub fn prepare_for_next_time(&self, eager: bool, announce: impl Fn(&str)) -> Result<()> {
+    pub fn make_missed(&self, eager: bool, announce: impl Fn(&str)) -> Result<()> {
         for shortcut in self.missed.lock().unwrap().drain(..) {
-            let wish = shortcut.key().with("missed");
-            if !eager && self.cache.find(&wish).is_none() {
-                self.cache.publish(&wish, &Workshop::open(&self.cache)?.product, Vec::new())?;
-                continue;
-            }
-            match shortcut {
-                Shortcut::Header(header) => {
-                    announce("precompiling <bits/stdc++.h>, once, so that later builds are fast");
-                    header.precompile(&self.cache)?;
-                }
-                Shortcut::Classes(archive) => {
-                    announce("archiving the JVM's classes, once, so that later runs start sooner");
-                    archive.make(&self.cache)?;
-                }
+            let (mut dir, wish) = (BuildDir::open(&self.cache)?, shortcut.key().with("missed"));
+            if eager || self.cache.find(&wish).is_some() {
+                announce(shortcut.announcement());
+                shortcut.make(&mut dir)?;
+                self.cache.publish(&shortcut.key(), &dir.product, dir.dependencies(&[]))?;
+            } else {
+                self.cache.publish(&wish, &dir.product, Vec::new())?;
             }
         }
         Ok(())

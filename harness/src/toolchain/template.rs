@@ -2,12 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 
-#[derive(Clone, Default)]
+/// A later value for a name takes the place of an earlier one.
+#[derive(Default)]
 pub struct Blanks {
     /// Stand alone, and become any number of words.
-    pub lists: Vec<(&'static str, Vec<OsString>)>,
+    lists: Vec<(&'static str, Vec<OsString>)>,
     /// May be part of a word.
-    pub texts: Vec<(&'static str, OsString)>,
+    texts: Vec<(&'static str, OsString)>,
 }
 
 impl Blanks {
@@ -22,7 +23,7 @@ impl Blanks {
     }
 
     pub fn fill(&self, template: &[String]) -> Vec<OsString> {
-        let expand = |word: &String| match self.lists.iter().find(|(name, _)| name == word) {
+        let expand = |word: &String| match self.lists.iter().rfind(|(name, _)| name == word) {
             Some((_, words)) => words.clone(),
             None => vec![self.fill_word(word)],
         };
@@ -33,7 +34,7 @@ impl Blanks {
     fn fill_word(&self, mut word: &str) -> OsString {
         let mut filled = OsString::new();
         while let Some(first) = word.chars().next() {
-            let (taken, text) = match self.texts.iter().find(|(name, _)| word.starts_with(name)) {
+            let (taken, text) = match self.texts.iter().rfind(|(name, _)| word.starts_with(name)) {
                 Some((name, text)) => (name.len(), text.as_os_str()),
                 None => (first.len_utf8(), word[..first.len_utf8()].as_ref()),
             };

@@ -1,12 +1,11 @@
 //! Finds a compiler or an interpreter, and tells one version of it from another.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::cache::Stamp;
-use super::language::{Family, Language};
+use super::language::Language;
+use crate::exec::os::files::Stamp;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
@@ -23,17 +22,21 @@ pub struct Tool {
     pub command: Vec<OsString>,
     /// Changes whenever the tool does.
     pub identity: String,
-    /// A real Python interpreter, which can be given a fork server to run.
-    pub is_python: bool,
+    /// The command is the interpreter itself, rather than something that starts one.
+    pub is_interpreter: bool,
 }
 
 impl Tool {
     /// `build_area` is where builds run. A version manager may choose by the working directory.
-    pub fn find(language: &Language, build_area: &Path) -> Result<Tool, MissingTool> {
+    pub fn find(
+        language: &Language,
+        behind: impl Fn(&Path) -> Option<PathBuf>,
+        build_area: &Path,
+    ) -> Result<Tool, MissingTool> {
         let Some((name, arguments)) = language.command.split_first() else { return Ok(Tool::default()) };
         let mut program = locate(name.as_ref(), language)?;
-        let interpreter = (language.family == Family::Python).then(|| real_interpreter(&program)).flatten();
-        let is_python = interpreter.is_some();
+        let interpreter = behind(&program);
+        let is_interpreter = interpreter.is_some();
         program = interpreter.unwrap_or(program);
 
         let mut identity = format!("{:?}", Stamp::of(&program));
@@ -45,7 +48,7 @@ impl Tool {
             }
         }
         let command = [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
-        Ok(Tool { command, identity, is_python })
+        Ok(Tool { command, identity, is_interpreter })
     }
 }
 
@@ -55,15 +58,4 @@ pub fn locate(program: &OsStr, language: &Language) -> Result<PathBuf, MissingTo
         program: program.display().to_string(),
         language: language.name.clone(),
     })
-}
-
-/// Sees through a version manager's shim, which would otherwise start a shell for every run.
-fn real_interpreter(program: &Path) -> Option<PathBuf> {
-    let name = program.file_name()?.to_str()?;
-    if !name.starts_with("python") && !name.starts_with("pypy") {
-        return None;
-    }
-    let script = "import sys; sys.stdout.write(sys.executable)";
-    let answer = Command::new(program).args(["-c", script]).stdin(Stdio::null()).output().ok()?;
-    Some(PathBuf::from(OsStr::from_bytes(&answer.stdout))).filter(|path| path.is_file())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{CLexeme, CToken, tokens};
 use crate::support::text;
 use crate::toolchain::bundle::SourceFile;
 
@@ -52,11 +52,11 @@ impl File {
         let text = to_utf8(path, text::read_bytes(path)?)?;
         let bytes = text.as_bytes();
         let mut tokens = tokens(bytes);
-        tokens.retain(|token| token.kind != Kind::Comment);
-        let unclosed = tokens.pop_if(|token| token.kind == Kind::Unclosed);
+        tokens.retain(|token| token.kind != CLexeme::Comment);
+        let unclosed = tokens.pop_if(|token| token.kind == CLexeme::Unclosed);
         let unclosed = unclosed.map(|token| token.span.start..token.span.start + 2);
         let lines: Vec<_> =
-            tokens.split(|token| token.kind == Kind::Newline).filter(|l| !l.is_empty()).collect();
+            tokens.split(|token| token.kind == CLexeme::Newline).filter(|l| !l.is_empty()).collect();
         let mut directives: Vec<_> = lines.iter().filter_map(|line| directive(bytes, line)).collect();
         let guard = guard(bytes, &lines, &directives);
         if guard.is_some() {
@@ -75,12 +75,12 @@ fn to_utf8(path: &Path, bytes: Vec<u8>) -> Result<String> {
         Err(error) => error.into_bytes(),
     };
     let (mut text, mut copied) = (String::new(), 0);
-    for Token { kind, span } in tokens(&bytes) {
-        if kind == Kind::RawString && str::from_utf8(&bytes[span.clone()]).is_err() {
+    for CToken { kind, span } in tokens(&bytes) {
+        if kind == CLexeme::RawString && str::from_utf8(&bytes[span.clone()]).is_err() {
             let line = text::line_at(&bytes, span.start);
             bail!("{}:{line}: this raw string is not valid UTF-8; save the file as UTF-8", path.display());
         }
-        if kind == Kind::Quoted {
+        if kind == CLexeme::Quoted {
             text += &String::from_utf8_lossy(&bytes[copied..span.start]);
             copied = span.end;
             for chunk in bytes[span].utf8_chunks() {
@@ -92,11 +92,11 @@ fn to_utf8(path: &Path, bytes: Vec<u8>) -> Result<String> {
     Ok(text + &String::from_utf8_lossy(&bytes[copied..]))
 }
 
-fn spellings(text: &[u8], line: &[Token]) -> Vec<String> {
+fn spellings(text: &[u8], line: &[CToken]) -> Vec<String> {
     line.iter().map(|token| token.spelling(text)).collect()
 }
 
-fn directive(text: &[u8], line: &[Token]) -> Option<Directive> {
+fn directive(text: &[u8], line: &[CToken]) -> Option<Directive> {
     if text[line[0].span.start] != b'#' {
         return None;
     }
@@ -135,7 +135,7 @@ fn depths(directives: &[Directive]) -> impl Iterator<Item = (&Action, isize)> {
     })
 }
 
-fn guard(text: &[u8], lines: &[&[Token]], directives: &[Directive]) -> Option<String> {
+fn guard(text: &[u8], lines: &[&[CToken]], directives: &[Directive]) -> Option<String> {
     let [opening, definition, .., closing] = lines else { return None };
     let Action::Define(name) = directive(text, definition)?.action else { return None };
     let opening = spellings(text, opening).concat().replace(['(', ')'], "");

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CLexeme {
     /// An identifier or a number.
     Word,
     Quoted,
@@ -20,12 +20,12 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Token {
-    pub kind: Kind,
+pub struct CToken {
+    pub kind: CLexeme,
     pub span: Range<usize>,
 }
 
-impl Token {
+impl CToken {
     /// Its bytes, without line continuations.
     pub fn spelling(&self, text: &[u8]) -> String {
         let mut lexer = Lexer { text: &text[self.span.clone()], at: 0 };
@@ -33,12 +33,12 @@ impl Token {
     }
 }
 
-pub fn tokens(text: &[u8]) -> Vec<Token> {
+pub fn tokens(text: &[u8]) -> Vec<CToken> {
     let mut lexer = Lexer { text, at: 0 };
     let mut tokens = Vec::new();
     let (mut after_hash, mut expects_header) = (false, false);
     while let Some(token) = lexer.token(expects_header) {
-        if token.kind != Kind::Comment {
+        if token.kind != CLexeme::Comment {
             let spelled = &text[token.span.clone()];
             expects_header = after_hash && token.spelling(text) == "include"
                 || spelled == b"__has_include"
@@ -88,15 +88,15 @@ impl Lexer<'_> {
         while self.bump_if(&wanted).is_some() {}
     }
 
-    fn token(&mut self, expects_header: bool) -> Option<Token> {
+    fn token(&mut self, expects_header: bool) -> Option<CToken> {
         self.eat_while(|byte| byte != b'\n' && byte.is_ascii_whitespace());
         let first = self.bump()?;
         let start = self.at - 1;
         let kind = match first {
-            b'\n' => Kind::Newline,
+            b'\n' => CLexeme::Newline,
             b'/' if self.eat(b'/') => {
                 self.eat_while(|byte| byte != b'\n');
-                Kind::Comment
+                CLexeme::Comment
             }
             b'/' if self.eat(b'*') => self.block_comment(),
             b'<' if expects_header => self.header(b'>'),
@@ -104,53 +104,53 @@ impl Lexer<'_> {
             b'"' | b'\'' => self.quoted(first),
             b'0'..=b'9' => self.number(),
             _ if is_word(first) => self.word(start),
-            _ => Kind::Punctuation,
+            _ => CLexeme::Punctuation,
         };
-        Some(Token { kind, span: start..self.at })
+        Some(CToken { kind, span: start..self.at })
     }
 
-    fn block_comment(&mut self) -> Kind {
+    fn block_comment(&mut self) -> CLexeme {
         while let Some(byte) = self.bump() {
             if byte == b'*' && self.eat(b'/') {
-                return Kind::Comment;
+                return CLexeme::Comment;
             }
         }
-        Kind::Unclosed
+        CLexeme::Unclosed
     }
 
-    fn header(&mut self, close: u8) -> Kind {
+    fn header(&mut self, close: u8) -> CLexeme {
         self.eat_while(|byte| byte != close && byte != b'\n');
-        if self.eat(close) { Kind::Header } else { Kind::Quoted }
+        if self.eat(close) { CLexeme::Header } else { CLexeme::Quoted }
     }
 
     /// Ends with its line at the latest, since prose under `#if 0` has lone apostrophes.
-    fn quoted(&mut self, quote: u8) -> Kind {
+    fn quoted(&mut self, quote: u8) -> CLexeme {
         while let Some(byte) = self.bump_if(|byte| byte != b'\n').filter(|&byte| byte != quote) {
             if byte == b'\\' {
                 self.bump_if(|byte| byte != b'\n');
             }
         }
-        Kind::Quoted
+        CLexeme::Quoted
     }
 
-    fn number(&mut self) -> Kind {
+    fn number(&mut self) -> CLexeme {
         loop {
             self.eat_while(|byte| is_word(byte) || byte == b'.');
             let before_separator = self.at;
             if !self.eat(b'\'') || self.bump_if(is_word).is_none() {
                 self.at = before_separator;
-                return Kind::Word;
+                return CLexeme::Word;
             }
         }
     }
 
-    fn word(&mut self, start: usize) -> Kind {
+    fn word(&mut self, start: usize) -> CLexeme {
         self.eat_while(is_word);
         let is_raw_prefix = matches!(&self.text[start..self.at], b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
-        if is_raw_prefix { self.raw_string().unwrap_or(Kind::Word) } else { Kind::Word }
+        if is_raw_prefix { self.raw_string().unwrap_or(CLexeme::Word) } else { CLexeme::Word }
     }
 
-    fn raw_string(&mut self) -> Option<Kind> {
+    fn raw_string(&mut self) -> Option<CLexeme> {
         const LONGEST_DELIMITER: usize = 16;
         let rest = self.text[self.at..].strip_prefix(b"\"")?;
         let open = rest.iter().take(LONGEST_DELIMITER + 1).position(|byte| b"() \\\n".contains(byte));
@@ -158,7 +158,7 @@ impl Lexer<'_> {
         let close = [b")", &rest[..open], b"\""].concat();
         let end = memmem::find(rest, &close).map(|at| self.at + 1 + at + close.len());
         self.at = end.unwrap_or(self.text.len());
-        Some(if end.is_some() { Kind::RawString } else { Kind::Unclosed })
+        Some(if end.is_some() { CLexeme::RawString } else { CLexeme::Unclosed })
     }
 }
 

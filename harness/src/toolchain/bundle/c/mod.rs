@@ -17,7 +17,7 @@ use super::{Reached, check_growth, folder_of, identity};
 use file::{Action, Directive, File, Header};
 
 pub fn bundle(source: &Path, include: &[PathBuf]) -> Result<String> {
-    let mut splicer = Splicer { include, ..Splicer::default() };
+    let mut splicer = HeaderSplicer { include, ..HeaderSplicer::default() };
     splicer.splice(source)?;
     Ok(splicer.out)
 }
@@ -61,7 +61,7 @@ fn is_system(name: &str) -> bool {
 type Branches = Vec<usize>;
 
 #[derive(Default)]
-struct Splicer<'a> {
+struct HeaderSplicer<'a> {
     include: &'a [PathBuf],
     out: String,
     files: HashMap<PathBuf, Rc<File>>,
@@ -77,7 +77,7 @@ struct Splicer<'a> {
     definers: HashMap<String, HashSet<PathBuf>>,
 }
 
-impl Splicer<'_> {
+impl HeaderSplicer<'_> {
     fn splice(&mut self, path: &Path) -> Result<()> {
         let id = identity(path);
         let file = self.load(path, &id)?;

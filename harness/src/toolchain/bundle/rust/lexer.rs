@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum RustLexeme {
     /// A keyword, identifier, lifetime or number.
     Word,
     Literal,
@@ -14,13 +14,13 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Token<'a> {
-    pub kind: Kind,
+pub struct RustToken<'a> {
+    pub kind: RustLexeme,
     pub text: &'a str,
     pub span: Range<usize>,
 }
 
-impl Token<'_> {
+impl RustToken<'_> {
     /// The value of a string literal that names a file.
     pub fn path(&self) -> Option<String> {
         let quoted = self.text.trim_start_matches('r').trim_matches('#');
@@ -29,30 +29,30 @@ impl Token<'_> {
     }
 }
 
-pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub fn tokens(text: &str) -> impl Iterator<Item = RustToken<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
         let start = text.len() - rest.len();
         let (kind, len) = measure(rest, rest.chars().next()?);
-        let (kind, len) = len.map_or((Kind::Unclosed, rest.len()), |len| (kind, len));
+        let (kind, len) = len.map_or((RustLexeme::Unclosed, rest.len()), |len| (kind, len));
         rest = &rest[len..];
-        Some(Token { kind, text: &text[start..start + len], span: start..start + len })
+        Some(RustToken { kind, text: &text[start..start + len], span: start..start + len })
     })
 }
 
 /// The kind and length of the token that opens `text`; no length if it is never closed.
-fn measure(text: &str, first: char) -> (Kind, Option<usize>) {
+fn measure(text: &str, first: char) -> (RustLexeme, Option<usize>) {
     match first {
-        '/' if text.starts_with("//") => (Kind::Comment, text.find('\n').or(Some(text.len()))),
-        '/' if text.starts_with("/*") => (Kind::Comment, block_comment(text.as_bytes())),
-        '"' => (Kind::Literal, quoted(text.as_bytes())),
+        '/' if text.starts_with("//") => (RustLexeme::Comment, text.find('\n').or(Some(text.len()))),
+        '/' if text.starts_with("/*") => (RustLexeme::Comment, block_comment(text.as_bytes())),
+        '"' => (RustLexeme::Literal, quoted(text.as_bytes())),
         '\'' if text[1..].starts_with('\\') || text.chars().nth(2) == Some('\'') => {
-            (Kind::Literal, quoted(text.as_bytes()))
+            (RustLexeme::Literal, quoted(text.as_bytes()))
         }
-        '\'' => (Kind::Word, Some(1 + word(&text[1..]))),
+        '\'' => (RustLexeme::Word, Some(1 + word(&text[1..]))),
         _ if word(text) > 0 => word_or_raw_string(text),
-        _ => (Kind::Punctuation, Some(first.len_utf8())),
+        _ => (RustLexeme::Punctuation, Some(first.len_utf8())),
     }
 }
 
@@ -60,17 +60,17 @@ fn word(text: &str) -> usize {
     text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
 }
 
-fn word_or_raw_string(text: &str) -> (Kind, Option<usize>) {
+fn word_or_raw_string(text: &str) -> (RustLexeme, Option<usize>) {
     let (prefix, rest) = text.split_at(word(text));
     let body = rest.trim_start_matches('#');
     let (hashes, start) = (&rest[..rest.len() - body.len()], text.len() - body.len());
     match (prefix, body.strip_prefix('"')) {
         ("r" | "br" | "cr", Some(body)) => {
             let close = format!("\"{hashes}");
-            (Kind::Literal, body.find(&close).map(|at| start + 1 + at + close.len()))
+            (RustLexeme::Literal, body.find(&close).map(|at| start + 1 + at + close.len()))
         }
-        ("r", None) if hashes == "#" => (Kind::Word, Some(start + word(body))),
-        _ => (Kind::Word, Some(prefix.len())),
+        ("r", None) if hashes == "#" => (RustLexeme::Word, Some(start + word(body))),
+        _ => (RustLexeme::Word, Some(prefix.len())),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns `mod x;` into `mod x { … }`, and the `include!` macros into what they include.
 
+mod imports;
 mod lexer;
-mod links;
 
 use std::fs;
 use std::ops::Range;
@@ -11,23 +11,23 @@ use anyhow::{Context, Result};
 
 use super::{Reached, SourceFile, check_growth, identity};
 use crate::support::text;
-use lexer::{Kind, tokens};
-use links::{Form, Link, Scope, links};
+use imports::{Import, Pulled, Scope, imports};
+use lexer::{RustLexeme, tokens};
 
 const INDENT: &str = "    ";
 
 pub fn bundle(source: &Path) -> Result<String> {
-    Splicer::default().expand(source, &Scope::beside(source, false))
+    ModuleSplicer::default().expand(source, &Scope::beside(source, false))
 }
 
 pub fn reach(source: &Path, reached: &mut Reached) {
     let mut pending = vec![(source.to_owned(), Scope::beside(source, false))];
     while let Some((path, scope)) = pending.pop() {
         let Some(Ok(file)) = reached.add(&path).then(|| read(&path)) else { continue };
-        for Link { form, mut candidates, .. } in links(&file.text, &path, &scope).into_iter().rev() {
+        for Import { pulled, mut candidates, .. } in imports(&file.text, &path, &scope).into_iter().rev() {
             candidates.retain(|(path, _)| path.is_file());
-            match form {
-                Form::Text | Form::Bytes => candidates.iter().for_each(|(path, _)| _ = reached.add(path)),
+            match pulled {
+                Pulled::Text | Pulled::Bytes => candidates.iter().for_each(|(path, _)| _ = reached.add(path)),
                 _ => pending.extend(candidates),
             }
         }
@@ -39,8 +39,9 @@ fn read(path: &Path) -> Result<SourceFile> {
     let bytes = text::read_bytes(path)?;
     let file = SourceFile { path: path.into(), text: String::from_utf8_lossy(&bytes).into_owned() };
     if file.text.as_bytes() != bytes
-        && let Some(token) = tokens(&file.text)
-            .find(|token| token.kind != Kind::Comment && token.text.contains(char::REPLACEMENT_CHARACTER))
+        && let Some(token) = tokens(&file.text).find(|token| {
+            token.kind != RustLexeme::Comment && token.text.contains(char::REPLACEMENT_CHARACTER)
+        })
     {
         return Err(file.error(token.span, "this is not valid UTF-8", "save the file as UTF-8"));
     }
@@ -48,47 +49,47 @@ fn read(path: &Path) -> Result<SourceFile> {
 }
 
 #[derive(Default)]
-struct Splicer {
+struct ModuleSplicer {
     open: Vec<PathBuf>,
     bytes_read: usize,
 }
 
-impl Splicer {
+impl ModuleSplicer {
     fn expand(&mut self, path: &Path, scope: &Scope) -> Result<String> {
         let file = read(path)?;
         self.bytes_read += file.text.len();
         check_growth(path, self.bytes_read, self.open.len())?;
-        if let Some(token) = tokens(&file.text).find(|token| token.kind == Kind::Unclosed) {
+        if let Some(token) = tokens(&file.text).find(|token| token.kind == RustLexeme::Unclosed) {
             let opening = token.span.start..token.span.start + 1;
             return Err(file.error(opening, "this is never closed", "it runs to the end of the file"));
         }
-        let mut edits = Vec::new();
+        let mut replacements = Vec::new();
         if !self.open.is_empty() {
-            edits.extend(shebang(&file.text).map(|line| (line, String::new())));
+            replacements.extend(shebang(&file.text).map(|line| (line, String::new())));
         }
         self.open.push(identity(path));
-        for link in links(&file.text, path, scope) {
-            edits.extend(self.edits(&file, link)?);
+        for import in imports(&file.text, path, scope) {
+            replacements.extend(self.replacements(&file, import)?);
         }
         self.open.pop();
-        Ok(apply(&file.text, edits))
+        Ok(apply(&file.text, replacements))
     }
 
-    fn edits(&mut self, file: &SourceFile, link: Link) -> Result<Vec<Edit>> {
-        let Some((path, scope)) = self.choose(file, &link)? else { return Ok(Vec::new()) };
-        let span = link.span.clone();
+    fn replacements(&mut self, file: &SourceFile, import: Import) -> Result<Vec<Replacement>> {
+        let Some((path, scope)) = self.choose(file, &import)? else { return Ok(Vec::new()) };
+        let span = import.span.clone();
         let unreadable = || format!("cannot read {}", path.display());
-        Ok(match &link.form {
-            Form::Module { path_attribute } => {
+        Ok(match &import.pulled {
+            Pulled::Module { path_attribute } => {
                 let margin = margin(&file.text, span.start);
                 let body = indent(&self.expand(path, scope)?, &format!("{margin}{INDENT}"));
-                let mut edits = vec![(span.end - 1..span.end, format!(" {{\n{body}{margin}}}"))];
-                edits.extend(
+                let mut replacements = vec![(span.end - 1..span.end, format!(" {{\n{body}{margin}}}"))];
+                replacements.extend(
                     path_attribute.clone().map(|span| (with_spaces(&file.text, span), String::new())),
                 );
-                edits
+                replacements
             }
-            Form::ConfiguredModule => {
+            Pulled::ConfiguredModule => {
                 let cure = "declare the module once for each `#[cfg]`, with a plain `#[path]`";
                 return Err(file.error(
                     span,
@@ -96,48 +97,47 @@ impl Splicer {
                     cure,
                 ));
             }
-            Form::Code { statement_end } => {
+            Pulled::Code { statement_end } => {
                 let code = self.expand(path, scope)?;
-                let last = tokens(&code).filter(|token| token.kind != Kind::Comment).last();
+                let last = tokens(&code).filter(|token| token.kind != RustLexeme::Comment).last();
                 match statement_end.filter(|_| last.is_none_or(|token| matches!(token.text, ";" | "}"))) {
                     Some(end) => vec![(span.start..end, code)],
                     None => vec![(span, format!("({code})"))],
                 }
             }
-            Form::Text => vec![(span, format!("{:?}", fs::read_to_string(path).with_context(unreadable)?))],
-            Form::Bytes => {
+            Pulled::Text => vec![(span, format!("{:?}", fs::read_to_string(path).with_context(unreadable)?))],
+            Pulled::Bytes => {
                 vec![(span, format!("b\"{}\"", fs::read(path).with_context(unreadable)?.escape_ascii()))]
             }
         })
     }
 
-    /// The one file that a link means, or `None` for a link that stays as it is.
-    fn choose<'a>(&self, file: &SourceFile, link: &'a Link) -> Result<Option<&'a (PathBuf, Scope)>> {
-        let names = |joint| {
-            link.candidates.iter().map(|(path, _)| path.display().to_string()).collect::<Vec<_>>().join(joint)
-        };
-        let error = |title, label| Err(file.error(link.span.clone(), title, label));
-        let is_code = matches!(link.form, Form::Module { .. } | Form::Code { .. });
-        match link.candidates.iter().filter(|(path, _)| path.is_file()).collect::<Vec<_>>()[..] {
-            [] if link.candidates[0].1.optional => Ok(None),
-            [] => error("cannot find this file", format!("there is no {}", names(" or "))),
+    /// The one file that an import means, or `None` for an import that stays as it is.
+    fn choose<'a>(&self, file: &SourceFile, import: &'a Import) -> Result<Option<&'a (PathBuf, Scope)>> {
+        let shown = import.candidates.iter().map(|(path, _)| path.display().to_string());
+        let names = shown.collect::<Vec<_>>().join(" or ");
+        let error = |title, label| Err(file.error(import.span.clone(), title, label));
+        let is_code = matches!(import.pulled, Pulled::Module { .. } | Pulled::Code { .. });
+        match import.candidates.iter().filter(|(path, _)| path.is_file()).collect::<Vec<_>>()[..] {
+            [] if import.candidates[0].1.optional => Ok(None),
+            [] => error("cannot find this file", format!("there is no {names}")),
             [(path, _)] if is_code && self.open.contains(&identity(path)) => {
                 error("this file would contain itself", format!("{} leads back here", path.display()))
             }
-            [_, _] if is_code => error("this module has two files", format!("remove {}", names(" or "))),
+            [_, _] if is_code => error("this module has two files", format!("remove {names}")),
             [found, ..] => Ok(Some(found)),
         }
     }
 }
 
 /// A span of a file, and the text that takes its place.
-type Edit = (Range<usize>, String);
+type Replacement = (Range<usize>, String);
 
 /// The result ends in a line break, so that a last comment swallows nothing.
-fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(span, _)| span.start);
+fn apply(text: &str, mut replacements: Vec<Replacement>) -> String {
+    replacements.sort_by_key(|(span, _)| span.start);
     let (mut out, mut copied) = (String::new(), 0);
-    for (span, replacement) in edits {
+    for (span, replacement) in replacements {
         out += &text[copied..span.start.max(copied)];
         out += &replacement;
         copied = span.end.max(copied);
@@ -165,7 +165,7 @@ fn margin(text: &str, offset: usize) -> &str {
 
 /// Indents every line but those that start inside a string.
 fn indent(code: &str, margin: &str) -> String {
-    let mut literals = tokens(code).filter(|token| token.kind == Kind::Literal).peekable();
+    let mut literals = tokens(code).filter(|token| token.kind == RustLexeme::Literal).peekable();
     let (mut out, mut start) = (String::new(), 0);
     for line in code.split_inclusive('\n') {
         while literals.next_if(|literal| literal.span.end <= start).is_some() {}

@@ -1,12 +1,54 @@
-//! Finds the names that Java insists on, so that a source file may be called anything.
+//! Java, with the names that it insists on found for it, so that a source file may be called anything.
 
 use std::fs;
 use std::path::Path;
 
+use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::{JVM, RUNTIME, tuned};
+use crate::toolchain::languages::prelude::*;
+
+pub fn row() -> Row {
+    let language = Language {
+        flags: words("-encoding UTF-8"),
+        version: words("-J-fullversion"),
+        // Inline concatenation spares each run the start-up of `invokedynamic`.
+        build: words(
+            "{command} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData \
+             -XDstringConcat=inline {flags} -d {dir} {source}",
+        ),
+        run: words(&format!("{JVM} -cp {{dir}} {{main}}")),
+        ..Language::new("java", "java", "javac", Signs(&[RUNTIME]))
+    };
+    Row { language, driver: &Javac }
+}
+
+#[derive(Debug)]
+struct Javac;
+
+impl Driver for Javac {
+    fn suits_own_commands(&self) -> bool {
+        true
+    }
+
+    fn stand_in(&self, build: &Build) -> Result<Option<StandIn>> {
+        // javac refuses bytes that are not UTF-8, even in a comment.
+        let text = String::from_utf8_lossy(&build.source.text()?).into_owned();
+        Ok(Some(StandIn {
+            name: format!("{}.java", public_class(&text).unwrap_or("Main")),
+            text: text.into(),
+        }))
+    }
+
+    fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
+        let named = build.stand_in.as_ref().map_or("Main", |copy| copy.name.trim_end_matches(".java"));
+        Ok(tuned(build.program(&build.blanks(folder).text("{main}", main_class(folder, named)))?, build))
+    }
+}
+
 /// The public top-level type, after which the file must be named.
-pub fn public_class(source: &str) -> Option<&str> {
+fn public_class(source: &str) -> Option<&str> {
     let words = top_level_words(source);
     let after_public = words.iter().skip_while(|&&word| word != "public");
     after_public
@@ -55,7 +97,7 @@ fn after<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
 }
 
 /// The compiled class that has a `main`, with its package. `preferred` wins a tie.
-pub fn main_class(classes: &Path, preferred: &str) -> String {
+fn main_class(classes: &Path, preferred: &str) -> String {
     const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
     let has_main = |class: &Path| {
         fs::read(class)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{RustLexeme, RustToken, tokens};
 use crate::toolchain::bundle::folder_of;
 
 /// Where the modules declared at some place are looked for.
@@ -28,15 +28,15 @@ impl Scope {
     }
 }
 
-pub struct Link {
+pub struct Import {
     /// `mod x;`, or the call of the macro.
     pub span: Range<usize>,
-    pub form: Form,
+    pub pulled: Pulled,
     /// The files that it may mean, each with the scope of that file's own modules.
     pub candidates: Vec<(PathBuf, Scope)>,
 }
 
-pub enum Form {
+pub enum Pulled {
     Module {
         path_attribute: Option<Range<usize>>,
     },
@@ -58,12 +58,12 @@ struct Attributes {
     configured_paths: Vec<String>,
 }
 
-pub fn links(text: &str, file: &Path, scope: &Scope) -> Vec<Link> {
-    let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Kind::Comment).collect();
+pub fn imports(text: &str, file: &Path, scope: &Scope) -> Vec<Import> {
+    let tokens: Vec<_> = tokens(text).filter(|token| token.kind != RustLexeme::Comment).collect();
     let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
     let (mut scope, mut outer_scopes) = (scope.clone(), Vec::new());
     let mut attributes = Attributes::default();
-    let mut links = Vec::new();
+    let mut imports = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
         at += match words[at..] {
@@ -72,9 +72,9 @@ pub fn links(text: &str, file: &Path, scope: &Scope) -> Vec<Link> {
                 1
             }
             ["#", "[", ..] => attributes.read(&tokens[at..]),
-            ["mod", name, ";", ..] if tokens[at + 1].kind == Kind::Word => {
+            ["mod", name, ";", ..] if tokens[at + 1].kind == RustLexeme::Word => {
                 let span = tokens[at].span.start..tokens[at + 2].span.end;
-                links.push(module(name, span, std::mem::take(&mut attributes), &scope));
+                imports.push(module(name, span, std::mem::take(&mut attributes), &scope));
                 3
             }
             ["mod", name, "{", ..] => {
@@ -83,7 +83,7 @@ pub fn links(text: &str, file: &Path, scope: &Scope) -> Vec<Link> {
                 3
             }
             ["include" | "include_str" | "include_bytes", "!", "(", _, ")", ..] => {
-                links.extend(inclusion(&tokens, at, file, scope.optional || attributes.conditional));
+                imports.extend(inclusion(&tokens, at, file, scope.optional || attributes.conditional));
                 5
             }
             [word @ ("{" | "}" | ";"), ..] => {
@@ -99,12 +99,12 @@ pub fn links(text: &str, file: &Path, scope: &Scope) -> Vec<Link> {
             _ => 1,
         };
     }
-    links
+    imports
 }
 
 impl Attributes {
     /// Takes note of the attribute that opens `tokens`, and returns how many tokens to pass.
-    fn read(&mut self, tokens: &[Token]) -> usize {
+    fn read(&mut self, tokens: &[RustToken]) -> usize {
         let end = tokens.iter().position(|token| token.text == "]").unwrap_or(1);
         let mut paths = tokens[..end].windows(3).filter(|w| w[0].text == "path").filter_map(|w| w[2].path());
         match tokens.get(2).map(|token| token.text) {
@@ -118,7 +118,7 @@ impl Attributes {
     }
 }
 
-fn module(name: &str, span: Range<usize>, attributes: Attributes, scope: &Scope) -> Link {
+fn module(name: &str, span: Range<usize>, attributes: Attributes, scope: &Scope) -> Import {
     let optional = scope.optional || attributes.conditional;
     let with_siblings = |file: PathBuf| (file.clone(), Scope::beside(&file, optional));
     let (path, path_attribute) = attributes.path.unzip();
@@ -131,9 +131,9 @@ fn module(name: &str, span: Range<usize>, attributes: Attributes, scope: &Scope)
     };
     candidates.extend(attributes.configured_paths.iter().map(|path| with_siblings(scope.paths.join(path))));
     let is_plain = attributes.configured_paths.is_empty();
-    Link {
+    Import {
         span,
-        form: if is_plain { Form::Module { path_attribute } } else { Form::ConfiguredModule },
+        pulled: if is_plain { Pulled::Module { path_attribute } } else { Pulled::ConfiguredModule },
         candidates,
     }
 }
@@ -146,21 +146,21 @@ fn inline_module(name: &str, attributes: Attributes, scope: &Scope) -> Scope {
     Scope::folder(folder, scope.optional || attributes.conditional)
 }
 
-fn inclusion(tokens: &[Token], at: usize, file: &Path, optional: bool) -> Option<Link> {
+fn inclusion(tokens: &[RustToken], at: usize, file: &Path, optional: bool) -> Option<Import> {
     let target = folder_of(file).join(tokens[at + 3].path()?);
     let qualifiers = tokens[..at].iter().rev().take_while(|t| matches!(t.text, ":" | "std" | "core")).count();
     let first = if qualifiers >= 3 { at - 3 } else { at };
     let opens_statement = first == 0 || matches!(tokens[first - 1].text, ";" | "{" | "}" | "]");
     let semicolon = tokens.get(at + 5).filter(|token| opens_statement && token.text == ";");
-    let form = match tokens[at].text {
-        "include_str" => Form::Text,
-        "include_bytes" => Form::Bytes,
-        _ => Form::Code { statement_end: semicolon.map(|token| token.span.end) },
+    let pulled = match tokens[at].text {
+        "include_str" => Pulled::Text,
+        "include_bytes" => Pulled::Bytes,
+        _ => Pulled::Code { statement_end: semicolon.map(|token| token.span.end) },
     };
     let scope = Scope::beside(&target, optional);
-    Some(Link {
+    Some(Import {
         span: tokens[first].span.start..tokens[at + 4].span.end,
-        form,
+        pulled,
         candidates: vec![(target, scope)],
     })
 }

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::cache::{Cache, Entry, Key, Stamp};
-use super::workshop::Workshop;
+use crate::exec::os::files::Stamp;
+use crate::toolchain::build_dir::BuildDir;
+use crate::toolchain::cache::{Entry, Key};
+use crate::toolchain::shortcut::Shortcut;
 
 const ARCHIVE: &str = "classes.jsa";
 
@@ -27,18 +29,11 @@ class Training {
 }
 "#;
 
-#[derive(Clone, PartialEq, Eq)]
 pub struct ClassArchive {
     pub java: PathBuf,
 }
 
 impl ClassArchive {
-    pub fn key(&self) -> Key {
-        Key::default()
-            .with(TRAINING)
-            .with(format!("{:?}", (Stamp::of(&self.java), std::env::var_os("JAVA_HOME"))))
-    }
-
     /// A JVM that cannot use the archive starts without it, and would say so on stdout.
     pub fn options(entry: &Entry) -> Vec<OsString> {
         let archive = entry.path.join(ARCHIVE);
@@ -46,22 +41,29 @@ impl ClassArchive {
         option.push(&archive);
         if archive.exists() { vec![option, "-Xlog:disable".into()] } else { Vec::new() }
     }
+}
 
-    /// A JVM that cannot make one gets an empty entry, so that it is asked only once.
-    pub fn make(&self, cache: &Cache) -> Result<()> {
-        let mut workshop = Workshop::open(cache)?;
-        workshop.write(&workshop.aside("Training.java"), TRAINING)?;
-        let mut java = |options: &[&str]| {
-            let options = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx256m"].iter().chain(options);
-            workshop
-                .compile([self.java.clone().into()].into_iter().chain(options.map(OsString::from)).collect())
+impl Shortcut for ClassArchive {
+    fn key(&self) -> Key {
+        let jvm = (Stamp::of(&self.java), std::env::var_os("JAVA_HOME"));
+        Key::default().with(TRAINING).with(format!("{jvm:?}"))
+    }
+
+    fn announcement(&self) -> &'static str {
+        "archiving the JVM's classes, once, so that later runs start sooner"
+    }
+
+    fn make(&self, dir: &mut BuildDir) -> Result<()> {
+        dir.write(&dir.aside("Training.java"), TRAINING)?;
+        let mut java = |options: &str| {
+            let options = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m".split(' ').chain(options.split(' '));
+            dir.compile([self.java.clone().into()].into_iter().chain(options.map(OsString::from)).collect())
         };
-        let made = java(&["-XX:DumpLoadedClassList=list", "-XX:TieredStopAtLevel=1", "Training.java"])?
-            .is_ok()
-            && java(&["-Xshare:dump", "-XX:SharedClassListFile=list", "-XX:SharedArchiveFile=made"])?.is_ok();
-        if made {
-            std::fs::rename(workshop.aside("made"), workshop.product.join(ARCHIVE))?;
+        if java("-XX:DumpLoadedClassList=list -XX:TieredStopAtLevel=1 Training.java")?.is_ok()
+            && java("-Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile=made")?.is_ok()
+        {
+            std::fs::rename(dir.aside("made"), dir.product.join(ARCHIVE))?;
         }
-        cache.publish(&self.key(), &workshop.product, Vec::new()).map(drop)
+        Ok(())
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::cache::{Cache, Dependencies, Stamp};
+use super::cache::{Cache, Dependencies};
+use crate::exec::os::files::{Stamp, path_from_bytes};
 use crate::exec::{Launch, Limits, MB, Runner};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
@@ -26,19 +26,26 @@ const MACHINE_FAULTS: [&str; 7] = [
     "linker `cc` not found",
 ];
 
-pub struct Workshop {
+/// Where a compiler lists the files that it read, as a Makefile rule.
+pub const RULE: &str = "rule.d";
+pub const OVERWORKED: &str = "took too much time or memory";
+
+/// The error is the compiler's own complaint.
+pub type Compiled = Result<(), String>;
+
+pub struct BuildDir {
     runner: Runner,
     /// Becomes the cache entry.
     pub product: PathBuf,
     opened: Option<Stamp>,
 }
 
-impl Workshop {
-    pub fn open(cache: &Cache) -> Result<Workshop> {
-        let runner = Runner::inside(&cache.workshop)?;
+impl BuildDir {
+    pub fn open(cache: &Cache) -> Result<BuildDir> {
+        let runner = Runner::inside(&cache.staging)?;
         let product = runner.folder().join("product");
         fs::create_dir(&product).with_context(|| format!("cannot make {}", product.display()))?;
-        Ok(Workshop { opened: Stamp::of(&product), runner, product })
+        Ok(BuildDir { opened: Stamp::of(&product), runner, product })
     }
 
     /// A place for a file that the entry does not keep.
@@ -52,8 +59,7 @@ impl Workshop {
         write().with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// The inner error is the compiler's own complaint.
-    pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Result<(), String>> {
+    pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Compiled> {
         let limits = Limits { stack: 64 * MB, ..Limits::new(COMPILE_TIME, COMPILE_MEMORY, COMPILE_MEMORY) };
         let launch = Launch { argv, env: vec![("LC_MESSAGES".into(), "C".into())] };
         let run = self.runner.rerun(&launch, limits)?;
@@ -66,7 +72,7 @@ impl Workshop {
             bail!("{compiler} could not work in {}: {fault}", self.runner.folder().display());
         }
         match (run.exceeded, run.status.signal()) {
-            (Some(_), _) => Ok(Err(format!("{compiler} took too much time or memory\n{log}"))),
+            (Some(_), _) => Ok(Err(format!("{compiler} {OVERWORKED}\n{log}"))),
             (None, Some(signal)) => bail!("{compiler} was stopped by signal {signal}"),
             // A shell's codes for a command that it could not start, as from a broken wrapper.
             (None, None) if matches!(run.status.code(), Some(126 | 127)) => {
@@ -76,20 +82,18 @@ impl Workshop {
         }
     }
 
-    /// The files that a compiler listed in a Makefile rule, but for those in `known`.
-    pub fn dependencies(&self, rule_file: &Path, known: &[PathBuf]) -> Dependencies {
+    /// The files that a compiler listed in [`RULE`], but for those in `known`.
+    pub fn dependencies(&self, known: &[PathBuf]) -> Dependencies {
         let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
-        // A precompiled header also lists the source that it had in its own workshop.
-        let workshops = crate::support::paths::folder_of(self.runner.folder());
-        let listed = prerequisites(&fs::read(rule_file).unwrap_or_default());
+        // A precompiled header also lists the source that it had in its own build folder.
+        let staging = crate::support::paths::folder_of(self.runner.folder());
+        let listed = prerequisites(&fs::read(self.aside(RULE)).unwrap_or_default());
         let stamped = listed
             .into_iter()
             .map(|path| self.runner.folder().join(path))
             .map(|path| (Stamp::of(&path), path));
         stamped
-            .filter(|(stamp, path)| {
-                !path.starts_with(workshops) && !stamp.is_some_and(|s| known.contains(&s))
-            })
+            .filter(|(stamp, path)| !path.starts_with(staging) && !stamp.is_some_and(|s| known.contains(&s)))
             // A file that changed during the build may have been read in either state.
             .map(|(stamp, path)| (path, stamp.filter(|s| self.opened.is_some_and(|at| s.is_older_than(&at)))))
             .collect()
@@ -114,7 +118,7 @@ fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
             _ => words.push(Vec::new()),
         }
     }
-    words.into_iter().filter(|word| !word.is_empty()).map(|word| OsString::from_vec(word).into()).collect()
+    words.into_iter().filter(|word| !word.is_empty()).map(path_from_bytes).collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,66 @@
+//! What a language needs beyond its commands.
+
+use std::ffi::OsString;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Program;
+use super::build::Build;
+use super::build_dir::{BuildDir, Compiled};
+use super::source::{self, StandIn};
+
+pub trait Driver: Debug + Sync {
+    /// Whether it still applies once the user has written `build` or `run`.
+    fn suits_own_commands(&self) -> bool {
+        false
+    }
+
+    /// What else a build of `source` may read, where bundling cannot tell.
+    fn read_at_build_time(&self, _source: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn read_at_run_time(&self, _source: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The interpreter that a command stands for.
+    fn behind(&self, _command: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    fn stand_in(&self, build: &Build) -> Result<Option<StandIn>> {
+        build.source.transcoded(build.language, &build.recipe.include)
+    }
+
+    fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+        build.compile(dir, flags)
+    }
+
+    /// Whether a failed build is the source's fault. A bad flag or a broken installation is not CE.
+    fn blames_source(&self, build: &Build, log: &str) -> bool {
+        build.source.is_named_in(log)
+    }
+
+    /// `folder` holds what the build made.
+    fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
+        build.program(&build.blanks(folder))
+    }
+}
+
+/// Runs the commands as they are written, and takes their word that a source is at fault.
+#[derive(Debug)]
+pub struct Verbatim;
+
+impl Driver for Verbatim {
+    /// Any neighbour might be imported.
+    fn read_at_build_time(&self, source: &Path) -> Vec<PathBuf> {
+        source::neighbours(source)
+    }
+
+    fn blames_source(&self, _: &Build, _: &str) -> bool {
+        true
+    }
+}

@@ -1,0 +1,42 @@
+//! What Java and Kotlin share: the virtual machine.
+
+mod class_archive;
+pub mod java;
+pub mod kotlin;
+
+use std::path::PathBuf;
+
+use super::prelude::*;
+
+use class_archive::ClassArchive;
+
+/// A small young generation keeps garbage from counting as memory used.
+const JVM: &str = "java -Xss{stack}m -Xms16m -Xmx{memory}m -XX:NewRatio=7 -XX:+UseSerialGC -XX:-UsePerfData \
+                   -Djava.io.tmpdir=. -D{symbol}=true";
+
+pub const RUNTIME: Runtime = Runtime {
+    symptoms: &[
+        (Symptom::OutOfMemory, "*java.lang.OutOfMemoryError"),
+        (Symptom::TooDeep, "*StackOverflowError"),
+        (Symptom::FailedAssertion, "*java.lang.AssertionError"),
+        (Symptom::Uncaught, "Exception in thread "),
+    ],
+    causes: &[
+        ("*java.lang.AssertionError", signs::ASSERTION),
+        ("*StackOverflowError", signs::STACK_OVERFLOW),
+        ("*Exception in thread", signs::EXCEPTION),
+    ],
+    gist: |lines| signs::starting_at(lines, "*Exception in thread"),
+};
+
+/// Adds the class archive and assertions, unless the user's own command starts something else.
+fn tuned(mut program: Program, build: &Build) -> Program {
+    let java = PathBuf::from(&program.launch.argv[0]);
+    if java.ends_with("java") {
+        let classes = build.shortcuts.take(ClassArchive { java });
+        let assertions = build.recipe.debug.then(|| "-ea".into());
+        program.launch.argv.splice(1..1, classes.iter().flat_map(ClassArchive::options).chain(assertions));
+        program.entries.extend(classes);
+    }
+    program
+}

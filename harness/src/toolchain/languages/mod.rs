@@ -1,0 +1,116 @@
+//! The table of languages, and users' changes to it. Each language has a file of its own.
+
+mod c;
+pub mod executable;
+mod go;
+mod javascript;
+mod jvm;
+pub mod native;
+mod python;
+mod rust;
+
+/// The words in which every language is described.
+mod prelude {
+    pub use anyhow::Result;
+
+    pub use super::Row;
+    pub use crate::toolchain::Program;
+    pub use crate::toolchain::build::Build;
+    pub use crate::toolchain::build_dir::{BuildDir, Compiled, RULE};
+    pub use crate::toolchain::bundle::Syntax;
+    pub use crate::toolchain::driver::{Driver, Verbatim};
+    pub use crate::toolchain::language::{Language, words};
+    pub(super) use crate::toolchain::signs::{self, Runtime, Signs, Symptom, bears};
+    pub use crate::toolchain::source::{StandIn, neighbours, read};
+}
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::driver::{Driver, Verbatim};
+use super::language::Language;
+use super::settings::LanguageSettings;
+use super::signs::Signs;
+use super::source::Source;
+use super::{Recipe, bundle};
+
+const BUILT_IN: [fn() -> Row; 8] =
+    [c::row, c::cpp_row, rust::row, python::row, jvm::java::row, jvm::kotlin::row, go::row, javascript::row];
+
+impl Signs {
+    /// For a program whose runtime is unknown.
+    pub const ANY: Signs =
+        Signs(&[c::RUNTIME, rust::RUNTIME, python::RUNTIME, jvm::RUNTIME, go::RUNTIME, javascript::RUNTIME]);
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub language: Language,
+    pub driver: &'static dyn Driver,
+}
+
+impl Row {
+    pub fn source(&self, path: &Path, recipe: &Recipe) -> Result<Source> {
+        let path = std::path::absolute(path)?;
+        let mut files = match self.language.syntax {
+            Some(syntax) => bundle::sources(&path, syntax, &recipe.include),
+            None if self.language.build.is_empty() => Vec::new(),
+            None => self.driver.read_at_build_time(&path),
+        };
+        files.retain(|file| *file != path);
+        files.insert(0, path.clone());
+        Ok(Source { path, files })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Row>);
+
+impl Languages {
+    pub fn new(changes: &BTreeMap<String, LanguageSettings>) -> Result<Languages> {
+        let mut table = BUILT_IN.map(|row| row()).to_vec();
+        for (name, changes) in changes {
+            let position = table.iter().position(|row| row.language.name == canonical_name(name));
+            let mut row = match position {
+                Some(position) => table.remove(position),
+                None if changes.extensions.is_some() && changes.has_own_commands() => {
+                    Row { language: Language::new(name, "", "", Signs::ANY), driver: &Verbatim }
+                }
+                None => bail!(
+                    "[language.{name}] is a new language, so it needs `extensions`, and `build` or `run`\n\
+                     the built-in languages are {}",
+                    BUILT_IN.map(|row| row().language.name).join(", ")
+                ),
+            };
+            row.language.apply(changes);
+            if changes.has_own_commands() && !row.driver.suits_own_commands() {
+                row.driver = &Verbatim;
+            }
+            if row.language.run.is_empty() || position.is_some() && row.language.command.is_empty() {
+                bail!("[language.{name}] has an empty command");
+            }
+            // A user's row comes first, so that it can take over an extension.
+            table.insert(0, row);
+        }
+        Ok(Languages(table))
+    }
+
+    pub(super) fn of(&self, source: &Path) -> Option<&Row> {
+        let extension = source.extension()?.to_str()?;
+        let find =
+            |name: &str| self.0.iter().find(|row| row.language.extensions.iter().any(|own| own == name));
+        find(extension).or_else(|| find(&extension.to_lowercase()))
+    }
+}
+
+pub fn canonical_name(name: &str) -> &str {
+    match name {
+        "c++" => "cpp",
+        "rs" => "rust",
+        "py" => "python",
+        "js" => "javascript",
+        name => name,
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds one source's build in the cache, or makes it.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::build::Build;
+use super::build_dir::{BuildDir, Compiled, OVERWORKED};
+use super::cache::{Cache, Entry, Key};
+use super::driver::Driver;
+use super::languages::native::FORK_SERVER;
+use super::source::{self, StandIn};
+use super::{CompileError, Program};
+use crate::exec::os::files::{self, Stamp};
+
+/// Variables through which the environment changes what a compiler makes.
+const COMPILER_VARIABLES: [&str; 7] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "JAVA_HOME", "CLASSPATH", "GOFLAGS"];
+
+pub fn program(
+    mut build: Build,
+    driver: &dyn Driver,
+    cache: &Cache,
+) -> Result<Result<Program, CompileError>> {
+    let stamps = build.source.stamps();
+    build.stand_in = driver.stand_in(&build)?;
+    if build.language.build.is_empty() && build.stand_in.is_none() {
+        return driver.program(&build, Path::new("")).map(Ok);
+    }
+    let key = key(&build)?;
+    let launchable = |entry: Entry| {
+        let mut program = driver.program(&build, &entry.path)?;
+        program.entries.push(entry);
+        Ok(Ok(program))
+    };
+    if let Some(entry) = cache.find(&key) {
+        return launchable(entry);
+    }
+    let mut dir = BuildDir::open(cache)?;
+    if let Err(log) = fill(&mut dir, &build, driver)? {
+        let (log, name) = (with_own_path(log, &build, &dir.product), &build.language.name);
+        ensure!(
+            log.contains(OVERWORKED) || driver.blames_source(&build, &log),
+            "the {name} compiler failed, and not over the source; check its settings\n{log}"
+        );
+        return Ok(Err(CompileError { log }));
+    }
+    let mut dependencies = dir.dependencies(&build.source.files);
+    if build.source.stamps() != stamps {
+        // Saved again meanwhile, so the key may not describe what was compiled.
+        dependencies.push((build.source.path.clone(), None));
+    }
+    launchable(cache.publish(&key, &dir.product, dependencies)?)
+}
+
+fn key(build: &Build) -> Result<Key> {
+    let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
+    let commands = (&build.language.command, &build.language.build, &build.language.dialects);
+    let mut key = Key::default()
+        .with(env!("CARGO_PKG_VERSION"))
+        .with(FORK_SERVER)
+        .with(&build.tool.identity)
+        .with(format!("{:?}", (commands, &build.language.run, build.flags(), builder)))
+        .with(format!("{:?}", COMPILER_VARIABLES.map(std::env::var_os)));
+    for file in &build.source.files {
+        key = key.with(file.as_os_str().as_encoded_bytes()).with(source::read(file)?);
+    }
+    Ok(key)
+}
+
+fn fill(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compiled> {
+    if let Some(StandIn { name, text }) = &build.stand_in {
+        dir.write(&dir.product.join(name), text)?;
+        files::make_executable(&dir.product.join(name))?;
+    }
+    if build.language.build.is_empty() { Ok(Ok(())) } else { compile_in_some_dialect(dir, build, driver) }
+}
+
+/// Goes on only while a newer standard helps, and reports the one that understood the most.
+fn compile_in_some_dialect(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compiled> {
+    let errors = |log: &str| log.matches("error").count();
+    let dialects = &build.language.dialects;
+    let mut best: Option<String> = None;
+    for dialect in (0..dialects.len().max(1)).map(|index| dialects.get(index)) {
+        let flags: Vec<_> = build.flags().into_iter().chain(dialect.map(OsString::from)).collect();
+        let Err(log) = driver.compile(build, dir, &flags)? else { return Ok(Ok(())) };
+        let unsupported = dialect.zip(log.lines().next()).is_some_and(|(flag, line)| line.contains(flag));
+        let is_no_better = |best: &str| unsupported || errors(best) <= errors(&log) && !log.contains("C++23");
+        if best.as_deref().is_some_and(is_no_better) {
+            break;
+        }
+        best = Some(log);
+    }
+    Ok(Err(best.unwrap_or_default()))
+}
+
+/// Makes a compiler's messages name the user's file rather than its stand-in.
+fn with_own_path(mut log: String, build: &Build, product: &Path) -> String {
+    if let Some(StandIn { name, .. }) = &build.stand_in {
+        let own = build.source.path.to_string_lossy();
+        log = log.replace(&*product.join(name).to_string_lossy(), &own);
+        log = log.replace(&format!("product/{name}"), &own);
+    }
+    match std::env::current_dir() {
+        Ok(here) if here.parent().is_some() => log.replace(&format!("{}/", here.display()), ""),
+        _ => log,
+    }
+}
