@@ -7,17 +7,17 @@
 
 use super::expr::Part;
 use super::input::Input;
-use super::model::Program;
-use super::obstacle::{Cause, Obstacle};
-use super::walk::{Ask, Source, walk};
+use super::model::Schema;
+use super::violation::{Cause, Violation};
+use super::walk::{Ask, Chooser, walk};
 
 /// A range with at most this many values is tried in full before an input grows.
 const NARROW: u128 = 10;
 /// The choices that may be made between two inputs, before the search is given up.
-const PATIENCE: u64 = 50_000_000;
+const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
 
 pub struct Enumeration<'a> {
-    program: &'a Program,
+    schema: &'a Schema,
     odometer: Odometer,
     /// This round yields the inputs whose cost is above `floor` and at most `ceiling`.
     floor: Option<u128>,
@@ -27,13 +27,13 @@ pub struct Enumeration<'a> {
     walks: u64,
     yields: u64,
     is_over: bool,
-    patience: u64,
+    choice_limit: u64,
 }
 
 #[derive(Default)]
 struct Odometer {
-    digits: Vec<Digit>,
-    /// The digit that the walk reads next.
+    wheels: Vec<Wheel>,
+    /// The wheel that the walk reads next.
     at: usize,
     /// The cost of this walk's choices: the values that they print, and their charges.
     printed: u128,
@@ -44,7 +44,7 @@ struct Odometer {
 }
 
 #[derive(Clone, Copy)]
-struct Digit {
+struct Wheel {
     rank: u128,
     last: u128,
     /// The highest cost on the way here. A later turn never counts as cheaper, so turning back loses nothing.
@@ -52,10 +52,10 @@ struct Digit {
 }
 
 impl<'a> Enumeration<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(schema: &'a Schema) -> Self {
         let odometer = Odometer::default();
         Self {
-            program,
+            schema,
             odometer,
             floor: None,
             ceiling: 0,
@@ -63,20 +63,20 @@ impl<'a> Enumeration<'a> {
             walks: 0,
             yields: 0,
             is_over: false,
-            patience: PATIENCE,
+            choice_limit: MAX_CHOICES_PER_INPUT,
         }
     }
 
-    pub fn with_patience(self, patience: u64) -> Self {
-        Self { patience, ..self }
+    pub fn with_choice_limit(self, choice_limit: u64) -> Self {
+        Self { choice_limit, ..self }
     }
 
     /// Walks once and turns the odometer. Returns what the walk made, if it belongs to this round.
-    fn step(&mut self) -> Result<Option<Input>, Obstacle> {
-        let turned = self.odometer.digits.len().saturating_sub(1);
-        let inherited = self.odometer.digits.last().map_or(0, |digit| digit.cost);
+    fn step(&mut self) -> Result<Option<Input>, Violation> {
+        let turned = self.odometer.wheels.len().saturating_sub(1);
+        let inherited = self.odometer.wheels.last().map_or(0, |wheel| wheel.cost);
         (self.odometer.at, self.odometer.printed, self.odometer.charge) = (0, 0, 0);
-        let outcome = walk(self.program, &mut self.odometer);
+        let outcome = walk(self.schema, &mut self.odometer);
         let values = outcome.as_ref().map_or(self.odometer.printed, |input| input.values().into());
         let cost = self.odometer.charge.saturating_add(values).max(inherited);
         let is_new = self.floor.is_none_or(|floor| cost > floor) && cost <= self.ceiling;
@@ -84,9 +84,9 @@ impl<'a> Enumeration<'a> {
         self.yields += u64::from(is_new && outcome.is_ok());
         if cost > self.ceiling {
             self.beyond = Some(self.beyond.map_or(cost, |least| least.min(cost)));
-            self.odometer.digits.truncate(turned);
+            self.odometer.wheels.truncate(turned);
         }
-        self.odometer.digits.iter_mut().skip(turned).for_each(|digit| digit.cost = cost);
+        self.odometer.wheels.iter_mut().skip(turned).for_each(|wheel| wheel.cost = cost);
         if !self.odometer.turn() {
             self.next_round();
         }
@@ -106,21 +106,21 @@ impl<'a> Enumeration<'a> {
 }
 
 impl Iterator for Enumeration<'_> {
-    type Item = Result<Input, Obstacle>;
+    type Item = Result<Input, Violation>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.odometer.limit = self.odometer.choices + self.patience;
+        self.odometer.limit = self.odometer.choices + self.choice_limit;
         while !self.is_over {
             match self.step() {
                 Ok(Some(input)) => return Some(Ok(input)),
-                Err(obstacle)
-                    if obstacle.cause.is_fatal() || self.odometer.choices >= self.odometer.limit =>
+                Err(violation)
+                    if violation.cause.is_fatal() || self.odometer.choices >= self.odometer.limit =>
                 {
                     self.is_over = true;
-                    return Some(Err(if obstacle.cause.is_fatal() {
-                        obstacle
+                    return Some(Err(if violation.cause.is_fatal() {
+                        violation
                     } else {
-                        obstacle.span.blocks(Cause::Fruitless)
+                        Cause::SearchTooLong.at(violation.span)
                     }));
                 }
                 _ => {}
@@ -131,41 +131,41 @@ impl Iterator for Enumeration<'_> {
 }
 
 impl Odometer {
-    /// Advances the last digit that can; false after the last reading.
+    /// Advances the last wheel that can; false after the last reading.
     fn turn(&mut self) -> bool {
-        while self.digits.pop_if(|digit| digit.rank == digit.last).is_some() {}
-        self.digits.last_mut().map(|digit| digit.rank += 1).is_some()
+        while self.wheels.pop_if(|wheel| wheel.rank == wheel.last).is_some() {}
+        self.wheels.last_mut().map(|wheel| wheel.rank += 1).is_some()
     }
 }
 
-impl Source for Odometer {
+impl Chooser for Odometer {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {
-        let indices = ask.options.indices();
-        if self.at == self.digits.len() {
-            self.digits.push(Digit { rank: 0, last: indices.span(), cost: 0 });
+        let indices = ask.domain.indices();
+        if self.at == self.wheels.len() {
+            self.wheels.push(Wheel { rank: 0, last: indices.span(), cost: 0 });
         }
-        let digit = self.digits[self.at];
+        let wheel = self.wheels[self.at];
         self.at += 1;
         self.choices += 1;
         self.printed += u128::from(ask.attempt == 0 && ask.slot == ask.field.slot(Part::Value));
-        self.charge = self.charge.saturating_add(digit.charge());
-        indices.nth_simplest(digit.rank).map(|index| ask.options.at(index))
+        self.charge = self.charge.saturating_add(wheel.charge());
+        indices.nth_simplest(wheel.rank).map(|index| ask.domain.at(index))
     }
 
     /// Skips a refused value in place, which saves walking up to it again.
     fn retry(&mut self, ask: &Ask) -> bool {
-        let digit = &mut self.digits[self.at - 1];
-        if ask.field.is_string() || digit.rank == digit.last || self.choices >= self.limit {
+        let wheel = &mut self.wheels[self.at - 1];
+        if ask.field.is_string() || wheel.rank == wheel.last || self.choices >= self.limit {
             return false;
         }
-        self.charge -= digit.charge();
-        digit.rank += 1;
+        self.charge -= wheel.charge();
+        wheel.rank += 1;
         self.at -= 1;
         true
     }
 }
 
-impl Digit {
+impl Wheel {
     fn charge(self) -> u128 {
         if self.last < NARROW { 0 } else { self.rank }
     }

@@ -1,7 +1,7 @@
 //! Integer expressions, evaluated exactly or over intervals.
 
 use super::interval::Interval;
-use super::obstacle::{Cause, Obstacle, Span};
+use super::violation::{Cause, Span, Violation};
 
 pub type FieldId = usize;
 
@@ -156,17 +156,17 @@ impl Expr {
     }
 
     #[inline]
-    pub fn eval(&self, env: &Env) -> Result<i128, Obstacle> {
+    pub fn eval(&self, env: &Env) -> Result<i128, Violation> {
         match self {
             Expr::Const(value) => Ok(*value),
             Expr::Var(slot) => Ok(env.value(*slot)),
             Expr::Element { store, position, span } => {
-                env.stores[*store].get(position.eval(env)?).ok_or(span.blocks(Cause::NoSuchElement))
+                env.stores[*store].get(position.eval(env)?).ok_or(Cause::NoSuchElement.at(*span))
             }
             Expr::Binary(op, operands, span) => match (op, operands[0].eval(env)?) {
                 (Op::And, 0) => Ok(0),
                 (Op::Or, 1) => Ok(1),
-                (_, left) => op.apply(left, operands[1].eval(env)?).map_err(|cause| span.blocks(cause)),
+                (_, left) => op.apply(left, operands[1].eval(env)?).map_err(|cause| cause.at(*span)),
             },
         }
     }

@@ -1,9 +1,9 @@
 //! A parsed description, with every name resolved.
 
+use super::domain::Domain;
 use super::expr::{Env, Expr, FieldId, Part, Slot};
 use super::interval::Interval;
-use super::obstacle::{Cause, Obstacle, Span};
-use super::options::Options;
+use super::violation::{Cause, Span, Violation};
 use crate::support::diagnostic::Diagnostic;
 
 pub type RuleId = usize;
@@ -12,7 +12,7 @@ pub type RuleId = usize;
 pub const USUAL_BLOCKS: i128 = 100;
 
 #[derive(Clone, Default)]
-pub struct Program {
+pub struct Schema {
     pub source: String,
     pub origin: String,
     pub items: Vec<Item>,
@@ -70,7 +70,7 @@ pub struct Field {
     pub feeds: Vec<RuleId>,
     pub store: Option<usize>,
     pub pattern: Pattern,
-    pub role: Role,
+    pub role: SizeRole,
     /// A length that another must give way to, as in `w: 1..1e6/h`.
     pub has_rival: bool,
     /// Some expression mentions the field, so its value may have to leave room for others.
@@ -119,12 +119,12 @@ pub enum Pattern {
     Free,
     Distinct(RuleId),
     Rising { rule: RuleId, gap: i128 },
-    Graph(RuleId, Place),
+    Graph(RuleId, GraphPart),
 }
 
 /// What a field is in a graph.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum GraphPart {
     Tail,
     Head,
     Degree,
@@ -133,7 +133,7 @@ pub enum Place {
 
 /// What a field does to the size of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum SizeRole {
     Value,
     /// Bounds later values from above, as the n of `i: 1..n` does.
     Extent,
@@ -205,7 +205,7 @@ pub struct Shape {
     pub as_lists: bool,
 }
 
-impl Program {
+impl Schema {
     pub fn env(&self) -> Env {
         Env::new(self.fields.len(), self.stores.len())
     }
@@ -240,8 +240,8 @@ impl Program {
         fields
     }
 
-    pub fn diagnose(&self, obstacle: Obstacle) -> Diagnostic {
-        self.error(obstacle.span, obstacle.cause.title(), obstacle.cause.explanation())
+    pub fn diagnose(&self, violation: Violation) -> Diagnostic {
+        self.error(violation.span, violation.cause.title(), violation.cause.explanation())
     }
 
     pub fn error(&self, span: Span, title: impl Into<String>, label: impl Into<String>) -> Diagnostic {
@@ -251,8 +251,8 @@ impl Program {
 }
 
 impl Block {
-    pub fn graph<'a>(&self, program: &'a Program) -> Option<(RuleId, &'a Graph)> {
-        self.rules.first().and_then(|&id| Some((id, program.rules[id].graph()?)))
+    pub fn graph<'a>(&self, schema: &'a Schema) -> Option<(RuleId, &'a Graph)> {
+        self.rules.first().and_then(|&id| Some((id, schema.rules[id].graph()?)))
     }
 
     pub fn slot(&self, part: Part) -> Slot {
@@ -291,9 +291,9 @@ impl Field {
     }
 
     /// Tests `where` on the value that is in `env`.
-    pub fn check_condition(&self, env: &Env) -> Result<(), Obstacle> {
+    pub fn check_condition(&self, env: &Env) -> Result<(), Violation> {
         match &self.condition {
-            Some((condition, span)) if condition.eval(env)? == 0 => Err(span.blocks(Cause::Condition)),
+            Some((condition, span)) if condition.eval(env)? == 0 => Err(Cause::Condition.at(*span)),
             _ => Ok(()),
         }
     }
@@ -317,14 +317,12 @@ impl Range {
         Self { lo, hi, step: Expr::Const(1), prime: false, places: 0, limit: Interval::ALL, span }
     }
 
-    pub fn options(&self, env: &Env) -> Result<Options, Obstacle> {
+    pub fn domain(&self, env: &Env) -> Result<Domain, Violation> {
         let (bounds, step) = (Interval::new(self.lo.eval(env)?, self.hi.eval(env)?), self.step.eval(env)?);
         if step < 1 {
-            return Err(self.span.blocks(Cause::BadStep));
+            return Err(Cause::BadStep.at(self.span));
         }
-        Options { bounds, step, prime: self.prime }
-            .within(self.limit)
-            .ok_or(self.span.blocks(Cause::EmptyRange))
+        Domain { bounds, step, prime: self.prime }.within(self.limit).ok_or(Cause::EmptyRange.at(self.span))
     }
 
     pub fn bounds(&self, env: &Env) -> Interval {
@@ -332,9 +330,9 @@ impl Range {
     }
 }
 
-impl Role {
+impl SizeRole {
     pub fn is_length(self) -> bool {
-        !matches!(self, Role::Value | Role::Extent)
+        !matches!(self, SizeRole::Value | SizeRole::Extent)
     }
 }
 

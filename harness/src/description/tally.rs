@@ -5,21 +5,21 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::expr::{Env, Expr, Part};
 use super::interval::Interval;
 use super::key_set::KeySet;
-use super::model::{Field, Graph, Kind, Program, Rule, RuleId, RuleKind, Term};
-use super::obstacle::{Cause, Obstacle};
+use super::model::{Field, Graph, Kind, Rule, RuleId, RuleKind, Schema, Term};
 use super::topology::{DisjointSets, check_graph};
+use super::violation::{Cause, Violation};
 
 /// A text can claim any number of vertices; past this, memory waits until it has shown the edges.
 const TRACKED_VERTICES: i128 = 1 << 22;
 
 /// The state of every rule.
-pub struct Tallies<'a> {
+pub struct RuleStates<'a> {
     rules: &'a [Rule],
-    tallies: Vec<Tally>,
+    tallies: Vec<RuleState>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct RuleState {
     state: State,
     /// The state that a failed pass goes back to.
     checkpoint: State,
@@ -43,9 +43,9 @@ struct State {
     demoted: usize,
 }
 
-impl<'a> Tallies<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        Self { rules: &program.rules, tallies: program.rules.iter().map(|_| Tally::default()).collect() }
+impl<'a> RuleStates<'a> {
+    pub fn new(schema: &'a Schema) -> Self {
+        Self { rules: &schema.rules, tallies: schema.rules.iter().map(|_| RuleState::default()).collect() }
     }
 
     pub fn total(&self, rule: RuleId) -> i128 {
@@ -69,7 +69,7 @@ impl<'a> Tallies<'a> {
     }
 
     /// Takes in the field's value from `env` (and a string's `letters`), or changes nothing.
-    pub fn admit(&mut self, field: &Field, env: &Env, letters: &[u8]) -> Result<(), Obstacle> {
+    pub fn admit(&mut self, field: &Field, env: &Env, letters: &[u8]) -> Result<(), Violation> {
         for &id in &field.feeds {
             self.tallies[id].pending = self.tallies[id].check(&self.rules[id], field, env, letters)?;
         }
@@ -80,7 +80,7 @@ impl<'a> Tallies<'a> {
     }
 
     /// Checks what only the whole can show.
-    pub fn close(&self, rules: &[RuleId], env: &Env) -> Result<(), Obstacle> {
+    pub fn close(&self, rules: &[RuleId], env: &Env) -> Result<(), Violation> {
         rules.iter().try_for_each(|&id| {
             let (rule, tally) = (&self.rules[id], &self.tallies[id]);
             match &rule.kind {
@@ -93,7 +93,7 @@ impl<'a> Tallies<'a> {
                 }
                 RuleKind::Distinct(_) | RuleKind::Chain { .. } => Ok(()),
             }
-            .map_err(|cause| rule.span.blocks(cause))
+            .map_err(|cause| cause.at(rule.span))
         })
     }
 
@@ -120,12 +120,12 @@ impl<'a> Tallies<'a> {
     }
 }
 
-impl Tally {
+impl RuleState {
     /// Returns what [`Self::record`] needs: a key, a value, a new total or a packed edge.
-    fn check(&mut self, rule: &Rule, field: &Field, env: &Env, letters: &[u8]) -> Result<i128, Obstacle> {
+    fn check(&mut self, rule: &Rule, field: &Field, env: &Env, letters: &[u8]) -> Result<i128, Violation> {
         let value = env.value(field.slot(Part::Value));
         let unless =
-            |broken: bool, cause, entry| if broken { Err(rule.span.blocks(cause)) } else { Ok(entry) };
+            |broken: bool, cause: Cause, entry| if broken { Err(cause.at(rule.span)) } else { Ok(entry) };
         match &rule.kind {
             RuleKind::Distinct(parts) => {
                 let key = key(parts, env)?;
@@ -144,11 +144,11 @@ impl Tally {
                     }
                     (Term::Count(wanted), _) => i128::from(wanted.eval(env)? == value),
                 };
-                self.state.total.checked_add(addend).ok_or(rule.span.blocks(Cause::Overflow))
+                self.state.total.checked_add(addend).ok_or(Cause::Overflow.at(rule.span))
             }
             RuleKind::Graph(graph @ Graph { tail, shape, .. }) => {
                 let vertex = |label: i128| {
-                    u64::try_from(label - shape.first_vertex).map_err(|_| rule.span.blocks(Cause::Overflow))
+                    u64::try_from(label - shape.first_vertex).map_err(|_| Cause::Overflow.at(rule.span))
                 };
                 let (tail, head) = (vertex(tail.eval(env)?)?, vertex(value)?);
                 let (a, b) = if shape.directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
@@ -163,7 +163,7 @@ impl Tally {
 
     /// Whether the edge closes a cycle when the rest are needed to connect the graph. Catching that here
     /// names the line, and spares the enumerator every way to go on.
-    fn is_wasted(&mut self, graph: &Graph, a: u64, b: u64, env: &Env) -> Result<bool, Obstacle> {
+    fn is_wasted(&mut self, graph: &Graph, a: u64, b: u64, env: &Env) -> Result<bool, Violation> {
         let vertices = graph.vertices.eval(env)?;
         if graph.shape.as_lists || vertices > TRACKED_VERTICES {
             return Ok(false);
@@ -207,7 +207,7 @@ impl Tally {
 }
 
 /// One value is its own key, and a tuple's is a 128-bit hash.
-fn key(parts: &[Expr], env: &Env) -> Result<i128, Obstacle> {
+fn key(parts: &[Expr], env: &Env) -> Result<i128, Violation> {
     parts[1..].iter().try_fold(parts[0].eval(env)?, |key, part| {
         let pair = [key.to_le_bytes(), part.eval(env)?.to_le_bytes()];
         Ok(xxh3_128(pair.as_flattened()) as i128)

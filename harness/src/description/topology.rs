@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::model::Shape;
-use super::obstacle::Cause;
+use super::violation::Cause;
 
 /// `joins` of the edges are already known to form a forest.
 pub fn check_graph(shape: Shape, vertices: i128, edges: &[(u64, u64)], joins: usize) -> Result<(), Cause> {

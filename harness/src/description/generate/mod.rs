@@ -3,13 +3,13 @@
 mod dice;
 mod graph;
 mod plan;
+mod predrawn;
 mod random;
-mod sample;
 mod style;
 
 use super::input::Input;
-use super::model::Program;
-use super::obstacle::{Cause, Obstacle};
+use super::model::Schema;
+use super::violation::{Cause, Violation};
 use super::walk::walk;
 use dice::Dice;
 pub use plan::{Largest, Sizes};
@@ -17,52 +17,52 @@ use plan::{Plan, Schedule};
 use random::Random;
 
 /// The refused values, over all attempts, that one case may cost.
-const PATIENCE: u64 = 2_000_000;
+const MAX_REFUSALS: u64 = 2_000_000;
 
 pub fn generate(
-    program: &Program,
+    schema: &Schema,
     largest: Largest,
     seed: u64,
     case: u64,
     sizes: Sizes,
-) -> Result<Input, Obstacle> {
+) -> Result<Input, Violation> {
     if let Some(excess) = largest.excess.filter(|_| sizes == Sizes::Max) {
         return Err(excess);
     }
     let mut dice = Dice::new(seed, case);
-    let plan = Schedule::new(program, largest).plan(case, sizes, &mut dice);
-    follow(program, plan, &mut dice, PATIENCE)
+    let plan = Schedule::new(schema, largest).plan(case, sizes, &mut dice);
+    follow(schema, plan, &mut dice, MAX_REFUSALS)
 }
 
 /// A tiny input with few subcases, whose lengths pass their least by under `scale`.
-pub fn generate_tiny(program: &Program, seed: u64, case: u64, scale: u64) -> Option<Input> {
+pub fn generate_tiny(schema: &Schema, seed: u64, case: u64, scale: u64) -> Option<Input> {
     let mut dice = Dice::new(seed, case);
     let plan =
         Plan::new(1 + dice.below(scale), dice.pick(&[3, 5, 10, 30, i128::MAX]), dice.pick(&[1, 1, 2, 3]));
-    follow(program, plan, &mut dice, PATIENCE / 200).ok()
+    follow(schema, plan, &mut dice, MAX_REFUSALS / 200).ok()
 }
 
-fn follow(program: &Program, plan: Plan, dice: &mut Dice, mut patience: u64) -> Result<Input, Obstacle> {
+fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) -> Result<Input, Violation> {
     let mut failures = 0;
     loop {
         let plan = plan.loosened(failures, dice);
-        let mut random = Random::new(program, plan, dice, failures);
-        let obstacle = match walk(program, &mut random) {
+        let mut random = Random::new(schema, plan, dice, failures);
+        let violation = match walk(schema, &mut random) {
             Ok(mut input) => {
                 input.is_full_size = plan.full.is_some() && plan.trim <= 2;
                 return Ok(input);
             }
-            Err(obstacle) => obstacle,
+            Err(violation) => violation,
         };
         // Only so many costly attempts are made before a large plan turns tiny.
-        let effort = random.effort().min(PATIENCE / if plan.is_large() { 64 } else { 4 });
-        patience = patience.saturating_sub(effort + 100 * program.fields.len() as u64);
+        let effort = random.effort().min(MAX_REFUSALS / if plan.is_large() { 64 } else { 4 });
+        refusals_left = refusals_left.saturating_sub(effort + 100 * schema.fields.len() as u64);
         failures += 1;
-        if obstacle.cause == Cause::Overflow
-            || obstacle.cause == Cause::TooLarge && failures > 4
-            || patience == 0
+        if violation.cause == Cause::Overflow
+            || violation.cause == Cause::TooLarge && failures > 4
+            || refusals_left == 0
         {
-            return Err(obstacle);
+            return Err(violation);
         }
     }
 }

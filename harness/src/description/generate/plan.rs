@@ -3,9 +3,9 @@
 use super::dice::Dice;
 use super::style::Style;
 use crate::description::interval::Interval;
-use crate::description::model::{Field, Program, USUAL_BLOCKS};
-use crate::description::obstacle::{Cause, Obstacle, Span};
-use crate::description::outlook::{Outlook, Size, Unit};
+use crate::description::lookahead::{Lookahead, Unit};
+use crate::description::model::{Field, Schema, USUAL_BLOCKS};
+use crate::description::violation::{Cause, Span, Violation};
 use crate::description::walk::MAX_BYTES;
 
 /// Which cases to generate.
@@ -27,11 +27,11 @@ const FIRST_FULL: u64 = 150;
 const FULL_EVERY: u64 = 80;
 const EARLY_FULL: u64 = 11;
 /// The values in an input whose true largest is past the limit on bytes.
-const CAPPED_VALUES: Size = 4_000_000;
+const CAPPED_VALUES: u64 = 4_000_000;
 /// The values in a full-size pack of many subcases.
-const PACK_VALUES: Size = 2_000_000;
+const PACK_VALUES: u64 = 2_000_000;
 /// The same, where the number of subcases is not the statement's but a default.
-const OPEN_PACK_VALUES: Size = 200_000;
+const OPEN_PACK_VALUES: u64 = 200_000;
 
 /// The styles of the first full-size cases. Later ones draw a style for each field, like any other case.
 const THEMES: [Style; 8] = [
@@ -56,8 +56,8 @@ pub struct Plan {
     pub letters: i128,
     pub subcases: u64,
     /// The most values in one subcase, and in all.
-    pub subcase_values: Size,
-    pub values: Size,
+    pub subcase_values: u64,
+    pub values: u64,
     /// One style for every field, with every length as long as the plan allows.
     pub theme: Option<Style>,
     /// For a full-size case, its number among them.
@@ -69,36 +69,36 @@ pub struct Plan {
 /// The size of the largest input, found by raising each length in turn as far as it goes.
 #[derive(Clone, Copy)]
 pub struct Largest {
-    values: Size,
+    values: u64,
     /// Set if it has too many bytes.
-    pub excess: Option<Obstacle>,
+    pub excess: Option<Violation>,
 }
 
 impl Largest {
-    pub fn of(program: &Program) -> Self {
-        let mut pinned = program.clone();
-        let mut env = program.env();
+    pub fn of(schema: &Schema) -> Self {
+        let mut pinned = schema.clone();
+        let mut env = schema.env();
         let mut last = Span::default();
         // Each look goes through the whole description, so a huge one gets fewer.
-        let mut looks = 2_000_000 / (program.fields.len() + 1);
-        let declared = Outlook::survey(program);
-        for field in program.fields.iter().filter(|field| field.role.is_length()) {
+        let mut looks = 2_000_000 / (schema.fields.len() + 1);
+        let declared = Lookahead::survey(schema);
+        for field in schema.fields.iter().filter(|field| field.role.is_length()) {
             let limit = field.range.limit;
             let bounds = if field.is_open_ended() { Interval::ONE } else { declared.bounds(field.ranged()) };
             let possible = bounds.shave(|lengths| {
                 pinned.fields[field.id].range.limit = limit.meet(lengths);
                 looks = looks.saturating_sub(1);
-                looks == 0 || Outlook::new(&pinned, &mut env).items(&pinned.items).is_ok()
+                looks == 0 || Lookahead::new(&pinned, &mut env).items(&pinned.items).is_ok()
             });
             pinned.fields[field.id].range.limit =
                 possible.map_or(limit, |lengths| Interval::point(lengths.hi));
             last = field.range.span;
         }
         let mut size =
-            |unit| Outlook { program: &pinned, env: &mut env, unit }.items(&pinned.items).unwrap_or(0);
+            |unit| Lookahead { schema: &pinned, env: &mut env, unit }.items(&pinned.items).unwrap_or(0);
         Self {
             values: size(Unit::Values),
-            excess: (size(Unit::Bytes) > MAX_BYTES).then(|| last.blocks(Cause::TooLarge)),
+            excess: (size(Unit::Bytes) > MAX_BYTES).then(|| Cause::TooLarge.at(last)),
         }
     }
 }
@@ -111,10 +111,10 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(program: &'a Program, largest: Largest) -> Self {
-        let pack = program.pack();
+    pub fn new(schema: &'a Schema, largest: Largest) -> Self {
+        let pack = schema.pack();
         let shares_a_total = pack.is_some_and(|block| !block.rules.is_empty());
-        Self { largest, pack: pack.map(|block| &program.fields[block.counter]), shares_a_total }
+        Self { largest, pack: pack.map(|block| &schema.fields[block.counter]), shares_a_total }
     }
 
     pub fn plan(&self, case: u64, sizes: Sizes, dice: &mut Dice) -> Plan {
@@ -144,8 +144,8 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    fn full_values(&self) -> Size {
-        let blocks = if self.pack.is_some_and(Field::is_open_ended) { USUAL_BLOCKS as Size } else { 1 };
+    fn full_values(&self) -> u64 {
+        let blocks = if self.pack.is_some_and(Field::is_open_ended) { USUAL_BLOCKS as u64 } else { 1 };
         self.largest.values.saturating_mul(blocks)
     }
 

@@ -3,16 +3,16 @@
 use super::Reader;
 use super::cursor::{Cursor, Invalid, quote};
 use crate::description::decimal::show;
+use crate::description::domain::Domain;
 use crate::description::expr::Part;
 use crate::description::model::{Field, Kind};
-use crate::description::obstacle::{Cause, Obstacle};
-use crate::description::options::Options;
+use crate::description::violation::{Cause, Violation};
 
 impl Reader<'_> {
     /// `n`, or `a[3]`.
     fn name(&self, field: &Field) -> String {
         match field.size {
-            Some(_) => format!("`{}[{}]`", field.name, self.draft.env.value(field.slot(Part::Index))),
+            Some(_) => format!("`{}[{}]`", field.name, self.builder.env.value(field.slot(Part::Index))),
             None => format!("`{}`", field.name),
         }
     }
@@ -28,22 +28,22 @@ impl Reader<'_> {
         format!("{what} for {}", self.name(field))
     }
 
-    pub(super) fn out_of_range(&self, field: &Field, value: i128, options: Options) -> Invalid {
+    pub(super) fn out_of_range(&self, field: &Field, value: i128, domain: Domain) -> Invalid {
         let (name, places) = (self.name(field), field.range.places);
-        let (shown, written) = (show(value, places), self.program.quote(field.range.span));
-        let bounds = format!("{}..{}", show(options.bounds.lo, places), show(options.bounds.hi, places));
+        let (shown, written) = (show(value, places), self.schema.quote(field.range.span));
+        let bounds = format!("{}..{}", show(domain.bounds.lo, places), show(domain.bounds.hi, places));
         self.cursor.invalid(match field.kind {
-            Kind::Letters(_) if options.bounds.is_point() => {
-                format!("{name} has length {value}, not {}", options.bounds.lo)
+            Kind::Letters(_) if domain.bounds.is_point() => {
+                format!("{name} has length {value}, not {}", domain.bounds.lo)
             }
             Kind::Letters(_) => format!("{name} has length {value}, outside {bounds}"),
-            Kind::Number if !options.bounds.contains(value) => format!("{name} is {shown}, outside {bounds}"),
+            Kind::Number if !domain.bounds.contains(value) => format!("{name} is {shown}, outside {bounds}"),
             _ => format!("{name} is {shown}, which breaks `{written}`"),
         })
     }
 
     pub(super) fn stray_letter(&self, field: &Field, position: usize) -> Invalid {
-        let letter = quote(&self.draft.letters[position..=position]);
+        let letter = quote(&self.builder.letters[position..=position]);
         self.cursor.invalid(format!(
             "character {} of {} is {letter}, outside its class",
             position + 1,
@@ -52,27 +52,27 @@ impl Reader<'_> {
     }
 
     /// A value in its range that a condition or a rule forbids. It follows `before`.
-    pub(super) fn refused(&self, field: &Field, mut before: Cursor, obstacle: Obstacle) -> Invalid {
+    pub(super) fn refused(&self, field: &Field, mut before: Cursor, violation: Violation) -> Invalid {
         let value = format!("{} is {}", self.name(field), quote(before.step().1));
-        let rule = self.program.quote(obstacle.span);
-        match obstacle.cause {
+        let rule = self.schema.quote(violation.span);
+        match violation.cause {
             Cause::Condition => self.cursor.invalid(format!("{value}, which breaks `where {rule}`")),
             Cause::Repeated => self.cursor.invalid(format!("{value}, a repeat that breaks `{rule}`")),
             Cause::OutOfOrder => self.cursor.invalid(format!("{value}, which breaks `{rule}`")),
-            _ => self.broken(obstacle),
+            _ => self.broken(violation),
         }
     }
 
-    pub(super) fn broken(&self, obstacle: Obstacle) -> Invalid {
-        let (rule, why) = (self.program.quote(obstacle.span), obstacle.cause.explanation());
+    pub(super) fn broken(&self, violation: Violation) -> Invalid {
+        let (rule, why) = (self.schema.quote(violation.span), violation.cause.explanation());
         let total =
-            self.program.rules.iter().enumerate().filter(|(_, rule)| rule.span == obstacle.span).find_map(
+            self.schema.rules.iter().enumerate().filter(|(_, rule)| rule.span == violation.span).find_map(
                 |(id, rule)| {
-                    let (total, so_far) = (rule.total()?, self.draft.tallies.total(id));
-                    (!total.goal(&self.draft.env).contains(so_far)).then(|| show(so_far, total.places))
+                    let (total, so_far) = (rule.total()?, self.builder.tallies.total(id));
+                    (!total.goal(&self.builder.env).contains(so_far)).then(|| show(so_far, total.places))
                 },
             );
-        self.cursor.invalid(match (obstacle.cause, total) {
+        self.cursor.invalid(match (violation.cause, total) {
             (Cause::Total, Some(total)) => format!("the total is {total}, which breaks `{rule}`"),
             (
                 Cause::SelfLoop

@@ -5,13 +5,13 @@ mod cursor;
 mod message;
 mod tape;
 
+use super::builder::InputBuilder;
 use super::decimal;
-use super::draft::Draft;
 use super::expr::{Expr, Part, Slot};
 use super::input::Input;
 use super::interval::Interval;
-use super::model::{Block, Class, Count, Field, Item, Kind, Program};
-use super::obstacle::Cause;
+use super::model::{Block, Class, Count, Field, Item, Kind, Schema};
+use super::violation::Cause;
 pub use cursor::Invalid;
 use cursor::{BOM, Cursor, check_spacing, quote};
 use tape::{Elements, Link};
@@ -28,37 +28,37 @@ pub enum Spacing {
     Strict,
 }
 
-pub fn read(program: &Program, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
-    let input = Reader::run(program, text, None)?.draft.writer.finish();
+pub fn read(schema: &Schema, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
+    let input = Reader::run(schema, text, None)?.builder.writer.finish();
     if spacing == Spacing::Strict {
         check_spacing(text, input.text())?;
     }
     Ok(input)
 }
 
-pub fn record(program: &Program, input: &Input) -> Option<Tape> {
-    Reader::run(program, input.text(), Some(Tape::default())).ok()?.tape
+pub fn record(schema: &Schema, input: &Input) -> Option<Tape> {
+    Reader::run(schema, input.text(), Some(Tape::default())).ok()?.tape
 }
 
 struct Reader<'a> {
-    program: &'a Program,
+    schema: &'a Schema,
     cursor: Cursor<'a>,
-    draft: Draft<'a>,
+    builder: InputBuilder<'a>,
     tape: Option<Tape>,
     blank_passes: u32,
 }
 
 impl<'a> Reader<'a> {
-    fn run(program: &'a Program, text: &'a [u8], tape: Option<Tape>) -> Result<Self, Invalid> {
+    fn run(schema: &'a Schema, text: &'a [u8], tape: Option<Tape>) -> Result<Self, Invalid> {
         let cursor = Cursor::new(text.strip_prefix(BOM).unwrap_or(text));
         let mut reader = Self {
-            program,
+            schema,
             cursor,
-            draft: Draft::new(program, text.len().min(1 << 16)),
+            builder: InputBuilder::new(schema, text.len().min(1 << 16)),
             tape,
             blank_passes: 0,
         };
-        reader.items(&program.items)?;
+        reader.items(&schema.items)?;
         if reader.cursor.is_at_end() {
             Ok(reader)
         } else {
@@ -69,10 +69,10 @@ impl<'a> Reader<'a> {
     fn items(&mut self, items: &[Item]) -> Result<(), Invalid> {
         for item in items {
             match item {
-                Item::Word(word) if self.cursor.eat(word) => self.draft.writer.word(word),
+                Item::Word(word) if self.cursor.eat(word) => self.builder.writer.word(word),
                 Item::Word(word) => return Err(self.cursor.unexpected(&quote(word.as_bytes()))),
-                Item::Field(id) => self.field(&self.program.fields[*id])?,
-                Item::EndLine => self.draft.writer.end_line(),
+                Item::Field(id) => self.field(&self.schema.fields[*id])?,
+                Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block)?,
             }
         }
@@ -80,11 +80,11 @@ impl<'a> Reader<'a> {
     }
 
     fn field(&mut self, field: &Field) -> Result<(), Invalid> {
-        let size = self.draft.start_field(field).map_err(|obstacle| self.broken(obstacle))?;
+        let size = self.builder.start_field(field).map_err(|violation| self.broken(violation))?;
         let (first, length) = (self.cells(), field.size.as_ref().and_then(|size| self.link(size)));
         let mut starts = (self.tape.is_some() && field.is_string()).then(|| vec![first]);
         for index in 1..=size {
-            self.draft.env.set(field.slot(Part::Index), index);
+            self.builder.env.set(field.slot(Part::Index), index);
             self.value(field)?;
             starts.iter_mut().for_each(|starts| starts.push(self.cells()));
         }
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
                 starts.map_or(Elements::Cells(first..self.cells()), Elements::Spans),
             ));
         }
-        self.draft.finish_field(field).map_err(|obstacle| self.broken(obstacle))
+        self.builder.finish_field(field).map_err(|violation| self.broken(violation))
     }
 
     fn value(&mut self, field: &Field) -> Result<(), Invalid> {
@@ -105,28 +105,28 @@ impl<'a> Reader<'a> {
                 texts.iter().position(|text| self.cursor.eat(text)).map(|position| position as i128)
             }
             Kind::Letters(_) => self.cursor.token().map(|token| {
-                token.clone_into(&mut self.draft.letters);
+                token.clone_into(&mut self.builder.letters);
                 token.len() as i128
             }),
             _ => self.cursor.token().and_then(|token| decimal::parse(token, field.range.places)),
         };
         let Some(value) = choice else { return Err(before.unexpected(&self.expectation(field))) };
-        let options = self.draft.options(field).map_err(|obstacle| self.broken(obstacle))?;
+        let domain = self.builder.domain(field).map_err(|violation| self.broken(violation))?;
         let choice =
-            self.draft.choices_for(field, Interval::point(value)).non_empty().map(|choices| choices.lo);
-        let Some(choice) = choice.filter(|&choice| options.contains(choice)) else {
-            return Err(self.out_of_range(field, value, options));
+            self.builder.choices_for(field, Interval::point(value)).non_empty().map(|choices| choices.lo);
+        let Some(choice) = choice.filter(|&choice| domain.contains(choice)) else {
+            return Err(self.out_of_range(field, value, domain));
         };
         let cell = self.note(field.ranged(), choice);
         if let Kind::Letters(class) = &field.kind {
             self.letters(field, class, cell)?;
         }
-        self.draft.accept(field, choice).map_err(|obstacle| self.refused(field, before, obstacle))
+        self.builder.accept(field, choice).map_err(|violation| self.refused(field, before, violation))
     }
 
     fn letters(&mut self, field: &Field, class: &Class, length_cell: usize) -> Result<(), Invalid> {
-        for position in 0..self.draft.letters.len() {
-            match class.position(self.draft.letters[position]) {
+        for position in 0..self.builder.letters.len() {
+            match class.position(self.builder.letters[position]) {
                 Some(choice) => _ = self.note(field.slot(Part::Value), choice),
                 None => return Err(self.stray_letter(field, position)),
             }
@@ -146,33 +146,36 @@ impl<'a> Reader<'a> {
                 (None, Some(Link { cell: self.note(block.slot(Part::Size), 0), scale: 1, offset: 0 }))
             }
         };
-        let graph = block.graph(self.program);
+        let graph = block.graph(self.schema);
         let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
         let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
-        self.draft.tallies.open(&block.rules, count.unwrap_or(0));
+        self.builder.tallies.open(&block.rules, count.unwrap_or(0));
         if block.is_pack {
-            self.draft.writer.start_pack();
+            self.builder.writer.start_pack();
         }
         let mut passes = 0;
         while count.map_or_else(|| !self.ends(block), |count| passes < count) {
             passes += 1;
-            self.draft.env.set(block.slot(Part::Index), passes);
+            self.builder.env.set(block.slot(Part::Index), passes);
             self.pass(block)?;
             starts.extend(self.tape.is_some().then(|| self.cells()));
         }
         if count.is_none() {
-            self.check_passes(&self.program.fields[block.counter], passes)?;
+            self.check_passes(&self.schema.fields[block.counter], passes)?;
             self.tape.iter_mut().zip(length).for_each(|(tape, link)| tape.choices[link.cell] = passes);
         }
         let graph = graph.map(|(rule, _)| rule);
         self.list(List { graph, vertices, ..List::new(block.counter, length, Elements::Spans(starts)) });
-        self.draft.tallies.close(&block.rules, &self.draft.env).map_err(|obstacle| self.broken(obstacle))
+        self.builder
+            .tallies
+            .close(&block.rules, &self.builder.env)
+            .map_err(|violation| self.broken(violation))
     }
 
     fn count(&self, block: &Block, count: &Expr) -> Result<i128, Invalid> {
-        match count.eval(&self.draft.env) {
-            Ok(..0) => Err(self.broken(block.span.blocks(Cause::NegativeCount))),
-            count => count.map_err(|obstacle| self.broken(obstacle)),
+        match count.eval(&self.builder.env) {
+            Ok(..0) => Err(self.broken(Cause::NegativeCount.at(block.span))),
+            count => count.map_err(|violation| self.broken(violation)),
         }
     }
 
@@ -181,34 +184,34 @@ impl<'a> Reader<'a> {
         let Count::Until(Some(sentinel)) = &block.count else { return self.cursor.is_at_end() };
         let ends = self.cursor.eat(sentinel) || self.cursor.is_at_end();
         if ends {
-            self.draft.writer.sentinel(sentinel);
+            self.builder.writer.sentinel(sentinel);
         }
         ends
     }
 
     fn check_passes(&self, counter: &Field, passes: i128) -> Result<(), Invalid> {
-        let options = self.draft.options(counter).map_err(|obstacle| self.broken(obstacle))?;
-        if counter.is_open_ended() || options.contains(passes) {
+        let domain = self.builder.domain(counter).map_err(|violation| self.broken(violation))?;
+        if counter.is_open_ended() || domain.contains(passes) {
             return Ok(());
         }
         Err(self
             .cursor
-            .invalid(format!("there are {passes} blocks, against `{}`", self.program.quote(counter.span))))
+            .invalid(format!("there are {passes} blocks, against `{}`", self.schema.quote(counter.span))))
     }
 
     fn pass(&mut self, block: &Block) -> Result<(), Invalid> {
-        let (before, start) = (self.cursor, self.draft.writer.mark());
+        let (before, start) = (self.cursor, self.builder.writer.mark());
         let items = self.alternative(block)?;
         self.items(items)?;
         if block.is_pack {
-            self.draft.writer.end_subcase(&start);
+            self.builder.writer.end_subcase(&start);
         }
         if self.cursor.at == before.at {
             self.blank_passes += 1;
             if matches!(block.count, Count::Until(_)) || self.blank_passes > MAX_BLANK_PASSES {
                 return Err(self
                     .cursor
-                    .invalid(format!("`{}` goes on without reading", self.program.quote(block.span))));
+                    .invalid(format!("`{}` goes on without reading", self.schema.quote(block.span))));
             }
         }
         Ok(())
@@ -226,7 +229,7 @@ impl<'a> Reader<'a> {
             return Err(self.cursor.unexpected(&message::one_of(words())));
         };
         self.note(block.slot(Part::Index), choice as i128);
-        self.draft.writer.weigh(choice as i128);
+        self.builder.writer.weigh(choice as i128);
         Ok(&block.alternatives[choice])
     }
 
@@ -241,7 +244,7 @@ impl<'a> Reader<'a> {
     /// The cell that decides a length, if one does.
     fn link(&self, length: &Expr) -> Option<Link> {
         let (tape, linear) = (self.tape.as_ref()?, length.linear()?);
-        let field = &self.program.fields[linear.slot.field()];
+        let field = &self.schema.fields[linear.slot.field()];
         let is_chosen =
             linear.slot == field.ranged() && !matches!(field.kind, Kind::Member(_)) && linear.scale > 0;
         Some(Link {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Shrinker;
 use super::edit::Edit;
 use crate::description::expr::Part;
-use crate::description::model::{Field, Kind, Pattern, Program, Role};
+use crate::description::model::{Field, Kind, Pattern, Schema, SizeRole};
 use crate::description::read::{List, Tape};
 
 /// A count, and all that it counts: a grid's `w` has every row. With no list it is a mere bound, like the
@@ -29,7 +29,7 @@ pub enum Cut {
 }
 
 /// In the order of their cells, so a cut never renumbers its own dimension.
-pub fn dimensions(program: &Program, tape: &Tape) -> Vec<Dimension> {
+pub fn dimensions(schema: &Schema, tape: &Tape) -> Vec<Dimension> {
     let mut found = BTreeMap::<usize, Dimension>::new();
     for (index, list) in tape.lists.iter().enumerate() {
         if let Some(link) = list.length {
@@ -40,8 +40,8 @@ pub fn dimensions(program: &Program, tape: &Tape) -> Vec<Dimension> {
         }
     }
     for (cell, slot) in tape.slots.iter().enumerate() {
-        let field = &program.fields[slot.field()];
-        if field.role == Role::Extent && matches!(field.kind, Kind::Number) && field.range.places == 0 {
+        let field = &schema.fields[slot.field()];
+        if field.role == SizeRole::Extent && matches!(field.kind, Kind::Number) && field.range.places == 0 {
             found.entry(cell).or_default();
         }
     }
@@ -55,7 +55,7 @@ pub fn shifted(position: i128, removed: &Range<i128>) -> i128 {
 
 impl Shrinker<'_> {
     pub(super) fn field(&self, cell: usize) -> &Field {
-        &self.program.fields[self.tape.slots[cell].field()]
+        &self.schema.fields[self.tape.slots[cell].field()]
     }
 
     /// Removes positions, which count from 0.
@@ -81,7 +81,9 @@ impl Shrinker<'_> {
     fn pour(&self, edit: &mut Edit, list: &List, removed: Range<usize>) {
         let is_amount = |cell: &usize| {
             let field = self.field(*cell);
-            matches!(field.kind, Kind::Number) && field.role == Role::Value && field.pattern == Pattern::Free
+            matches!(field.kind, Kind::Number)
+                && field.role == SizeRole::Value
+                && field.pattern == Pattern::Free
         };
         let mut spilled = BTreeMap::new();
         for cell in list.cells(removed).filter(is_amount) {
@@ -102,7 +104,7 @@ impl Shrinker<'_> {
     /// Re-ranks permutations of the dimension, and moves other numbers that name its positions.
     fn renumber(&self, edit: &mut Edit, dimension: &Dimension, positions: &Range<i128>, how: Cut) {
         let firsts: Vec<Option<i128>> =
-            self.program.fields.iter().map(|field| self.first_position(field, dimension)).collect();
+            self.schema.fields.iter().map(|field| self.first_position(field, dimension)).collect();
         let mut ranked = BTreeMap::<_, Vec<usize>>::new();
         let count = self.tape.slots[dimension.cell];
         let scope =
@@ -139,7 +141,7 @@ impl Shrinker<'_> {
     fn first_position(&self, field: &Field, dimension: &Dimension) -> Option<i128> {
         let bound = field.range.hi.linear().filter(|bound| bound.scale == 1)?.slot;
         let is_index = || {
-            let owner = &self.program.fields[bound.field()];
+            let owner = &self.schema.fields[bound.field()];
             bound == owner.slot(Part::Index)
                 && dimension.lists.iter().any(|&list| self.tape.lists[list].owner == owner.id)
         };

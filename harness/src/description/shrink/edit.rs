@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::description::expr::Slot;
 use crate::description::input::Input;
-use crate::description::model::{Pattern, Program};
+use crate::description::model::{Pattern, Schema};
 use crate::description::read::Tape;
-use crate::description::walk::{Ask, Source, walk};
+use crate::description::walk::{Ask, Chooser, walk};
 
 /// Cells past the tape's end are ignored, since a pass may hold on to cells while the tape shrinks.
 pub struct Edit {
@@ -42,18 +42,18 @@ impl Edit {
         self.removed.iter().filter(|&&removed| !removed).count()
     }
 
-    pub fn replay(&self, program: &Program, tape: &Tape) -> Option<Input> {
-        let mut columns = vec![Vec::new(); program.fields.len() * Slot::PER_FIELD];
+    pub fn replay(&self, schema: &Schema, tape: &Tape) -> Option<Input> {
+        let mut columns = vec![Vec::new(); schema.fields.len() * Slot::PER_FIELD];
         for cell in (0..self.choices.len()).rev().filter(|&cell| !self.removed[cell]) {
             columns[tape.slots[cell].offset()].push(self.choices[cell]);
         }
         let cells = self.choices.len() as u64;
-        walk(program, &mut Replay { columns, repairs: 1000 + cells, answers: 2000 + 4 * cells }).ok()
+        walk(schema, &mut Playback { columns, repairs: 1000 + cells, answers: 2000 + 4 * cells }).ok()
     }
 }
 
 /// Answers each slot from its own column, so a list that changes length disturbs no other.
-struct Replay {
+struct Playback {
     /// Last choice first.
     columns: Vec<Vec<i128>>,
     /// What is left to spend. An edit can make a length larger, and the result would be of no use.
@@ -61,12 +61,12 @@ struct Replay {
     answers: u64,
 }
 
-impl Source for Replay {
+impl Chooser for Playback {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {
         self.answers = self.answers.checked_sub(1)?;
-        ask.options.near(match ask.attempt.checked_sub(1) {
-            None => ask.options.index_of(self.columns[ask.slot.offset()].pop().unwrap_or(0)),
-            Some(rank) => ask.options.indices().nth_simplest(rank.into())?,
+        ask.domain.near(match ask.attempt.checked_sub(1) {
+            None => ask.domain.index_of(self.columns[ask.slot.offset()].pop().unwrap_or(0)),
+            Some(rank) => ask.domain.indices().nth_simplest(rank.into())?,
         })
     }
 
@@ -74,7 +74,7 @@ impl Source for Replay {
     fn retry(&mut self, ask: &Ask) -> bool {
         self.repairs = self.repairs.saturating_sub(1);
         let is_repairable = !ask.field.is_string() && !matches!(ask.field.pattern, Pattern::Graph(..));
-        is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.options.indices().span()
+        is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.domain.indices().span()
     }
 
     fn is_replaying(&self) -> bool {

@@ -33,7 +33,7 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn try_many_fresh(&mut self) {
-        let smallest = Enumeration::new(self.program).with_patience(20_000).map_while(Result::ok);
+        let smallest = Enumeration::new(self.schema).with_choice_limit(20_000).map_while(Result::ok);
         if !smallest.take(FEW).any(|input| self.try_fresh(input) || self.is_spent()) {
             self.try_generated(MANY, self.best.values());
         }
@@ -47,8 +47,7 @@ impl Shrinker<'_> {
             }
             self.fresh.next_case += 1;
             let scale = self.best.values().clamp(1, 10);
-            let Some(input) = generate_tiny(self.program, self.fresh.seed, self.fresh.next_case, scale)
-            else {
+            let Some(input) = generate_tiny(self.schema, self.fresh.seed, self.fresh.next_case, scale) else {
                 return;
             };
             if input.values() >= values {

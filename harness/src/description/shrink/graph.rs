@@ -7,18 +7,18 @@ use foldhash::{HashMap, HashSet};
 use super::Shrinker;
 use super::cut::{Cut, shifted};
 use super::edit::Edit;
-use crate::description::model::{Pattern, Place, Shape};
+use crate::description::model::{GraphPart, Pattern, Shape};
 use crate::description::read::List;
 use crate::description::topology::DisjointSets;
 
 impl Shrinker<'_> {
     pub(super) fn shape(&self, lines: &List) -> Option<Shape> {
-        Some(self.program.rules[lines.graph?].graph()?.shape)
+        Some(self.schema.rules[lines.graph?].graph()?.shape)
     }
 
     /// The cells of a graph's lines that play this part in it.
-    pub(super) fn cells_at(&self, lines: &List, place: Place) -> Vec<usize> {
-        let pattern = lines.graph.map(|rule| Pattern::Graph(rule, place));
+    pub(super) fn cells_at(&self, lines: &List, part: GraphPart) -> Vec<usize> {
+        let pattern = lines.graph.map(|rule| Pattern::Graph(rule, part));
         lines.cells(0..lines.len()).filter(|&cell| Some(self.field(cell).pattern) == pattern).collect()
     }
 
@@ -33,8 +33,8 @@ impl Shrinker<'_> {
     }
 
     fn cut_successors(&self, edit: &mut Edit, lines: &List, labels: &Range<i128>) {
-        let degrees = self.cells_at(lines, Place::Degree);
-        for cell in self.cells_at(lines, Place::Successor) {
+        let degrees = self.cells_at(lines, GraphPart::Degree);
+        for cell in self.cells_at(lines, GraphPart::Successor) {
             if labels.contains(&self.tape.choices[cell]) {
                 edit.remove(cell..cell + 1);
                 edit.update(degrees[degrees.partition_point(|&degree| degree < cell) - 1], |degree| {
@@ -47,8 +47,11 @@ impl Shrinker<'_> {
 
     /// Drops the edges of removed vertices, or with `merges` hands them to a neighbour that stays.
     fn cut_edges(&self, edit: &mut Edit, lines: &List, shape: Shape, labels: &Range<i128>, merges: bool) {
-        let cells: Vec<_> =
-            self.cells_at(lines, Place::Tail).into_iter().zip(self.cells_at(lines, Place::Head)).collect();
+        let cells: Vec<_> = self
+            .cells_at(lines, GraphPart::Tail)
+            .into_iter()
+            .zip(self.cells_at(lines, GraphPart::Head))
+            .collect();
         let edges: Vec<_> =
             cells.iter().map(|&(tail, head)| [self.tape.choices[tail], self.tape.choices[head]]).collect();
         let merged = if merges { contract(&edges, labels) } else { edges.clone() };

@@ -16,8 +16,8 @@ use foldhash::HashSet;
 
 use super::expr::{Env, fingerprint};
 use super::input::Input;
-use super::model::Program;
-use super::outlook::Outlook;
+use super::lookahead::Lookahead;
+use super::model::Schema;
 use super::read::{Tape, record};
 use cut::Dimension;
 use edit::Edit;
@@ -44,8 +44,8 @@ const SMALL: usize = 300;
 /// Steps in a row that remove no value; numbers that chase each other down could take a billion.
 const IDLE_STEPS: u32 = 12;
 
-pub fn shrink(program: &Program, failing: Input, seed: u64, probe: Prober) -> Input {
-    let mut shrinker = Shrinker::new(program, failing, probe);
+pub fn shrink(schema: &Schema, failing: Input, seed: u64, probe: Prober) -> Input {
+    let mut shrinker = Shrinker::new(schema, failing, probe);
     shrinker.fresh.seed = seed;
     while shrinker.is_large() && shrinker.sweep() {}
     if !shrinker.is_large() {
@@ -54,15 +54,15 @@ pub fn shrink(program: &Program, failing: Input, seed: u64, probe: Prober) -> In
     shrinker.best
 }
 
-pub fn locate(program: &Program, original: &Input, probe: Prober) -> Option<u64> {
-    let pack = program.pack()?.counter;
-    Shrinker::new(program, original.clone(), probe).bisect_subcases(pack)
+pub fn locate(schema: &Schema, original: &Input, probe: Prober) -> Option<u64> {
+    let pack = schema.pack()?.counter;
+    Shrinker::new(schema, original.clone(), probe).bisect_subcases(pack)
 }
 
 type Pass = fn(&mut Shrinker);
 
 struct Shrinker<'a> {
-    program: &'a Program,
+    schema: &'a Schema,
     /// What the description says of every field, whatever the input.
     declared: Env,
     probe: Prober<'a>,
@@ -81,16 +81,16 @@ struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    fn new(program: &'a Program, best: Input, probe: Prober<'a>) -> Self {
-        let tape = record(program, &best).unwrap_or_default();
+    fn new(schema: &'a Schema, best: Input, probe: Prober<'a>) -> Self {
+        let tape = record(schema, &best).unwrap_or_default();
         Self {
-            program,
-            declared: Outlook::survey(program),
+            schema,
+            declared: Lookahead::survey(schema),
             probe,
             probed: HashSet::default(),
             upcoming: VecDeque::new(),
             best,
-            dimensions: cut::dimensions(program, &tape),
+            dimensions: cut::dimensions(schema, &tape),
             tape,
             fresh: Fresh::default(),
             improvements: 0,
@@ -165,7 +165,7 @@ impl<'a> Shrinker<'a> {
             probed: self.probed.clone(),
             fresh: self.fresh.clone(),
             allowance: self.allowance,
-            ..Shrinker::new(self.program, self.best.clone(), &mut note)
+            ..Shrinker::new(self.schema, self.best.clone(), &mut note)
         });
         candidates
     }
@@ -186,7 +186,7 @@ impl<'a> Shrinker<'a> {
         let mut edit = Edit::of(&self.tape);
         change(self, &mut edit);
         self.spend(edit.kept() + self.tape.slots.len() / 8);
-        edit.replay(self.program, &self.tape).is_some_and(|candidate| self.offer(candidate))
+        edit.replay(self.schema, &self.tape).is_some_and(|candidate| self.offer(candidate))
     }
 
     fn offer(&mut self, candidate: Input) -> bool {
@@ -202,8 +202,8 @@ impl<'a> Shrinker<'a> {
         let verdict = (self.probe)(&candidate, self.upcoming.make_contiguous());
         self.is_stopped = verdict == Probe::Stop;
         if verdict == Probe::Fails {
-            self.tape = record(self.program, &candidate).unwrap_or_default();
-            self.dimensions = cut::dimensions(self.program, &self.tape);
+            self.tape = record(self.schema, &candidate).unwrap_or_default();
+            self.dimensions = cut::dimensions(self.schema, &self.tape);
             if candidate.values() < self.best.values() {
                 self.fresh.renew();
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{SMALL, Shrinker};
-use crate::description::model::{Kind, Place};
+use crate::description::model::{GraphPart, Kind};
 
 /// The misses in a row after which chunks of one size are given up.
 const MISSES: u32 = 6;
@@ -60,7 +60,8 @@ impl Shrinker<'_> {
         while index < self.tape.lists.len() {
             self.attempt(|this, edit| {
                 let list = &this.tape.lists[index];
-                let (tails, heads) = (this.cells_at(list, Place::Tail), this.cells_at(list, Place::Head));
+                let (tails, heads) =
+                    (this.cells_at(list, GraphPart::Tail), this.cells_at(list, GraphPart::Head));
                 let choice = |cell: usize| this.tape.choices[cell];
                 for (tail, head) in tails.into_iter().zip(heads) {
                     edit.set(tail, choice(tail).min(choice(head)));

@@ -1,11 +1,11 @@
 //! Blocks: `repeat`, `cases`, `tree`, `graph` and `dag`.
 
 use super::field::{check_told_apart, names};
-use super::scanner::{Parsed, fail};
+use super::scanner::{ParseResult, fail};
 use super::{Frame, Parser};
 use crate::description::expr::{Expr, FieldId};
 use crate::description::model::{Block, Count, Item, Kind, Range, USUAL_BLOCKS};
-use crate::description::obstacle::Span;
+use crate::description::violation::Span;
 
 impl Parser<'_> {
     /// A block's keyword is an ordinary name where a declaration's `:` follows.
@@ -16,7 +16,7 @@ impl Parser<'_> {
             && !ahead.sees(":")
     }
 
-    pub(super) fn check_reachable(&self, previous: Option<&Item>) -> Parsed<()> {
+    pub(super) fn check_reachable(&self, previous: Option<&Item>) -> ParseResult<()> {
         match previous {
             Some(Item::Block(Block { count: Count::Until(None), .. })) => {
                 fail(self.scanner.next_span(), "nothing can follow `until eof`", "the file has ended by now")
@@ -25,7 +25,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn block(&mut self) -> Parsed<Block> {
+    pub(super) fn block(&mut self) -> ParseResult<Block> {
         self.check_nesting(self.frames.len() + 1)?;
         let (keyword, start) = self.scanner.name().unwrap_or_default();
         let counter = self.add_field(keyword, start, Kind::Counter { open_ended: false });
@@ -44,14 +44,14 @@ impl Parser<'_> {
         let rules = self.frames.pop().map(|frame| frame.rules).unwrap_or_default();
 
         if alternatives.len() > 1 {
-            rules.iter().for_each(|&id| self.program.rules[id].is_optional = true);
+            rules.iter().for_each(|&id| self.schema.rules[id].is_optional = true);
         }
         self.field(counter).varies &=
             !alternatives.iter().flatten().any(|item| matches!(item, Item::Block(_)));
         Ok(Block { counter, count, alternatives, rules, is_pack, span })
     }
 
-    fn count(&mut self, counter: FieldId) -> Parsed<Count> {
+    fn count(&mut self, counter: FieldId) -> ParseResult<Count> {
         let start = self.scanner.next_span();
         if self.scanner.sees("{") {
             return self.scanner.expected("a count", "give a count, `until eof` or `until \"0\"`");
@@ -77,7 +77,7 @@ impl Parser<'_> {
         self.ending().map(Count::Until)
     }
 
-    fn ending(&mut self) -> Parsed<Option<String>> {
+    fn ending(&mut self) -> ParseResult<Option<String>> {
         let span = self.scanner.next_span();
         if self.scanner.sees("\"") {
             let sentinel = [self.scanner.quoted()?];
@@ -93,7 +93,7 @@ impl Parser<'_> {
         }
     }
 
-    fn body(&mut self, header: Span) -> Parsed<Vec<Vec<Item>>> {
+    fn body(&mut self, header: Span) -> ParseResult<Vec<Vec<Item>>> {
         self.scanner.skip_newlines();
         let brace = self.scanner.next_span();
         self.scanner.expect("{", "a block's lines go in braces")?;
@@ -111,13 +111,13 @@ impl Parser<'_> {
                 return fail(brace, "this block is empty", "declare a value in it");
             }
             [_] => {}
-            _ => check_told_apart(&alternatives.iter().map(first_word).collect::<Parsed<Vec<_>>>()?)?,
+            _ => check_told_apart(&alternatives.iter().map(first_word).collect::<ParseResult<Vec<_>>>()?)?,
         }
         Ok(alternatives.into_iter().map(|(_, items)| items).collect())
     }
 
-    fn alternative(&mut self) -> Parsed<Vec<Item>> {
-        let first = self.program.fields.len();
+    fn alternative(&mut self) -> ParseResult<Vec<Item>> {
+        let first = self.schema.fields.len();
         if let Some(frame) = self.frames.last_mut() {
             frame.first_field = first;
         }
@@ -127,7 +127,7 @@ impl Parser<'_> {
     }
 }
 
-fn first_word((span, items): &(Span, Vec<Item>)) -> Parsed<(String, Span)> {
+fn first_word((span, items): &(Span, Vec<Item>)) -> ParseResult<(String, Span)> {
     match items.first() {
         Some(Item::Word(word)) => Ok((word.clone(), *span)),
         _ => fail(

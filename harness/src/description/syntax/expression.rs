@@ -1,10 +1,10 @@
 //! Bounds and conditions.
 
 use super::Parser;
-use super::scanner::{Parsed, fail};
+use super::scanner::{ParseResult, fail};
 use crate::description::expr::{Expr, FieldId, Op, Part, fingerprint};
 use crate::description::model::Kind;
-use crate::description::obstacle::Span;
+use crate::description::violation::Span;
 
 /// Evaluation recurses, so a long chain of operators could exhaust the stack.
 const MAX_HEIGHT: u32 = 200;
@@ -31,7 +31,7 @@ impl Typed {
         Self { expr, of, span, height: 0 }
     }
 
-    pub fn places(&self) -> Parsed<u32> {
+    pub fn places(&self) -> ParseResult<u32> {
         match self.of {
             Type::Number { places } => Ok(places),
             Type::Text => fail(self.span, "expected a number, found a text", "a string's length is `len(s)`"),
@@ -42,7 +42,7 @@ impl Typed {
     }
 
     /// As a whole number of the last of `places` places.
-    pub fn scaled(self, places: u32) -> Parsed<Expr> {
+    pub fn scaled(self, places: u32) -> ParseResult<Expr> {
         match places.checked_sub(self.places()?) {
             Some(0) => Ok(self.expr),
             Some(more) => {
@@ -54,14 +54,14 @@ impl Typed {
         }
     }
 
-    fn truth(self) -> Parsed<Expr> {
+    fn truth(self) -> ParseResult<Expr> {
         match self.of {
             Type::Truth => Ok(self.expr),
             _ => fail(self.span, "expected a condition", "compare it, with one of == != < <= > >="),
         }
     }
 
-    fn negated(self, span: Span) -> Parsed<Typed> {
+    fn negated(self, span: Span) -> ParseResult<Typed> {
         let height = self.height + 1;
         Ok(Typed {
             expr: Expr::binary(Op::Equal, self.truth()?, Expr::Const(0), span),
@@ -73,14 +73,14 @@ impl Typed {
 }
 
 /// Builds an operation, and refuses one on constants that has no result.
-fn folded(op: Op, left: Expr, right: Expr, span: Span) -> Parsed<Expr> {
+fn folded(op: Op, left: Expr, right: Expr, span: Span) -> ParseResult<Expr> {
     match left.constant().zip(right.constant()).map(|(a, b)| op.apply(a, b)) {
         Some(Err(cause)) => fail(span, cause.title(), cause.explanation()),
         _ => Ok(Expr::binary(op, left, right, span)),
     }
 }
 
-fn combine(op: Op, left: Typed, right: Typed) -> Parsed<Typed> {
+fn combine(op: Op, left: Typed, right: Typed) -> ParseResult<Typed> {
     let span = Span { start: left.span.start.min(right.span.start), end: left.span.end.max(right.span.end) };
     let height = left.height.max(right.height) + 1;
     if height > MAX_HEIGHT {
@@ -110,25 +110,25 @@ fn combine(op: Op, left: Typed, right: Typed) -> Parsed<Typed> {
 }
 
 impl Parser<'_> {
-    pub(super) fn integer(&mut self) -> Parsed<Expr> {
+    pub(super) fn integer(&mut self) -> ParseResult<Expr> {
         self.sum()?.scaled(0)
     }
 
-    pub(super) fn condition(&mut self) -> Parsed<(Expr, Span)> {
+    pub(super) fn condition(&mut self) -> ParseResult<(Expr, Span)> {
         let condition = self.either()?;
         let span = condition.span;
         Ok((condition.truth()?, span))
     }
 
-    fn either(&mut self) -> Parsed<Typed> {
+    fn either(&mut self) -> ParseResult<Typed> {
         self.chain(Self::both, |this| this.scanner.keyword("or").then_some(Op::Or))
     }
 
-    fn both(&mut self) -> Parsed<Typed> {
+    fn both(&mut self) -> ParseResult<Typed> {
         self.chain(Self::negation, |this| this.scanner.keyword("and").then_some(Op::And))
     }
 
-    fn negation(&mut self) -> Parsed<Typed> {
+    fn negation(&mut self) -> ParseResult<Typed> {
         let start = self.scanner.next_span();
         if !self.visible.contains_key("not") && self.scanner.keyword("not") {
             return self.nested(Self::negation)?.negated(self.scanner.since(start));
@@ -151,16 +151,16 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn sum(&mut self) -> Parsed<Typed> {
+    pub(super) fn sum(&mut self) -> ParseResult<Typed> {
         self.chain(Self::product, |this| this.operator(&[("+", Op::Add), ("-", Op::Sub)]))
     }
 
-    fn product(&mut self) -> Parsed<Typed> {
+    fn product(&mut self) -> ParseResult<Typed> {
         let operators = [("*", Op::Mul), ("//", Op::Div), ("/", Op::Div), ("%", Op::Rem)];
         self.chain(Self::signed, |this| this.operator(&operators))
     }
 
-    fn signed(&mut self) -> Parsed<Typed> {
+    fn signed(&mut self) -> ParseResult<Typed> {
         let start = self.scanner.next_span();
         if self.scanner.eat("-") {
             return combine(Op::Sub, Typed::new(Expr::Const(0), INTEGER, start), self.nested(Self::signed)?);
@@ -169,7 +169,7 @@ impl Parser<'_> {
         if self.scanner.eat("^") { combine(Op::Pow, base, self.nested(Self::signed)?) } else { Ok(base) }
     }
 
-    fn atom(&mut self) -> Parsed<Typed> {
+    fn atom(&mut self) -> ParseResult<Typed> {
         let start = self.scanner.next_span();
         let atom = match self.scanner.peek() {
             Some('0'..='9') => {
@@ -196,16 +196,16 @@ impl Parser<'_> {
         Ok(Typed { span: self.scanner.since(start), ..atom })
     }
 
-    fn arguments(&mut self, op: Op) -> Parsed<Typed> {
+    fn arguments(&mut self, op: Op) -> ParseResult<Typed> {
         self.chain(Self::sum, |this| this.scanner.eat(",").then_some(op))
     }
 
-    fn length(&mut self) -> Parsed<Typed> {
+    fn length(&mut self) -> ParseResult<Typed> {
         let Some((name, span)) = self.scanner.name() else {
             return self.scanner.expected("a name", "`len` takes a string or an array");
         };
         let id = self.resolve(name, span)?;
-        let field = &self.program.fields[id];
+        let field = &self.schema.fields[id];
         let part = match (&field.kind, &field.size) {
             (Kind::Letters(_), None) => Part::Length,
             (Kind::Letters(_), Some(_)) if self.element == Some(id) => Part::Length,
@@ -215,7 +215,7 @@ impl Parser<'_> {
         Ok(Typed::new(self.variable(id, part), INTEGER, span))
     }
 
-    fn index(&mut self, span: Span) -> Parsed<Typed> {
+    fn index(&mut self, span: Span) -> ParseResult<Typed> {
         match self.element.or(self.frames.last().map(|frame| frame.counter)) {
             Some(owner) => Ok(Typed::new(self.variable(owner, Part::Index), INTEGER, span)),
             None => fail(span, "there is no `index` here", "it is a position in an array or a block"),
@@ -223,8 +223,8 @@ impl Parser<'_> {
     }
 
     /// A name, with its subscript if it has one.
-    pub(super) fn named(&mut self, id: FieldId, span: Span) -> Parsed<Typed> {
-        let field = &self.program.fields[id];
+    pub(super) fn named(&mut self, id: FieldId, span: Span) -> ParseResult<Typed> {
+        let field = &self.schema.fields[id];
         let of = if field.is_text() { Type::Text } else { Type::Number { places: field.range.places } };
         let (is_array, is_string) = (field.size.is_some(), field.is_string());
         let position = if (is_array || is_string) && self.scanner.eat("[") {
@@ -254,9 +254,9 @@ impl Parser<'_> {
 
     fn chain(
         &mut self,
-        operand: fn(&mut Self) -> Parsed<Typed>,
+        operand: fn(&mut Self) -> ParseResult<Typed>,
         operator: impl Fn(&mut Self) -> Option<Op>,
-    ) -> Parsed<Typed> {
+    ) -> ParseResult<Typed> {
         let mut left = operand(self)?;
         while let Some(op) = operator(self) {
             left = combine(op, left, operand(self)?)?;
@@ -264,13 +264,13 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn bracketed(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<Typed>) -> Parsed<Typed> {
+    fn bracketed(&mut self, inside: impl FnOnce(&mut Self) -> ParseResult<Typed>) -> ParseResult<Typed> {
         let inside = self.nested(inside)?;
         self.scanner.expect(")", "a bracket is still open")?;
         Ok(inside)
     }
 
-    fn nested(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<Typed>) -> Parsed<Typed> {
+    fn nested(&mut self, inside: impl FnOnce(&mut Self) -> ParseResult<Typed>) -> ParseResult<Typed> {
         self.brackets += 1;
         self.check_nesting(self.brackets)?;
         let inside = inside(self);

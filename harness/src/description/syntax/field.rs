@@ -1,14 +1,14 @@
 //! Declarations: `a b[n]: RANGE MODIFIERS where CONDITION`.
 
 use super::Parser;
-use super::scanner::{Parsed, Scanner, fail};
+use super::scanner::{ParseResult, Scanner, fail};
 use crate::description::decimal;
+use crate::description::domain::Domain;
 use crate::description::expr::{Expr, FieldId};
 use crate::description::input::tokens;
 use crate::description::interval::Interval;
 use crate::description::model::{Class, Kind, Range};
-use crate::description::obstacle::Span;
-use crate::description::options::Options;
+use crate::description::violation::Span;
 
 /// Each name reads the shared range anew.
 const MAX_NAMES: usize = 64;
@@ -37,7 +37,7 @@ pub fn names<'a>(scanner: &mut Scanner<'a>) -> Vec<Declared<'a>> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn declaration(&mut self) -> Parsed<Vec<FieldId>> {
+    pub(super) fn declaration(&mut self) -> ParseResult<Vec<FieldId>> {
         let names = names(&mut self.scanner);
         match names.as_slice() {
             [] => return self.scanner.expected("a name", "a value is declared as `n: 1..100`"),
@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
         self.scanner.expect(":", "a value is declared as `n: 1..100`")?;
         let shared = self.scanner;
         let ids: Vec<FieldId> =
-            names.into_iter().map(|declared| self.declare(declared, shared)).collect::<Parsed<_>>()?;
+            names.into_iter().map(|declared| self.declare(declared, shared)).collect::<ParseResult<_>>()?;
         if self.scanner.keyword("where") {
             self.attach_condition(&ids)?;
         }
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         Ok(ids)
     }
 
-    fn declare(&mut self, declared: Declared<'a>, shared: Scanner<'a>) -> Parsed<FieldId> {
+    fn declare(&mut self, declared: Declared<'a>, shared: Scanner<'a>) -> ParseResult<FieldId> {
         let id = self.sized_field(&declared)?;
         self.scanner = shared;
         self.element = declared.size.map(|_| id);
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         Ok(id)
     }
 
-    pub(super) fn sized_field(&mut self, declared: &Declared<'a>) -> Parsed<FieldId> {
+    pub(super) fn sized_field(&mut self, declared: &Declared<'a>) -> ParseResult<FieldId> {
         let id = self.add_field(declared.name, declared.span, Kind::Number);
         if let Some(size) = declared.size {
             let resume = std::mem::replace(&mut self.scanner, size);
@@ -96,14 +96,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives the condition to each name, but for those that come before one that it mentions.
-    fn attach_condition(&mut self, ids: &[FieldId]) -> Parsed<()> {
+    fn attach_condition(&mut self, ids: &[FieldId]) -> ParseResult<()> {
         let start = self.scanner;
         for &id in ids.iter().rev() {
             self.scanner = start;
             self.element = self.field(id).size.as_ref().map(|_| id);
             let condition = self.condition()?;
             self.element = None;
-            let latest = self.program.mentions(&condition.0).into_iter().max();
+            let latest = self.schema.mentions(&condition.0).into_iter().max();
             self.field(id).condition = Some(condition);
             if latest == Some(id) {
                 break;
@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn domain(&mut self) -> Parsed<(Kind, Range)> {
+    fn domain(&mut self) -> ParseResult<(Kind, Range)> {
         let start = self.scanner.next_span();
         let mut ahead = self.scanner;
         if self.scanner.sees("[") {
@@ -134,14 +134,14 @@ impl<'a> Parser<'a> {
     }
 
     /// `LO..HI`, or one value.
-    pub(super) fn range(&mut self) -> Parsed<Range> {
+    pub(super) fn range(&mut self) -> ParseResult<Range> {
         let lo = self.sum()?;
         let hi = if self.scanner.eat("..") { self.sum()? } else { lo.clone() };
         let (span, places) = (lo.span.to(hi.span), lo.places()?.max(hi.places()?));
         Ok(Range { places, ..Range::new(lo.scaled(places)?, hi.scaled(places)?, span) })
     }
 
-    pub(super) fn whole_range(&mut self) -> Parsed<Range> {
+    pub(super) fn whole_range(&mut self) -> ParseResult<Range> {
         let range = self.range()?;
         if range.places > 0 {
             fail(range.span, "expected a whole number", "this is a decimal")
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn letters(&mut self) -> Parsed<(Kind, Range)> {
+    fn letters(&mut self) -> ParseResult<(Kind, Range)> {
         let (class, span) = self.scanner.class()?;
         let mut range = Range::new(Expr::Const(1), Expr::Const(1), span);
         if self.scanner.eat("{") {
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
         Ok((Kind::Letters(Box::new(Class::new(class))), Range { limit: Interval::at_least(1), ..range }))
     }
 
-    fn pick(&mut self, start: Span) -> Parsed<(Kind, Range)> {
+    fn pick(&mut self, start: Span) -> ParseResult<(Kind, Range)> {
         let mut texts = Vec::new();
         while texts.is_empty() || self.scanner.eat("|") {
             self.scanner.skip_newlines();
@@ -176,7 +176,7 @@ impl<'a> Parser<'a> {
         Ok((Kind::Pick(texts.into_iter().map(|(text, _)| text).collect()), range))
     }
 
-    fn member(&mut self, start: Span) -> Parsed<(Kind, Range)> {
+    fn member(&mut self, start: Span) -> ParseResult<(Kind, Range)> {
         let Some((name, span)) = self.scanner.name() else {
             return self.scanner.expected("a name", "`in` takes an earlier array");
         };
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `prime` or `step K`.
-    fn thinning(&mut self, id: FieldId) -> Parsed<bool> {
+    fn thinning(&mut self, id: FieldId) -> ParseResult<bool> {
         let (span, places) = (self.scanner.next_span(), self.field(id).range.places);
         let is_prime = self.scanner.keyword("prime");
         if !is_prime && !self.scanner.keyword("step") {
@@ -210,12 +210,12 @@ impl<'a> Parser<'a> {
         } else {
             self.field(id).range.step = self.sum()?.scaled(places)?;
         }
-        self.field(id).range.span = self.scanner.since(self.program.fields[id].range.span);
+        self.field(id).range.span = self.scanner.since(self.schema.fields[id].range.span);
         Ok(true)
     }
 
     /// Refuses a constant range that is empty, even where it could be left out, and tightens one of primes.
-    fn settle_constant_range(&mut self, id: FieldId) -> Parsed<()> {
+    fn settle_constant_range(&mut self, id: FieldId) -> ParseResult<()> {
         let range = &mut self.field(id).range;
         let (lo, hi) = (range.lo.constant(), range.hi.constant());
         if let Some((lo, hi)) = lo.zip(hi).filter(|(lo, hi)| lo > hi) {
@@ -226,14 +226,14 @@ impl<'a> Parser<'a> {
             if hi > range.limit.hi {
                 return fail(range.span, "these primes are too large", "`prime` works below 2^64");
             }
-            let primes = Options { bounds: Interval::new(0, hi), step: 1, prime: true };
+            let primes = Domain { bounds: Interval::new(0, hi), step: 1, prime: true };
             range.limit.hi =
                 primes.within(range.limit).and_then(|primes| primes.near(primes.indices().hi)).unwrap_or(0);
         }
         Ok(())
     }
 
-    fn reject_stray_word(&mut self) -> Parsed<()> {
+    fn reject_stray_word(&mut self) -> ParseResult<()> {
         let mut ahead = self.scanner;
         let Some((word, span)) = ahead.name().filter(|_| !ahead.sees(":") && !ahead.sees("[")) else {
             return Ok(());
@@ -252,7 +252,7 @@ impl<'a> Parser<'a> {
 }
 
 /// An input is read by tokens, so no text may be blank, or be the first tokens of another.
-pub fn check_told_apart(texts: &[(String, Span)]) -> Parsed<()> {
+pub fn check_told_apart(texts: &[(String, Span)]) -> ParseResult<()> {
     let mut split: Vec<(Vec<&[u8]>, u32, Span)> =
         texts.iter().map(|(text, span)| (tokens(text.as_bytes()).collect(), span.start, *span)).collect();
     split.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));

@@ -2,10 +2,10 @@
 
 use super::Parser;
 use super::field::Declared;
-use super::scanner::{Parsed, fail};
+use super::scanner::{ParseResult, fail};
 use crate::description::expr::{Expr, FieldId, Op, Part};
-use crate::description::model::{Graph, Pattern, Place, Range, RuleId, RuleKind, Shape};
-use crate::description::obstacle::Span;
+use crate::description::model::{Graph, GraphPart, Pattern, Range, RuleId, RuleKind, Shape};
+use crate::description::violation::Span;
 
 /// A graph whose body is being read.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct OpenGraph {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn graph_header(&mut self, keyword: &str, start: Span) -> Parsed<Graph> {
+    pub(super) fn graph_header(&mut self, keyword: &str, start: Span) -> ParseResult<Graph> {
         let vertices = self.integer()?;
         let mut shape = Shape { first_vertex: 1, ..Shape::default() };
         let (lines, flags): (_, &[&str]) = match keyword {
@@ -79,30 +79,30 @@ impl<'a> Parser<'a> {
     }
 
     /// Declares names that have no range; `None` outside a graph.
-    pub(super) fn graph_fields(&mut self, names: &[Declared<'a>]) -> Option<Parsed<Vec<FieldId>>> {
+    pub(super) fn graph_fields(&mut self, names: &[Declared<'a>]) -> Option<ParseResult<Vec<FieldId>>> {
         let mut graph = self.frames.last_mut()?.graph.take()?;
         let fields = names.iter().map(|declared| self.graph_field(declared, &mut graph)).collect();
         self.frames.last_mut()?.graph = Some(graph);
         Some(fields)
     }
 
-    fn graph_field(&mut self, declared: &Declared<'a>, graph: &mut OpenGraph) -> Parsed<FieldId> {
+    fn graph_field(&mut self, declared: &Declared<'a>, graph: &mut OpenGraph) -> ParseResult<FieldId> {
         let (id, span, shape) = (self.sized_field(declared)?, declared.span, graph.shape);
-        let fields = &self.program.fields;
-        let place = match (shape.as_lists, graph.named.as_slice(), &fields[id].size) {
+        let fields = &self.schema.fields;
+        let part = match (shape.as_lists, graph.named.as_slice(), &fields[id].size) {
             (_, [_, _], _) => {
                 return fail(span, format!("`{}` needs a range", declared.name), example(shape));
             }
-            (false, [], None) => Place::Tail,
-            (false, [_], None) => Place::Head,
-            (true, [], None) => Place::Degree,
-            (true, [degree], Some(size)) if size.is_var(fields[*degree].ranged()) => Place::Successor,
+            (false, [], None) => GraphPart::Tail,
+            (false, [_], None) => GraphPart::Head,
+            (true, [], None) => GraphPart::Degree,
+            (true, [degree], Some(size)) if size.is_var(fields[*degree].ranged()) => GraphPart::Successor,
             _ => return fail(span, "this is not how a graph names its vertices", example(shape)),
         };
-        let lo = if place == Place::Degree { 0 } else { shape.first_vertex };
+        let lo = if part == GraphPart::Degree { 0 } else { shape.first_vertex };
         let hi = Expr::binary(Op::Add, graph.vertices.clone(), Expr::Const(lo - 1), span);
         self.field(id).range = Range::new(Expr::Const(lo), hi, span);
-        self.field(id).pattern = Pattern::Graph(graph.rule, place);
+        self.field(id).pattern = Pattern::Graph(graph.rule, part);
         if let [first] = graph.named[..] {
             self.connect(graph, first, id);
         }
@@ -119,14 +119,14 @@ impl<'a> Parser<'a> {
             Expr::Var(self.field(first).ranged())
         };
         self.field(head).feeds.push(open.rule);
-        let rule = &mut self.program.rules[open.rule];
+        let rule = &mut self.schema.rules[open.rule];
         rule.feeders.push(head);
         if let RuleKind::Graph(graph) = &mut rule.kind {
             graph.tail = tail;
         }
     }
 
-    pub(super) fn check_graph_body(&self, header: Span, second_alternative: Option<Span>) -> Parsed<()> {
+    pub(super) fn check_graph_body(&self, header: Span, second_alternative: Option<Span>) -> ParseResult<()> {
         match (self.frames.last().and_then(|frame| frame.graph.as_ref()), second_alternative) {
             (Some(_), Some(span)) => {
                 fail(span, "a graph has no alternatives", "pick a word instead: kind: (\"a\"|\"b\")")

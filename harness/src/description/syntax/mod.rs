@@ -12,31 +12,31 @@ mod setting;
 use foldhash::{HashMap, HashSet};
 
 use super::expr::{Expr, FieldId, Part};
-use super::model::{Field, Item, Kind, Pattern, Program, Range, Role, RuleId};
-use super::obstacle::Span;
+use super::model::{Field, Item, Kind, Pattern, Range, RuleId, Schema, SizeRole};
+use super::violation::Span;
 use crate::support::diagnostic::Diagnostic;
-use scanner::{Parsed, Scanner, fail};
+use scanner::{ParseResult, Scanner, fail};
 pub use setting::apply_setting;
 
 const MAX_BYTES: usize = 64 << 10;
 const MAX_NESTING: usize = 32;
 
-pub fn parse(source: &str, origin: &str) -> Result<Program, Diagnostic> {
+pub fn parse(source: &str, origin: &str) -> Result<Schema, Diagnostic> {
     if source.len() > MAX_BYTES {
         let start =
             Parser::new(&source.chars().take_while(|&c| c != '\n').take(60).collect::<String>(), origin)
-                .program;
+                .schema;
         let label = format!("it has {} bytes, and the limit is 64 KiB", source.len());
         return Err(start.error(Span::default(), "the description is too long", label));
     }
-    let (_, mut program) = Parser::run(source, origin, Parser::description)?;
-    roles::assign(&mut program);
-    Ok(program)
+    let (_, mut schema) = Parser::run(source, origin, Parser::description)?;
+    roles::assign(&mut schema);
+    Ok(schema)
 }
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
-    program: Program,
+    schema: Schema,
     visible: HashMap<&'a str, FieldId>,
     /// Names whose blocks have ended.
     ended: HashSet<&'a str>,
@@ -57,30 +57,30 @@ struct Frame {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str, origin: &str) -> Self {
-        let program = Program { source: source.to_owned(), origin: origin.to_owned(), ..Program::default() };
+        let schema = Schema { source: source.to_owned(), origin: origin.to_owned(), ..Schema::default() };
         let (visible, ended, frames) = Default::default();
-        Self { scanner: Scanner::new(source), program, visible, ended, frames, element: None, brackets: 0 }
+        Self { scanner: Scanner::new(source), schema, visible, ended, frames, element: None, brackets: 0 }
     }
 
     fn run<T>(
         source: &'a str,
         origin: &str,
-        parse: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Result<(T, Program), Diagnostic> {
+        parse: impl FnOnce(&mut Self) -> ParseResult<T>,
+    ) -> Result<(T, Schema), Diagnostic> {
         let mut parser = Self::new(source, origin);
         match parse(&mut parser) {
-            Ok(result) => Ok((result, parser.program)),
-            Err(error) => Err(parser.program.error(error.span, error.title, error.label)),
+            Ok(result) => Ok((result, parser.schema)),
+            Err(error) => Err(parser.schema.error(error.span, error.title, error.label)),
         }
     }
 
-    fn description(&mut self) -> Parsed<()> {
-        self.program.items = self.lines()?;
+    fn description(&mut self) -> ParseResult<()> {
+        self.schema.items = self.lines()?;
         let span = self.scanner.next_span();
         match self.scanner.peek() {
             Some('|') => fail(span, "alternatives need a block", "wrap them in `repeat 1 { … }`"),
             Some(_) => fail(span, "this `}` closes nothing", "no block is open here"),
-            None if self.program.items.is_empty() => {
+            None if self.schema.items.is_empty() => {
                 fail(span, "the description is empty", "describe the input, as in `n: 1..100; a[n]: 1..1e9`")
             }
             None => Ok(()),
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads up to a `|`, a `}` or the end.
-    fn lines(&mut self) -> Parsed<Vec<Item>> {
+    fn lines(&mut self) -> ParseResult<Vec<Item>> {
         let mut items = Vec::new();
         loop {
             while self.scanner.eat(";") || self.scanner.eat("\n") {}
@@ -104,7 +104,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn line(&mut self, items: &mut Vec<Item>) -> Parsed<()> {
+    fn line(&mut self, items: &mut Vec<Item>) -> ParseResult<()> {
         let before = items.len();
         loop {
             if self.scanner.sees("\"") {
@@ -134,8 +134,8 @@ impl<'a> Parser<'a> {
 
     /// Adds a field that is not yet visible.
     fn add_field(&mut self, name: &str, span: Span, kind: Kind) -> FieldId {
-        let id = self.program.fields.len();
-        self.program.fields.push(Field {
+        let id = self.schema.fields.len();
+        self.schema.fields.push(Field {
             id,
             name: name.to_owned(),
             span,
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
             feeds: Vec::new(),
             store: None,
             pattern: Pattern::Free,
-            role: Role::Value,
+            role: SizeRole::Value,
             has_rival: false,
             is_used: false,
             varies: false,
@@ -156,10 +156,10 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&mut self, id: FieldId) -> &mut Field {
-        &mut self.program.fields[id]
+        &mut self.schema.fields[id]
     }
 
-    fn reveal(&mut self, name: &'a str, id: FieldId) -> Parsed<()> {
+    fn reveal(&mut self, name: &'a str, id: FieldId) -> ParseResult<()> {
         match self.visible.insert(name, id) {
             Some(_) => {
                 fail(self.field(id).span, format!("`{name}` is defined twice"), "give this one another name")
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn resolve(&self, name: &str, span: Span) -> Parsed<FieldId> {
+    fn resolve(&self, name: &str, span: Span) -> ParseResult<FieldId> {
         if let Some(&id) = self.visible.get(name) {
             return Ok(id);
         } else if self.ended.contains(name) {
@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         let mut earlier: Vec<FieldId> = self.visible.values().copied().collect();
         earlier.sort_unstable();
         let names: Vec<&str> =
-            earlier.iter().take(12).map(|&id| self.program.fields[id].name.as_str()).collect();
+            earlier.iter().take(12).map(|&id| self.schema.fields[id].name.as_str()).collect();
         let names = if names.is_empty() { "there are none".to_owned() } else { names.join(", ") };
         fail(
             span,
@@ -200,14 +200,14 @@ impl<'a> Parser<'a> {
 
     /// Has the field's elements kept.
     fn store(&mut self, id: FieldId) -> usize {
-        let Program { fields, stores, .. } = &mut self.program;
+        let Schema { fields, stores, .. } = &mut self.schema;
         *fields[id].store.get_or_insert_with(|| {
             stores.push(id);
             stores.len() - 1
         })
     }
 
-    fn check_nesting(&self, depth: usize) -> Parsed<()> {
+    fn check_nesting(&self, depth: usize) -> ParseResult<()> {
         if depth > MAX_NESTING {
             return fail(self.scanner.next_span(), "this is nested too deeply", "the limit is 32 levels");
         }

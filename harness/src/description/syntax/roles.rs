@@ -1,34 +1,34 @@
 //! Works out which fields decide an input's size, so that the generator can keep them small.
 
 use crate::description::expr::{Expr, FieldId, Op};
-use crate::description::model::{Block, Count, Field, Item, Pattern, Program, Role, Term};
+use crate::description::model::{Block, Count, Field, Item, Pattern, Schema, SizeRole, Term};
 
-pub fn assign(program: &mut Program) {
-    let mut roles = Roles {
-        program,
-        roles: vec![Role::Value; program.fields.len()],
-        is_repeated: vec![false; program.fields.len()],
+pub fn assign(schema: &mut Schema) {
+    let mut roles = RoleFinder {
+        schema,
+        roles: vec![SizeRole::Value; schema.fields.len()],
+        is_repeated: vec![false; schema.fields.len()],
     };
-    roles.visit(&program.items, 0, false);
+    roles.visit(&schema.items, 0, false);
     // Backwards, so that a role reaches the bounds of a bound.
-    program.fields.iter().rev().for_each(|field| roles.pass_to_bounds(field));
-    let (roles, rivals) = (roles.roles, rivals(program));
-    program.fields.iter_mut().zip(roles).for_each(|(field, role)| field.role = role);
-    rivals.into_iter().for_each(|id| program.fields[id].has_rival = true);
+    schema.fields.iter().rev().for_each(|field| roles.pass_to_bounds(field));
+    let (roles, rivals) = (roles.roles, rivals(schema));
+    schema.fields.iter_mut().zip(roles).for_each(|(field, role)| field.role = role);
+    rivals.into_iter().for_each(|id| schema.fields[id].has_rival = true);
 }
 
-struct Roles<'a> {
-    program: &'a Program,
-    roles: Vec<Role>,
+struct RoleFinder<'a> {
+    schema: &'a Schema,
+    roles: Vec<SizeRole>,
     /// Has many values in one subcase.
     is_repeated: Vec<bool>,
 }
 
-impl Roles<'_> {
+impl RoleFinder<'_> {
     /// `above` lists enclose the items; returns how many are nested in them.
     fn visit(&mut self, items: &[Item], above: u32, is_repeated: bool) -> u32 {
         let heights = items.iter().map(|item| match item {
-            Item::Field(id) => self.field(&self.program.fields[*id], above, is_repeated),
+            Item::Field(id) => self.field(&self.schema.fields[*id], above, is_repeated),
             Item::Block(block) => self.block(block, above),
             Item::Word(_) | Item::EndLine => 0,
         });
@@ -41,7 +41,7 @@ impl Roles<'_> {
         let is_string = field.is_string() && field.range.hi.constant() != Some(1);
         let is_list = field.size.as_ref().is_some_and(grows) && !matches!(field.pattern, Pattern::Graph(..));
         let height = u32::from(is_list) + u32::from(is_string);
-        let role = Role::Length { depth: above + height };
+        let role = SizeRole::Length { depth: above + height };
         if let Some(size) = field.size.as_ref().filter(|_| is_list) {
             self.give_all(size, role);
         }
@@ -56,10 +56,11 @@ impl Roles<'_> {
         let own = u32::from(!block.is_pack && !is_fixed);
         let inner = block.alternatives.iter().map(|items| self.visit(items, above + own, !block.is_pack));
         let height = own + inner.max().unwrap_or(0);
-        let mut role = if block.is_pack { Role::Subcases } else { Role::Length { depth: above + height } };
-        if let Some((_, graph)) = block.graph(self.program) {
+        let mut role =
+            if block.is_pack { SizeRole::Subcases } else { SizeRole::Length { depth: above + height } };
+        if let Some((_, graph)) = block.graph(self.schema) {
             self.give_all(&graph.vertices, role);
-            role = Role::Edges;
+            role = SizeRole::Edges;
         }
         match &block.count {
             Count::Exactly(count) => self.give_all(count, role),
@@ -73,50 +74,48 @@ impl Roles<'_> {
         if role.is_length() {
             self.give_all(&field.range.lo, role);
         }
-        for id in self.program.mentions(&field.range.hi) {
+        for id in self.schema.mentions(&field.range.hi) {
             if !self.is_repeated[id] {
-                self.give(id, Role::Extent);
+                self.give(id, SizeRole::Extent);
             }
         }
     }
 
-    fn give_all(&mut self, expr: &Expr, role: Role) {
-        let program = self.program;
+    fn give_all(&mut self, expr: &Expr, role: SizeRole) {
+        let schema = self.schema;
         expr.visit(&mut |part| match part {
-            Expr::Var(slot) if *slot == program.fields[slot.field()].ranged() => {
-                self.give(slot.field(), role)
-            }
-            Expr::Element { store, .. } => self.give(program.stores[*store], role),
+            Expr::Var(slot) if *slot == schema.fields[slot.field()].ranged() => self.give(slot.field(), role),
+            Expr::Element { store, .. } => self.give(schema.stores[*store], role),
             _ => {}
         });
     }
 
     /// Keeps the role that bounds the field most tightly.
-    fn give(&mut self, id: FieldId, role: Role) {
+    fn give(&mut self, id: FieldId, role: SizeRole) {
         let tightness = |role| match role {
-            Role::Value => 0,
-            Role::Extent => 1,
-            Role::Subcases => 2,
-            Role::Edges => 3,
-            Role::Length { depth } => 4 + depth,
+            SizeRole::Value => 0,
+            SizeRole::Extent => 1,
+            SizeRole::Subcases => 2,
+            SizeRole::Edges => 3,
+            SizeRole::Length { depth } => 4 + depth,
         };
         self.roles[id] = std::cmp::max_by_key(self.roles[id], role, |&role| tightness(role));
     }
 }
 
 /// The divisors in upper bounds, and all but the last name of each sum.
-fn rivals(program: &Program) -> Vec<FieldId> {
+fn rivals(schema: &Schema) -> Vec<FieldId> {
     let mut rivals = Vec::new();
-    for field in &program.fields {
+    for field in &schema.fields {
         field.range.hi.visit(&mut |part| {
             if let Expr::Binary(Op::Div | Op::Sub, operands, _) = part {
-                rivals.extend(program.mentions(&operands[1]));
+                rivals.extend(schema.mentions(&operands[1]));
             }
         });
     }
-    for rule in &program.rules {
+    for rule in &schema.rules {
         if let Some(Term::Sum(term)) = rule.total().map(|total| &total.term) {
-            rivals.extend(program.mentions(term).into_iter().filter(|id| !rule.feeders.contains(id)));
+            rivals.extend(schema.mentions(term).into_iter().filter(|id| !rule.feeders.contains(id)));
         }
     }
     rivals

@@ -2,10 +2,10 @@
 
 use super::Parser;
 use super::expression::{Type, Typed};
-use super::scanner::{Parsed, fail};
+use super::scanner::{ParseResult, fail};
 use crate::description::expr::{Expr, FieldId, Op, Part, fingerprint};
 use crate::description::model::{Kind, Pattern, Rule, RuleId, RuleKind, Term, Total};
-use crate::description::obstacle::Span;
+use crate::description::violation::Span;
 
 /// What a rule covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ enum Cover {
 
 impl Parser<'_> {
     /// Reads a rule, if one is next.
-    pub(super) fn rule(&mut self) -> Parsed<bool> {
+    pub(super) fn rule(&mut self) -> ParseResult<bool> {
         let start = self.scanner.next_span();
         if self.scanner.call("distinct") {
             let members = self.members()?;
@@ -39,7 +39,7 @@ impl Parser<'_> {
     }
 
     /// Reads `increasing`, `sorted`, `distinct` or `sum<=X`, if one is next.
-    pub(super) fn rule_modifier(&mut self, id: FieldId) -> Parsed<bool> {
+    pub(super) fn rule_modifier(&mut self, id: FieldId) -> ParseResult<bool> {
         let start = self.scanner.next_span();
         let cover = if self.field(id).size.is_some() { Cover::Array } else { Cover::Block };
         if self.scanner.keyword("distinct") {
@@ -49,7 +49,7 @@ impl Parser<'_> {
         } else if self.scanner.keyword("sorted") {
             self.ordered(vec![id], 0, cover, start)?;
         } else if self.scanner.keyword("sum") {
-            let field = &self.program.fields[id];
+            let field = &self.schema.fields[id];
             if let Kind::Pick(_) = field.kind {
                 return fail(start, "texts have no sum", "count one of them: count(op, \"add\") <= 10");
             }
@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// Names of this block, up to the closing bracket.
-    fn members(&mut self) -> Parsed<Vec<FieldId>> {
+    fn members(&mut self) -> ParseResult<Vec<FieldId>> {
         let mut members = vec![self.own_name()?];
         while self.scanner.eat(",") {
             let span = self.scanner.next_span();
@@ -77,7 +77,7 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    fn own_name(&mut self) -> Parsed<FieldId> {
+    fn own_name(&mut self) -> ParseResult<FieldId> {
         let Some((name, span)) = self.scanner.name() else {
             return self.scanner.expected("a name", "a rule covers values declared before it");
         };
@@ -95,7 +95,7 @@ impl Parser<'_> {
         self.frames.last().map_or(0, |frame| frame.first_field)
     }
 
-    fn distinct(&mut self, members: &[FieldId], cover: Cover, span: Span) -> Parsed<()> {
+    fn distinct(&mut self, members: &[FieldId], cover: Cover, span: Span) -> ParseResult<()> {
         let last = self.last_of(members, span)?;
         if self.element.is_none() && self.frames.is_empty() {
             return fail(
@@ -104,7 +104,7 @@ impl Parser<'_> {
                 "this covers an array or a block; try `where a != b`",
             );
         }
-        let key = members.iter().map(|&id| self.key_part(id, last, span)).collect::<Parsed<_>>()?;
+        let key = members.iter().map(|&id| self.key_part(id, last, span)).collect::<ParseResult<_>>()?;
         let id = self.attach(RuleKind::Distinct(key), vec![last], cover, span);
         if members.len() == 1 && !self.field(last).is_string() {
             self.suggest(last, Pattern::Distinct(id));
@@ -114,8 +114,8 @@ impl Parser<'_> {
     }
 
     /// Like [`Self::named`], but leaves the field free of the narrowing that a mention brings.
-    fn key_part(&mut self, id: FieldId, last: FieldId, span: Span) -> Parsed<Expr> {
-        let field = &self.program.fields[id];
+    fn key_part(&mut self, id: FieldId, last: FieldId, span: Span) -> ParseResult<Expr> {
+        let field = &self.schema.fields[id];
         if field.size.is_some() && id != last {
             Ok(self.named(id, span)?.expr)
         } else {
@@ -123,9 +123,9 @@ impl Parser<'_> {
         }
     }
 
-    fn ordered(&mut self, members: Vec<FieldId>, gap: i128, cover: Cover, span: Span) -> Parsed<()> {
-        let fields = || members.iter().map(|&id| &self.program.fields[id]);
-        let places = self.program.fields[members[0]].range.places;
+    fn ordered(&mut self, members: Vec<FieldId>, gap: i128, cover: Cover, span: Span) -> ParseResult<()> {
+        let fields = || members.iter().map(|&id| &self.schema.fields[id]);
+        let places = self.schema.fields[members[0]].range.places;
         if fields().any(|field| field.is_text() || field.range.places != places) {
             return fail(
                 span,
@@ -167,7 +167,7 @@ impl Parser<'_> {
         };
     }
 
-    fn sum_rule(&mut self, start: Span) -> Parsed<()> {
+    fn sum_rule(&mut self, start: Span) -> ParseResult<()> {
         // What a bare array means depends on which of the term's names comes last.
         let named = self.scanner.names_in_brackets().filter_map(|name| self.visible.get(name).copied());
         let last = named.max().filter(|&id| id >= self.first_own_field());
@@ -187,12 +187,12 @@ impl Parser<'_> {
         self.total(Term::Sum(term.expr), places, last, Cover::Block, start)
     }
 
-    fn count_rule(&mut self, start: Span) -> Parsed<()> {
+    fn count_rule(&mut self, start: Span) -> ParseResult<()> {
         let id = self.own_name()?;
         self.scanner.expect(",", "a count looks like `count(s, \"A\") == 1`")?;
         let value = self.sum()?;
         self.scanner.expect(")", "a count looks like `count(s, \"A\") == 1`")?;
-        let field = &self.program.fields[id];
+        let field = &self.schema.fields[id];
         let known: Vec<i128> = match &field.kind {
             Kind::Letters(class) => class.letters.iter().map(|&letter| letter.into()).collect(),
             Kind::Pick(texts) => texts.iter().map(|text| fingerprint(text.as_bytes())).collect(),
@@ -210,7 +210,14 @@ impl Parser<'_> {
     }
 
     /// Reads the comparison and the bound.
-    fn total(&mut self, term: Term, places: u32, feeder: FieldId, cover: Cover, start: Span) -> Parsed<()> {
+    fn total(
+        &mut self,
+        term: Term,
+        places: u32,
+        feeder: FieldId,
+        cover: Cover,
+        start: Span,
+    ) -> ParseResult<()> {
         let Some(symbol) = ["<=", ">=", "==", "<", ">"].into_iter().find(|symbol| self.scanner.eat(symbol))
         else {
             return self.scanner.expected("a comparison", "a total is compared by <, <=, ==, >= or >");
@@ -248,16 +255,16 @@ impl Parser<'_> {
     /// An earlier count of the same value, which must not claim room a second time.
     fn same_count(&mut self, term: &Term, feeder: FieldId) -> Option<&mut Total> {
         let Term::Count(Expr::Const(value)) = term else { return None };
-        self.program.rules.iter_mut().filter(|rule| rule.feeders == [feeder]).find_map(|rule| match &mut rule.kind {
+        self.schema.rules.iter_mut().filter(|rule| rule.feeders == [feeder]).find_map(|rule| match &mut rule.kind {
             RuleKind::Total(total) if matches!(total.term, Term::Count(Expr::Const(own)) if own == *value) => Some(total),
             _ => None,
         })
     }
 
     /// A rule's bound must be known before the first value that it covers.
-    fn check_settled(&self, bound: &Typed, feeder: FieldId) -> Parsed<()> {
+    fn check_settled(&self, bound: &Typed, feeder: FieldId) -> ParseResult<()> {
         let limit = self.frames.last().map_or(feeder, |frame| frame.counter);
-        if self.program.mentions(&bound.expr).into_iter().all(|id| id < limit) {
+        if self.schema.mentions(&bound.expr).into_iter().all(|id| id < limit) {
             return Ok(());
         }
         fail(
@@ -268,10 +275,10 @@ impl Parser<'_> {
     }
 
     /// The member that feeds a rule. If it is an array, bare names now stand for elements.
-    fn last_of(&mut self, members: &[FieldId], span: Span) -> Parsed<FieldId> {
+    fn last_of(&mut self, members: &[FieldId], span: Span) -> ParseResult<FieldId> {
         let last = members.iter().copied().max().unwrap_or_default();
         self.element = self.field(last).size.as_ref().map(|_| last);
-        if self.element.is_none() && members.iter().any(|&id| self.program.fields[id].size.is_some()) {
+        if self.element.is_none() && members.iter().any(|&id| self.schema.fields[id].size.is_some()) {
             return fail(span, "an array is followed by a single value here", "declare the array last");
         }
         Ok(last)
@@ -288,9 +295,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn add_rule(&mut self, kind: RuleKind, feeders: Vec<FieldId>, span: Span) -> RuleId {
-        let id = self.program.rules.len();
+        let id = self.schema.rules.len();
         feeders.iter().for_each(|&feeder| self.field(feeder).feeds.push(id));
-        self.program.rules.push(Rule { kind, feeders, is_optional: false, span });
+        self.schema.rules.push(Rule { kind, feeders, is_optional: false, span });
         id
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the description's characters on demand, because `[` and `#` mean what their place says.
 
-use crate::description::obstacle::Span;
+use crate::description::violation::Span;
 
 /// A diagnostic that does not carry the source yet.
 #[derive(Debug)]
@@ -10,9 +10,9 @@ pub struct SyntaxError {
     pub label: String,
 }
 
-pub type Parsed<T> = Result<T, SyntaxError>;
+pub type ParseResult<T> = Result<T, SyntaxError>;
 
-pub fn fail<T>(span: Span, title: impl Into<String>, label: impl Into<String>) -> Parsed<T> {
+pub fn fail<T>(span: Span, title: impl Into<String>, label: impl Into<String>) -> ParseResult<T> {
     Err(SyntaxError { span, title: title.into(), label: label.into() })
 }
 
@@ -49,11 +49,11 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    pub fn expect(&mut self, symbol: &str, label: &str) -> Parsed<()> {
+    pub fn expect(&mut self, symbol: &str, label: &str) -> ParseResult<()> {
         if self.eat(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`"), label) }
     }
 
-    pub fn expected<T>(&self, what: &str, label: &str) -> Parsed<T> {
+    pub fn expected<T>(&self, what: &str, label: &str) -> ParseResult<T> {
         let found = match (self.peek_name(), self.peek()) {
             (Some(name), _) => format!("`{name}`"),
             (_, Some('\n')) => "the end of the line".to_owned(),
@@ -115,7 +115,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A literal, as a whole number of its last place and the number of places.
-    pub fn number(&mut self) -> Parsed<(i128, u32)> {
+    pub fn number(&mut self) -> ParseResult<(i128, u32)> {
         let start = self.next_span();
         let digits = |scanner: &mut Self| {
             let run = scanner.run(|c| c.is_ascii_digit() || c == '_');
@@ -153,13 +153,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// `"…"`, with its escapes undone.
-    pub fn quoted(&mut self) -> Parsed<(String, Span)> {
+    pub fn quoted(&mut self) -> ParseResult<(String, Span)> {
         let (characters, span) = self.enclosed('"', "quote")?;
         Ok((characters.into_iter().map(|(character, _)| character).collect(), span))
     }
 
     /// `[…]`, as its characters in the order written.
-    pub fn class(&mut self) -> Parsed<(Vec<u8>, Span)> {
+    pub fn class(&mut self) -> ParseResult<(Vec<u8>, Span)> {
         let (characters, span) = self.enclosed(']', "class")?;
         if !characters.iter().all(|(character, _)| character.is_ascii_graphic()) {
             let label = "a string is one token of visible ASCII; pick other texts with (\"…\"|\"…\")";
@@ -189,7 +189,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The characters between the next one and `close`, each with whether it was escaped.
-    fn enclosed(&mut self, close: char, what: &str) -> Parsed<(Vec<(char, bool)>, Span)> {
+    fn enclosed(&mut self, close: char, what: &str) -> ParseResult<(Vec<(char, bool)>, Span)> {
         let start = self.next_span();
         let mut inside = Vec::new();
         let mut characters = self.rest().char_indices().skip(1).take_while(|(_, c)| !c.is_control());

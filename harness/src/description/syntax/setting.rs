@@ -2,32 +2,32 @@
 
 use super::Parser;
 use super::expression::{Type, Typed};
-use super::scanner::{Parsed, fail};
+use super::scanner::{ParseResult, fail};
 use crate::description::decimal;
 use crate::description::expr::Expr;
 use crate::description::interval::Interval;
-use crate::description::model::{Field, Kind, Pattern, Program};
-use crate::description::outlook::Outlook;
+use crate::description::lookahead::Lookahead;
+use crate::description::model::{Field, Kind, Pattern, Schema};
 use crate::support::diagnostic::Diagnostic;
 
 const EXAMPLE: &str = "a setting looks like `n=1..8` or `n=5`";
 
-pub fn apply_setting(program: &Program, setting: &str, origin: &str) -> Result<Program, Diagnostic> {
-    Parser::run(setting, origin, |parser| parser.setting(program.clone())).map(|(narrowed, _)| narrowed)
+pub fn apply_setting(schema: &Schema, setting: &str, origin: &str) -> Result<Schema, Diagnostic> {
+    Parser::run(setting, origin, |parser| parser.setting(schema.clone())).map(|(narrowed, _)| narrowed)
 }
 
 impl Parser<'_> {
-    fn setting(&mut self, mut program: Program) -> Parsed<Program> {
+    fn setting(&mut self, mut schema: Schema) -> ParseResult<Schema> {
         let Some((name, span)) = self.scanner.name() else { return self.scanner.expected("a name", EXAMPLE) };
         self.scanner.expect("=", EXAMPLE)?;
         let range = self.range()?;
         if self.scanner.peek().is_some() {
             return self.scanner.expected("the end", EXAMPLE);
         }
-        let env = Outlook::survey(&program);
-        let names = settable_names(&program);
+        let env = Lookahead::survey(&schema);
+        let names = settable_names(&schema);
         let (mut declared, mut fits) = (None, false);
-        for field in program.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {
+        for field in schema.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {
             let places = field.range.places;
             let end = |end: &Expr| {
                 let typed = Typed::new(end.clone(), Type::Number { places: range.places }, range.span);
@@ -48,7 +48,7 @@ impl Parser<'_> {
                 format!("this leaves `{name}` no value"),
                 format!("`{name}` lies in {bounds}"),
             ),
-            Some(_) => Ok(program),
+            Some(_) => Ok(schema),
         }
     }
 }
@@ -58,9 +58,9 @@ fn is_settable(field: &Field) -> bool {
         && !matches!(field.pattern, Pattern::Graph(..))
 }
 
-fn settable_names(program: &Program) -> String {
+fn settable_names(schema: &Schema) -> String {
     let mut names = Vec::new();
-    for field in program.fields.iter().filter(|field| is_settable(field)).take(40) {
+    for field in schema.fields.iter().filter(|field| is_settable(field)).take(40) {
         if !names.contains(&field.name.as_str()) {
             names.push(&field.name);
         }

@@ -19,7 +19,7 @@ fn percent<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
 
 /// Tiny cases and the first few full-size ones are valid, and not all alike.
 fn assert_varied(description: &Description, full: usize) {
-    let source = &description.program.source;
+    let source = &description.schema.source;
     let mut texts = HashSet::new();
     let cases = (0..150).chain([150, 230, 310, 390].into_iter().take(full));
     for case in cases {

@@ -41,7 +41,7 @@ fn read(description: &Description, line: &str) -> Input {
 /// The validator must accept the input as it is spelled, and measure it as its maker did.
 #[track_caller]
 fn assert_valid(description: &Description, input: &Input) {
-    let context = || format!("{}\n{:.500}", description.program.source, text(input));
+    let context = || format!("{}\n{:.500}", description.schema.source, text(input));
     let read =
         description.read(input.text(), Spacing::Strict).unwrap_or_else(|why| panic!("{why}\n{}", context()));
     assert!(read.compare(input).is_eq(), "{}", context());

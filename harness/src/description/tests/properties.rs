@@ -61,8 +61,8 @@ fn enumeration_gives_each_valid_input_exactly_once() {
     const MOST: usize = 1500;
     let (mut complete, mut fruitless) = (0, 0);
     for (seed, description) in (0..).zip(descriptions(700..1100, 2, 2)) {
-        let source = &description.program.source;
-        let enumeration = Enumeration::new(&description.program).with_patience(200_000);
+        let source = &description.schema.source;
+        let enumeration = Enumeration::new(&description.schema).with_choice_limit(200_000);
         let Ok(inputs) = enumeration.take(MOST).collect::<Result<Vec<Input>, _>>() else {
             fruitless += 1;
             continue;

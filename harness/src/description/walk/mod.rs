@@ -1,38 +1,38 @@
-//! Makes an input: goes through the description, works out what each value may be, and asks a [`Source`].
+//! Makes an input: goes through the description, works out what each value may be, and asks a [`Chooser`].
 
+mod chooser;
 mod forecast;
-mod source;
 mod value;
 
-use super::draft::Draft;
+use super::builder::InputBuilder;
+use super::domain::Domain;
 use super::expr::Part;
 use super::input::{Input, Mark, tokens};
 use super::interval::Interval;
-use super::model::{Block, Count, Item, Program};
-use super::obstacle::{Cause, Obstacle, Span};
-use super::options::Options;
+use super::model::{Block, Count, Item, Schema};
+use super::violation::{Cause, Span, Violation};
+pub use chooser::{Ask, Chooser, Quota, Subject, Turn};
 use forecast::Forecast;
-pub use source::{Ask, Quota, Source, Subject, Turn};
 
 pub const MAX_BYTES: u64 = 256 << 20;
 
-pub fn walk(program: &Program, source: &mut impl Source) -> Result<Input, Obstacle> {
+pub fn walk(schema: &Schema, chooser: &mut impl Chooser) -> Result<Input, Violation> {
     let mut walk = Walk {
-        program,
-        source,
-        draft: Draft::new(program, 128),
-        forecasts: vec![Forecast::default(); program.rules.len()],
+        schema,
+        chooser,
+        builder: InputBuilder::new(schema, 128),
+        forecasts: vec![Forecast::default(); schema.rules.len()],
         setbacks: 0,
         passes: 0,
     };
-    walk.items(&program.items, None, Turn::ONLY)?;
-    Ok(walk.draft.writer.finish())
+    walk.items(&schema.items, None, Turn::ONLY)?;
+    Ok(walk.builder.writer.finish())
 }
 
-struct Walk<'a, S> {
-    program: &'a Program,
-    source: &'a mut S,
-    draft: Draft<'a>,
+struct Walk<'a, C> {
+    schema: &'a Schema,
+    chooser: &'a mut C,
+    builder: InputBuilder<'a>,
     /// One for each rule.
     forecasts: Vec<Forecast>,
     setbacks: u32,
@@ -42,123 +42,123 @@ struct Walk<'a, S> {
 
 /// Where the walk stands.
 #[derive(Clone, Copy)]
-struct Scene<'a> {
+struct Site<'a> {
     /// The item in hand and those after it, to the end of the block: all that can see its name.
     rest: &'a [Item],
     block: Option<&'a Block>,
     pass: Turn,
 }
 
-impl<'a, S: Source> Walk<'a, S> {
-    fn items(&mut self, items: &'a [Item], block: Option<&'a Block>, pass: Turn) -> Result<(), Obstacle> {
+impl<'a, C: Chooser> Walk<'a, C> {
+    fn items(&mut self, items: &'a [Item], block: Option<&'a Block>, pass: Turn) -> Result<(), Violation> {
         for (position, item) in items.iter().enumerate() {
-            let scene = Scene { rest: &items[position..], block, pass };
+            let site = Site { rest: &items[position..], block, pass };
             match item {
-                Item::Word(word) => self.draft.writer.word(word),
-                Item::Field(id) => self.field(&self.program.fields[*id], scene)?,
-                Item::EndLine => self.draft.writer.end_line(),
-                Item::Block(block) => self.block(block, scene)?,
+                Item::Word(word) => self.builder.writer.word(word),
+                Item::Field(id) => self.field(&self.schema.fields[*id], site)?,
+                Item::EndLine => self.builder.writer.end_line(),
+                Item::Block(block) => self.block(block, site)?,
             }
         }
         Ok(())
     }
 
-    fn block(&mut self, block: &'a Block, scene: Scene<'a>) -> Result<(), Obstacle> {
+    fn block(&mut self, block: &'a Block, site: Site<'a>) -> Result<(), Violation> {
         let count = match &block.count {
-            Count::Exactly(count) => count.eval(&self.draft.env)?,
-            Count::Until(_) => self.count_passes(&self.program.fields[block.counter], scene)?,
+            Count::Exactly(count) => count.eval(&self.builder.env)?,
+            Count::Until(_) => self.count_passes(&self.schema.fields[block.counter], site)?,
         };
         let count = self.check_count(count, block.span)?;
-        self.draft.tallies.open(&block.rules, count.into());
+        self.builder.tallies.open(&block.rules, count.into());
         self.forecast_block(block, count)?;
         if block.is_pack {
-            self.draft.writer.start_pack();
+            self.builder.writer.start_pack();
         }
         for position in 0..count {
-            self.draft.env.set(block.slot(Part::Index), i128::from(position) + 1);
-            self.persist(block, Turn { position, count })?;
+            self.builder.env.set(block.slot(Part::Index), i128::from(position) + 1);
+            self.retry_pass(block, Turn { position, count })?;
         }
         if let Count::Until(Some(sentinel)) = &block.count {
-            self.draft.writer.sentinel(sentinel);
+            self.builder.writer.sentinel(sentinel);
         }
-        self.draft.tallies.close(&block.rules, &self.draft.env)
+        self.builder.tallies.close(&block.rules, &self.builder.env)
     }
 
-    /// Makes one pass, as many times as it takes and the source likes.
-    fn persist(&mut self, block: &'a Block, turn: Turn) -> Result<(), Obstacle> {
+    /// Makes one pass, as many times as it takes and the chooser likes.
+    fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<(), Violation> {
         self.passes += 1;
-        let (start, setbacks) = (self.draft.writer.mark(), self.setbacks);
-        self.draft.tallies.checkpoint(&block.rules);
-        let mut outcome = Err(block.span.blocks(Cause::EmptyRange));
+        let (start, setbacks) = (self.builder.writer.mark(), self.setbacks);
+        self.builder.tallies.checkpoint(&block.rules);
+        let mut outcome = Err(Cause::EmptyRange.at(block.span));
         let mut attempt = 0;
-        while self.source.start_pass(block, turn, attempt, self.draft.writer.values()) {
+        while self.chooser.start_pass(block, turn, attempt, self.builder.writer.values()) {
             self.setbacks = setbacks + attempt;
             outcome = self.pass(block, turn, &start);
-            if outcome.err().is_none_or(|obstacle| obstacle.cause.is_fatal()) {
+            if outcome.err().is_none_or(|violation| violation.cause.is_fatal()) {
                 break;
             }
-            self.draft.writer.rewind(&start);
-            self.draft.tallies.roll_back(&block.rules);
+            self.builder.writer.rewind(&start);
+            self.builder.tallies.roll_back(&block.rules);
             attempt += 1;
         }
         self.setbacks = setbacks;
         outcome
     }
 
-    fn pass(&mut self, block: &'a Block, turn: Turn, start: &Mark) -> Result<(), Obstacle> {
+    fn pass(&mut self, block: &'a Block, turn: Turn, start: &Mark) -> Result<(), Violation> {
         self.check_size(0, block.span)?;
         self.forecast_pass(&block.rules, turn);
         let items = self.alternative(block, turn)?;
         self.items(items, Some(block), turn)?;
         if let Count::Until(sentinel) = &block.count {
             // A pass that only starts the sentinel is refused too, as the next might complete it.
-            let pass = tokens(self.draft.writer.since(start));
+            let pass = tokens(self.builder.writer.since(start));
             let sentinel = sentinel.as_deref().unwrap_or_default().as_bytes();
-            let is_blank = tokens(self.draft.writer.since(start)).next().is_none();
+            let is_blank = tokens(self.builder.writer.since(start)).next().is_none();
             if is_blank || !sentinel.is_empty() && pass.zip(tokens(sentinel)).all(|(a, b)| a == b) {
-                return Err(block.span.blocks(Cause::Sentinel));
+                return Err(Cause::Sentinel.at(block.span));
             }
         }
         if block.is_pack {
-            self.draft.writer.end_subcase(start);
+            self.builder.writer.end_subcase(start);
         }
         Ok(())
     }
 
-    fn alternative(&mut self, block: &'a Block, turn: Turn) -> Result<&'a [Item], Obstacle> {
+    fn alternative(&mut self, block: &'a Block, turn: Turn) -> Result<&'a [Item], Violation> {
         if let [only] = block.alternatives.as_slice() {
             return Ok(only);
         }
-        let options = Options::plain(Interval::new(0, block.alternatives.len() as i128 - 1));
+        let domain = Domain::plain(Interval::new(0, block.alternatives.len() as i128 - 1));
         let ask = Ask::new(
-            &self.program.fields[block.counter],
+            &self.schema.fields[block.counter],
             block.slot(Part::Index),
             Subject::Alternative,
-            options,
+            domain,
             turn,
         );
         let choice = self.choose(&Ask { setbacks: self.setbacks, ..ask })?;
-        self.draft.writer.weigh(choice);
+        self.builder.writer.weigh(choice);
         Ok(&block.alternatives[choice as usize])
     }
 
     /// Asks once, for something that is never refused.
-    fn choose(&mut self, ask: &Ask) -> Result<i128, Obstacle> {
-        let choice = self.source.choose(ask).filter(|&choice| ask.options.contains(choice));
-        choice.ok_or(ask.field.range.span.blocks(Cause::EmptyRange))
+    fn choose(&mut self, ask: &Ask) -> Result<i128, Violation> {
+        let choice = self.chooser.choose(ask).filter(|&choice| ask.domain.contains(choice));
+        choice.ok_or(Cause::EmptyRange.at(ask.field.range.span))
     }
 
     /// Refuses a count of things that could not all be written.
-    fn check_count(&self, count: i128, span: Span) -> Result<u64, Obstacle> {
+    fn check_count(&self, count: i128, span: Span) -> Result<u64, Violation> {
         if count < 0 {
-            return Err(span.blocks(Cause::NegativeCount));
+            return Err(Cause::NegativeCount.at(span));
         }
         let count = u64::try_from(count).unwrap_or(u64::MAX);
         self.check_size(count, span).map(|()| count)
     }
 
-    fn check_size(&self, more: u64, span: Span) -> Result<(), Obstacle> {
-        let size = (self.draft.writer.bytes() as u64).max(self.passes).saturating_add(more);
-        if size > MAX_BYTES { Err(span.blocks(Cause::TooLarge)) } else { Ok(()) }
+    fn check_size(&self, more: u64, span: Span) -> Result<(), Violation> {
+        let size = (self.builder.writer.bytes() as u64).max(self.passes).saturating_add(more);
+        if size > MAX_BYTES { Err(Cause::TooLarge.at(span)) } else { Ok(()) }
     }
 }

@@ -2,22 +2,22 @@
 
 use super::Random;
 use crate::description::interval::Interval;
-use crate::description::model::Role;
+use crate::description::model::SizeRole;
 use crate::description::walk::Ask;
 
 impl Random<'_> {
     pub(super) fn length(&mut self, ask: &Ask, range: Interval) -> i128 {
         let side = match ask.field.role {
-            Role::Subcases => {
+            SizeRole::Subcases => {
                 return range.nearest((self.plan.subcases >> self.plan.trim.min(63)).max(1).into());
             }
             _ if self.plan.full.is_some() => return self.full_length(ask, range),
-            Role::Edges => self.plan.scale * self.dice.pick(&[1, 1, 2, 3]),
-            Role::Length { depth } if depth > 1 && self.dice.one_in(8) => {
+            SizeRole::Edges => self.plan.scale * self.dice.pick(&[1, 1, 2, 3]),
+            SizeRole::Length { depth } if depth > 1 && self.dice.one_in(8) => {
                 self.dice.pick(&[1, self.plan.scale])
             }
-            Role::Length { depth } => self.plan.side(depth),
-            Role::Value | Role::Extent => self.plan.scale,
+            SizeRole::Length { depth } => self.plan.side(depth),
+            SizeRole::Value | SizeRole::Extent => self.plan.scale,
         };
         // A length that starts at 0 gets as far as one that starts at 1.
         let spread = ((side - 1) >> self.plan.trim.min(63))
@@ -52,7 +52,7 @@ impl Random<'_> {
     /// A mere bound is mostly as small as a length, so that the values under it collide.
     pub(super) fn is_sized(&mut self, ask: &Ask) -> bool {
         match ask.field.role {
-            Role::Extent => self.plan.theme.is_some() || !self.dice.one_in(3),
+            SizeRole::Extent => self.plan.theme.is_some() || !self.dice.one_in(3),
             role => role.is_length(),
         }
     }

@@ -6,12 +6,12 @@ mod letters;
 use super::dice::Dice;
 use super::graph::Form;
 use super::plan::Plan;
-use super::sample::Sample;
+use super::predrawn::Predrawn;
 use super::style::{Anchor, Series, Style};
 use crate::description::interval::Interval;
-use crate::description::model::{Block, Pattern, Program, RuleId, Shape};
-use crate::description::outlook::{Size, to_size};
-use crate::description::walk::{Ask, Source, Subject, Turn};
+use crate::description::lookahead::to_size;
+use crate::description::model::{Block, Pattern, RuleId, Schema, Shape};
+use crate::description::walk::{Ask, Chooser, Subject, Turn};
 
 /// Refused answers after which a value is searched for in order.
 const GUESSES: u32 = 16;
@@ -23,9 +23,9 @@ pub struct Random<'a> {
     /// Each field's series, with the subcase that it was drawn for.
     series: Vec<Option<(u64, Series)>>,
     /// One for each rule.
-    samples: Vec<Sample>,
+    predrawn: Vec<Predrawn>,
     subcase: u64,
-    allowance: Size,
+    allowance: u64,
     /// The last two numbers, and the last string, for [`Style::Echo`].
     recent: [i128; 2],
     text: Vec<u8>,
@@ -40,12 +40,12 @@ pub struct Random<'a> {
 }
 
 impl<'a> Random<'a> {
-    pub fn new(program: &Program, plan: Plan, dice: &'a mut Dice, failures: u32) -> Self {
+    pub fn new(schema: &Schema, plan: Plan, dice: &'a mut Dice, failures: u32) -> Self {
         Self {
             plan,
             dice,
-            series: vec![None; program.fields.len()],
-            samples: vec![Sample::default(); program.rules.len()],
+            series: vec![None; schema.fields.len()],
+            predrawn: vec![Predrawn::default(); schema.rules.len()],
             subcase: 0,
             allowance: plan.values,
             recent: [0; 2],
@@ -141,9 +141,9 @@ impl<'a> Random<'a> {
 
     /// The next of a set that is sampled whole, since one drawn step by step would pile up at the top.
     fn sampled(&mut self, ask: &Ask, rule: RuleId, range: Interval) -> i128 {
-        if self.samples[rule].is_spent() {
-            let pool = Interval::new(ask.options.index_of(ask.pool.lo), ask.options.index_of(ask.pool.hi))
-                .hull(range);
+        if self.predrawn[rule].is_spent() {
+            let pool =
+                Interval::new(ask.domain.index_of(ask.pool.lo), ask.domain.index_of(ask.pool.hi)).hull(range);
             let (pool, gap) = match ask.field.pattern {
                 Pattern::Rising { gap, .. } => (Interval::new(range.lo, pool.hi), gap),
                 _ => (pool, 1),
@@ -158,15 +158,15 @@ impl<'a> Random<'a> {
                 if self.dice.one_in(3) { Style::Uniform } else { self.style(false) },
                 self.dice.word(),
             );
-            self.samples[rule].draw_rising(series, window, gap, ask.ahead + 1, self.dice);
+            self.predrawn[rule].draw_rising(series, window, gap, ask.ahead + 1, self.dice);
             if let Pattern::Distinct(_) = ask.field.pattern {
-                self.samples[rule].disorder(series.style, self.dice);
+                self.predrawn[rule].disorder(series.style, self.dice);
             }
         }
-        self.samples[rule].next_value()
+        self.predrawn[rule].next_value()
     }
 
-    /// After some guesses, goes through the options in order from a random one.
+    /// After some guesses, goes through the domain in order from a random one.
     fn search(&mut self, ask: &Ask, range: Interval) -> i128 {
         self.search = match self.search {
             _ if ask.attempt == guesses(ask) => self.dice.within(range),
@@ -197,10 +197,10 @@ impl<'a> Random<'a> {
     }
 }
 
-impl Source for Random<'_> {
+impl Chooser for Random<'_> {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {
         self.answers += 1;
-        let range = ask.options.indices();
+        let range = ask.domain.indices();
         match (ask.subject, ask.field.pattern) {
             (Subject::Letter, _) => Some(self.letter(ask, range)),
             // Queries that are all alike leave a solution little to do, so only some sizes style them.
@@ -208,16 +208,16 @@ impl Source for Random<'_> {
                 Some(self.dice.within(range))
             }
             (Subject::Alternative, _) => Some(self.styled(ask, range)),
-            (_, Pattern::Graph(rule, place)) => self.samples[rule].vertex(place, ask.turn.position),
-            _ if range.is_point() && ask.field.pattern == Pattern::Free => Some(ask.options.bounds.lo),
+            (_, Pattern::Graph(rule, part)) => self.predrawn[rule].vertex(part, ask.turn.position),
+            _ if range.is_point() && ask.field.pattern == Pattern::Free => Some(ask.domain.bounds.lo),
             _ => {
                 let index = self.number(ask, range);
-                let Some(choice) = ask.options.near(index) else {
+                let Some(choice) = ask.domain.near(index) else {
                     self.waste(SEARCHED as u64);
                     return None;
                 };
                 Some(if ask.attempt < guesses(ask) {
-                    self.meet_quotas(ask.quotas, choice, ask.options.bounds)
+                    self.meet_quotas(ask.quotas, choice, ask.domain.bounds)
                 } else {
                     choice
                 })
@@ -226,10 +226,10 @@ impl Source for Random<'_> {
     }
 
     fn retry(&mut self, ask: &Ask) -> bool {
-        if ask.options.prime {
+        if ask.domain.prime {
             self.waste(100);
         }
-        let span = ask.options.indices().span();
+        let span = ask.domain.indices().span();
         let searched = match ask.field.pattern {
             Pattern::Graph(..) => return false,
             _ if ask.field.is_string() => return ask.attempt < 64 && self.bears_refusal(),
@@ -250,7 +250,7 @@ impl Source for Random<'_> {
     }
 
     fn start_rule(&mut self, rule: RuleId) {
-        self.samples[rule].clear();
+        self.predrawn[rule].clear();
     }
 
     fn start_graph(&mut self, rule: RuleId, shape: Shape, vertices: u64, lines: u64, written: u64) {
@@ -271,7 +271,7 @@ impl Source for Random<'_> {
             };
             edges = to_size(possible.nearest(wish.min(most)));
         }
-        self.samples[rule].draw_graph(shape, vertices, edges, form, self.dice);
+        self.predrawn[rule].draw_graph(shape, vertices, edges, form, self.dice);
     }
 
     fn paces(&self) -> bool {
@@ -300,7 +300,7 @@ impl Source for Random<'_> {
 }
 
 fn guesses(ask: &Ask) -> u32 {
-    match ask.options.bounds.span() {
+    match ask.domain.bounds.span() {
         _ if ask.field.is_string() => u32::MAX,
         ..16 => 2,
         _ => GUESSES,

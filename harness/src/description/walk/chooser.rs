@@ -1,13 +1,13 @@
 //! Where a walk gets its choices: the random generator, the enumerator or an edited input.
 
+use crate::description::domain::Domain;
 use crate::description::expr::Slot;
 use crate::description::interval::Interval;
 use crate::description::model::{Block, Field, RuleId, Shape};
-use crate::description::options::Options;
 
-/// The walk checks every answer, so a source needs only to be likely right.
-pub trait Source {
-    /// One of `ask.options`; `None` gives up.
+/// The walk checks every answer, so a chooser needs only to be likely right.
+pub trait Chooser {
+    /// One of `ask.domain`; `None` gives up.
     fn choose(&mut self, ask: &Ask) -> Option<i128>;
 
     /// The answer to `ask` was refused. Returns whether to ask again.
@@ -48,7 +48,7 @@ pub struct Ask<'a> {
     pub field: &'a Field,
     pub slot: Slot,
     pub subject: Subject,
-    pub options: Options,
+    pub domain: Domain,
     /// Within the string, else the array, else the nearest block that is not a pack.
     pub turn: Turn,
     /// How many more values the field's pattern will take, and where they may lie.
@@ -86,15 +86,15 @@ pub struct Quota {
 }
 
 impl<'a> Ask<'a> {
-    pub fn new(field: &'a Field, slot: Slot, subject: Subject, options: Options, turn: Turn) -> Self {
+    pub fn new(field: &'a Field, slot: Slot, subject: Subject, domain: Domain, turn: Turn) -> Self {
         Self {
             field,
             slot,
             subject,
-            options,
+            domain,
             turn,
             ahead: 0,
-            pool: options.bounds,
+            pool: domain.bounds,
             quotas: &[],
             attempt: 0,
             setbacks: 0,

@@ -10,32 +10,32 @@ static PRIMES: LazyLock<Vec<i128>> = LazyLock::new(|| (2..LISTED).filter(|&n| is
 /// Wider than any gap between primes below 2^64.
 const PRIME_SEARCH: usize = 2000;
 
-/// Both ends of `bounds` are options, unless they are large and must be prime.
+/// Both ends of `bounds` are domain, unless they are large and must be prime.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct Domain {
     pub bounds: Interval,
     pub step: i128,
     pub prime: bool,
 }
 
-impl Options {
+impl Domain {
     pub fn plain(bounds: Interval) -> Self {
         Self { bounds, step: 1, prime: false }
     }
 
-    /// The options that lie in `window`.
+    /// The domain that lie in `window`.
     pub fn within(self, window: Interval) -> Option<Self> {
         let mut bounds = self.bounds.meet(window).non_empty()?;
         if self.step > 1 {
             bounds.lo = bounds.lo.checked_add((self.step - self.past_step(bounds.lo)) % self.step)?;
             bounds.hi -= self.past_step(bounds.hi);
         }
-        let mut options = Self { bounds: bounds.non_empty()?, ..self };
-        if options.is_listed() {
+        let mut domain = Self { bounds: bounds.non_empty()?, ..self };
+        if domain.is_listed() {
             let primes = listed_primes(bounds);
-            options.bounds = Interval::new(*primes.first()?, *primes.last()?);
+            domain.bounds = Interval::new(*primes.first()?, *primes.last()?);
         }
-        Some(options)
+        Some(domain)
     }
 
     pub fn contains(self, value: i128) -> bool {

@@ -1,32 +1,32 @@
 //! An input in the making. Whether a value was read or chosen, it is checked and spelled here.
 
+use super::domain::Domain;
 use super::expr::{Env, Part, fingerprint};
 use super::input::Writer;
 use super::interval::Interval;
-use super::model::{Field, Kind, Program, Role};
-use super::obstacle::{Cause, Obstacle};
-use super::options::Options;
-use super::tally::Tallies;
+use super::model::{Field, Kind, Schema, SizeRole};
+use super::tally::RuleStates;
+use super::violation::{Cause, Violation};
 
-pub struct Draft<'a> {
+pub struct InputBuilder<'a> {
     pub env: Env,
-    pub tallies: Tallies<'a>,
+    pub tallies: RuleStates<'a>,
     pub writer: Writer,
     /// The string in hand.
     pub letters: Vec<u8>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(program: &'a Program, bytes: usize) -> Self {
-        let (env, tallies) = (program.env(), Tallies::new(program));
+impl<'a> InputBuilder<'a> {
+    pub fn new(schema: &'a Schema, bytes: usize) -> Self {
+        let (env, tallies) = (schema.env(), RuleStates::new(schema));
         Self { env, tallies, writer: Writer::with_capacity(bytes), letters: Vec::new() }
     }
 
     /// Returns how many values the field has.
-    pub fn start_field(&mut self, field: &Field) -> Result<i128, Obstacle> {
+    pub fn start_field(&mut self, field: &Field) -> Result<i128, Violation> {
         let size = field.size.as_ref().map_or(Ok(1), |size| size.eval(&self.env))?;
         if size < 0 {
-            return Err(field.span.blocks(Cause::NegativeCount));
+            return Err(Cause::NegativeCount.at(field.span));
         }
         self.env.set(field.slot(Part::Size), size);
         self.tallies.open(&field.opens, size);
@@ -38,13 +38,13 @@ impl<'a> Draft<'a> {
 
     /// The choices that the declaration allows: numbers, a string's lengths, or positions among texts or
     /// members.
-    pub fn options(&self, field: &Field) -> Result<Options, Obstacle> {
+    pub fn domain(&self, field: &Field) -> Result<Domain, Violation> {
         match field.kind {
             Kind::Member(_) => {
                 let positions = self.choices_for(field, field.range.limit).non_empty();
-                positions.map(Options::plain).ok_or(field.range.span.blocks(Cause::EmptyRange))
+                positions.map(Domain::plain).ok_or(Cause::EmptyRange.at(field.range.span))
             }
-            _ => field.range.options(&self.env),
+            _ => field.range.domain(&self.env),
         }
     }
 
@@ -57,9 +57,9 @@ impl<'a> Draft<'a> {
         Interval::new(below as i128, up_to as i128 - 1)
     }
 
-    /// Takes one of the field's [`Self::options`] (for a string, with its `letters`), unless a condition or a
+    /// Takes one of the field's [`Self::domain`] (for a string, with its `letters`), unless a condition or a
     /// rule forbids it.
-    pub fn accept(&mut self, field: &Field, choice: i128) -> Result<(), Obstacle> {
+    pub fn accept(&mut self, field: &Field, choice: i128) -> Result<(), Violation> {
         let value = match &field.kind {
             Kind::Number | Kind::Counter { .. } => choice,
             Kind::Member(store) => self.env.stores[*store].members[choice as usize],
@@ -75,7 +75,7 @@ impl<'a> Draft<'a> {
         }
         match &field.kind {
             Kind::Number | Kind::Member(_) => {
-                self.writer.number(value, field.range.places, field.role == Role::Subcases)
+                self.writer.number(value, field.range.places, field.role == SizeRole::Subcases)
             }
             Kind::Pick(texts) => {
                 self.writer.word(&texts[choice as usize]);
@@ -90,7 +90,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn check(&mut self, field: &Field, value: i128) -> Result<(), Obstacle> {
+    fn check(&mut self, field: &Field, value: i128) -> Result<(), Violation> {
         let stored = field.store.map(|store| {
             let elements = &mut self.env.stores[store].elements;
             let before = elements.len();
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
         checked
     }
 
-    pub fn finish_field(&mut self, field: &Field) -> Result<(), Obstacle> {
+    pub fn finish_field(&mut self, field: &Field) -> Result<(), Violation> {
         if let Some(store) = field.store {
             self.env.stores[store].finish();
         }

@@ -17,15 +17,11 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
-
-    pub fn blocks(self, cause: Cause) -> Obstacle {
-        Obstacle { span: self, cause }
-    }
 }
 
 /// Cheap to make, because a search meets and discards many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Obstacle {
+pub struct Violation {
     pub span: Span,
     pub cause: Cause,
 }
@@ -52,10 +48,14 @@ pub enum Cause {
     NoSuchElement,
     Overflow,
     TooLarge,
-    Fruitless,
+    SearchTooLong,
 }
 
 impl Cause {
+    pub fn at(self, span: Span) -> Violation {
+        Violation { span, cause: self }
+    }
+
     /// Other values would only hide the error, so a search must stop.
     pub fn is_fatal(self) -> bool {
         matches!(self, Self::Overflow | Self::TooLarge)
@@ -65,7 +65,7 @@ impl Cause {
         match self {
             Self::Overflow | Self::DivisionByZero | Self::NegativePower => "this cannot be computed",
             Self::TooLarge => "the input would be too large",
-            Self::Fruitless => "the enumeration cannot go on",
+            Self::SearchTooLong => "the enumeration cannot go on",
             _ => "the description cannot be met",
         }
     }
@@ -83,7 +83,9 @@ impl Cause {
             Self::SelfLoop => "an edge joins a vertex to itself",
             Self::RepeatedEdge => "an edge is repeated",
             Self::WastedEdge => "an edge closes a cycle, so the rest cannot connect all vertices",
-            Self::Fruitless => "a long search met only values that break this; narrow the ranges with --set",
+            Self::SearchTooLong => {
+                "a long search met only values that break this; narrow the ranges with --set"
+            }
             Self::HigherEndFirst => "an edge has its higher endpoint first",
             Self::Disconnected => "the edges do not connect all vertices",
             Self::Cycle => "the edges form a cycle",

@@ -4,11 +4,11 @@ use super::dice::Dice;
 use super::graph::{self, Edge, Form};
 use super::style::{Series, Style};
 use crate::description::interval::Interval;
-use crate::description::model::{Place, Shape};
+use crate::description::model::{GraphPart, Shape};
 use crate::description::walk::Turn;
 
 #[derive(Clone, Default)]
-pub struct Sample {
+pub struct Predrawn {
     values: Vec<i128>,
     edges: Vec<Edge>,
     first_vertex: i128,
@@ -16,7 +16,7 @@ pub struct Sample {
     cursor: usize,
 }
 
-impl Sample {
+impl Predrawn {
     pub fn clear(&mut self) {
         self.values.clear();
         self.cursor = 0;
@@ -69,12 +69,12 @@ impl Sample {
     }
 
     /// `position` is the edge's, the vertex's for a degree, or the one within an adjacency list.
-    pub fn vertex(&mut self, place: Place, position: u64) -> Option<i128> {
-        let vertex = match place {
-            Place::Tail => self.edges.get(position as usize)?.0,
-            Place::Head => self.edges.get(position as usize)?.1,
-            Place::Successor => self.edges.get(self.cursor + position as usize)?.1,
-            Place::Degree => {
+    pub fn vertex(&mut self, part: GraphPart, position: u64) -> Option<i128> {
+        let vertex = match part {
+            GraphPart::Tail => self.edges.get(position as usize)?.0,
+            GraphPart::Head => self.edges.get(position as usize)?.1,
+            GraphPart::Successor => self.edges.get(self.cursor + position as usize)?.1,
+            GraphPart::Degree => {
                 self.cursor = self.edges.partition_point(|&(tail, _)| tail < position);
                 return Some(self.edges[self.cursor..].partition_point(|&(tail, _)| tail == position) as i128);
             }

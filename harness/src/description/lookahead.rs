@@ -1,18 +1,18 @@
 //! Looks ahead without choosing: runs a description over intervals, to learn whether it can still be
 //! met and how large it must be.
 //!
-//! An obstacle is certain, while "no obstacle" is only a hope. So narrowing a range by the outlook
+//! A violation is certain, while "no violation" is only a hope. So narrowing a range by the lookahead
 //! never loses a valid input.
 
 use super::decimal;
+use super::domain::most_primes;
 use super::expr::{Env, Expr, Part};
 use super::interval::Interval;
-use super::model::{Block, Count, Field, Item, Kind, Program, Rule, RuleId, RuleKind, Term, Total};
-use super::obstacle::{Cause, Obstacle, Span};
-use super::options::most_primes;
+use super::model::{Block, Count, Field, Item, Kind, Rule, RuleId, RuleKind, Schema, Term, Total};
+use super::violation::{Cause, Span, Violation};
 
-pub struct Outlook<'a> {
-    pub program: &'a Program,
+pub struct Lookahead<'a> {
+    pub schema: &'a Schema,
     /// Receives the bounds of every field that is passed.
     pub env: &'a mut Env,
     pub unit: Unit,
@@ -26,34 +26,31 @@ pub enum Unit {
     Bytes,
 }
 
-/// The size of something whose lengths are all at their least.
-pub type Size = u64;
-
-impl<'a> Outlook<'a> {
-    pub fn new(program: &'a Program, env: &'a mut Env) -> Self {
-        Self { program, env, unit: Unit::Values }
+impl<'a> Lookahead<'a> {
+    pub fn new(schema: &'a Schema, env: &'a mut Env) -> Self {
+        Self { schema, env, unit: Unit::Values }
     }
 
     /// The bounds of every field, whatever the input.
-    pub fn survey(program: &Program) -> Env {
-        let mut env = program.env();
-        // A description with an obstacle is refused before anything asks this.
-        _ = Outlook::new(program, &mut env).items(&program.items);
+    pub fn survey(schema: &Schema) -> Env {
+        let mut env = schema.env();
+        // A description with a violation is refused before anything asks this.
+        _ = Lookahead::new(schema, &mut env).items(&schema.items);
         env
     }
 
-    pub fn items(&mut self, items: &[Item]) -> Result<Size, Obstacle> {
-        items.iter().try_fold(0, |size: Size, item| {
+    pub fn items(&mut self, items: &[Item]) -> Result<u64, Violation> {
+        items.iter().try_fold(0, |size: u64, item| {
             Ok(size.saturating_add(match item {
                 Item::Word(word) => self.measure(1, || word.len() as u64),
-                Item::Field(id) => self.field(&self.program.fields[*id])?,
+                Item::Field(id) => self.field(&self.schema.fields[*id])?,
                 Item::EndLine => 0,
                 Item::Block(block) => self.block(block)?,
             }))
         })
     }
 
-    pub fn field(&mut self, field: &Field) -> Result<Size, Obstacle> {
+    pub fn field(&mut self, field: &Field) -> Result<u64, Violation> {
         let (size, each) = match &field.size {
             Some(size) => {
                 let size = count(size.bounds(self.env), field.span)?;
@@ -69,8 +66,8 @@ impl<'a> Outlook<'a> {
         Ok(each.saturating_mul(to_size(size.lo)))
     }
 
-    fn element(&mut self, field: &Field) -> Result<Size, Obstacle> {
-        let empty = field.range.span.blocks(Cause::EmptyRange);
+    fn element(&mut self, field: &Field) -> Result<u64, Violation> {
+        let empty = Cause::EmptyRange.at(field.range.span);
         let bounds = match field.kind {
             Kind::Member(store) if self.stored(store).hi < 1 => return Err(empty),
             Kind::Member(store) => self.env.stores[store].hull.meet(field.range.limit),
@@ -83,7 +80,7 @@ impl<'a> Outlook<'a> {
         if let Some((condition, span)) = &field.condition {
             field.store.into_iter().for_each(|store| self.env.stores[store].reset(Interval::ALL));
             if condition.bounds(self.env).hi == 0 {
-                return Err(span.blocks(Cause::Condition));
+                return Err(Cause::Condition.at(*span));
             }
         }
         let width = |value| decimal::width(value, field.range.places);
@@ -94,22 +91,22 @@ impl<'a> Outlook<'a> {
         })
     }
 
-    fn block(&mut self, block: &Block) -> Result<Size, Obstacle> {
+    fn block(&mut self, block: &Block) -> Result<u64, Violation> {
         let passes = match &block.count {
             Count::Exactly(count) => count.bounds(self.env),
-            Count::Until(_) => self.program.fields[block.counter].range.bounds(self.env),
+            Count::Until(_) => self.schema.fields[block.counter].range.bounds(self.env),
         };
         self.passes(block, count(passes, block.span)?)
     }
 
-    pub fn passes(&mut self, block: &Block, passes: Interval) -> Result<Size, Obstacle> {
-        let counter = &self.program.fields[block.counter];
+    pub fn passes(&mut self, block: &Block, passes: Interval) -> Result<u64, Violation> {
+        let counter = &self.schema.fields[block.counter];
         let (passes, each) = self.repeated(counter, passes, |this| this.body(block))?;
         self.rules(&block.rules, passes)?;
         Ok(each.saturating_mul(to_size(passes.lo)))
     }
 
-    fn body(&mut self, block: &Block) -> Result<Size, Obstacle> {
+    fn body(&mut self, block: &Block) -> Result<u64, Violation> {
         let sizes = block.alternatives.iter().map(|items| self.items(items));
         let least = sizes.reduce(|a, b| a.map(|a| b.map_or(a, |b| a.min(b))).or(b));
         // A pass that prints nothing still takes time.
@@ -121,8 +118,8 @@ impl<'a> Outlook<'a> {
         &mut self,
         owner: &Field,
         times: Interval,
-        mut body: impl FnMut(&mut Self) -> Result<Size, Obstacle>,
-    ) -> Result<(Interval, Size), Obstacle> {
+        mut body: impl FnMut(&mut Self) -> Result<u64, Violation>,
+    ) -> Result<(Interval, u64), Violation> {
         let index = owner.slot(Part::Index);
         self.env.bound(owner.slot(Part::Size), times);
         let mut ends = None;
@@ -135,7 +132,7 @@ impl<'a> Outlook<'a> {
         self.env.bound(index, Interval::new(1, times.hi.max(1)));
         match body(self) {
             Ok(each) => Ok((times, ends.unwrap_or(each))),
-            Err(obstacle) if times.lo > 0 => Err(obstacle),
+            Err(violation) if times.lo > 0 => Err(violation),
             Err(_) => {
                 self.env.set(owner.slot(Part::Size), 0);
                 Ok((Interval::ZERO, 0))
@@ -143,7 +140,7 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    fn measure(&self, values: Size, bytes: impl FnOnce() -> Size) -> Size {
+    fn measure(&self, values: u64, bytes: impl FnOnce() -> u64) -> u64 {
         match self.unit {
             Unit::Values => values,
             Unit::Bytes => bytes().saturating_add(1),
@@ -151,8 +148,8 @@ impl<'a> Outlook<'a> {
     }
 
     /// Checks rules whose fields have been passed.
-    pub fn rules(&self, rules: &[RuleId], passes: Interval) -> Result<(), Obstacle> {
-        for rule in rules.iter().map(|&id| &self.program.rules[id]) {
+    pub fn rules(&self, rules: &[RuleId], passes: Interval) -> Result<(), Violation> {
+        for rule in rules.iter().map(|&id| &self.schema.rules[id]) {
             let entries = || passes * self.entries(rule);
             let (holds, cause) = match &rule.kind {
                 RuleKind::Distinct(key) => (entries().lo <= self.keys(key), Cause::Repeated),
@@ -169,7 +166,7 @@ impl<'a> Outlook<'a> {
                 }
             };
             if !holds {
-                return Err(rule.span.blocks(cause));
+                return Err(cause.at(rule.span));
             }
         }
         Ok(())
@@ -189,7 +186,7 @@ impl<'a> Outlook<'a> {
 
     /// What one value adds to a total.
     pub fn addend(&self, rule: &Rule, total: &Total) -> Interval {
-        let field = &self.program.fields[rule.feeders[0]];
+        let field = &self.schema.fields[rule.feeders[0]];
         let own = self.env.bounds(field.ranged());
         match (&total.term, &field.kind) {
             (Term::Sum(term), _) => term.bounds(self.env),
@@ -210,7 +207,7 @@ impl<'a> Outlook<'a> {
         if !matches!(total.term, Term::Count(Expr::Const(_))) {
             return true;
         }
-        let needs = siblings.iter().map(|&id| &self.program.rules[id]).map(|other| match &other.kind {
+        let needs = siblings.iter().map(|&id| &self.schema.rules[id]).map(|other| match &other.kind {
             RuleKind::Total(count @ Total { term: Term::Count(Expr::Const(_)), .. })
                 if other.feeders == rule.feeders =>
             {
@@ -218,7 +215,7 @@ impl<'a> Outlook<'a> {
             }
             _ => 0,
         });
-        let field = &self.program.fields[rule.feeders[0]];
+        let field = &self.schema.fields[rule.feeders[0]];
         let each = if field.is_string() { self.env.bounds(field.ranged()) } else { Interval::ONE };
         needs.fold(0, i128::saturating_add) <= (passes * self.entries(rule) * each).hi
     }
@@ -232,7 +229,7 @@ impl<'a> Outlook<'a> {
     /// The most different values that a key can have.
     fn keys(&self, key: &[Expr]) -> i128 {
         let each = key.iter().map(|part| match part {
-            Expr::Var(slot) => self.variety(&self.program.fields[slot.field()]),
+            Expr::Var(slot) => self.variety(&self.schema.fields[slot.field()]),
             _ => part.bounds(self.env).count(),
         });
         each.fold(1, i128::saturating_mul)
@@ -258,19 +255,19 @@ impl<'a> Outlook<'a> {
     }
 
     fn stored(&self, store: usize) -> Interval {
-        self.env.bounds(self.program.fields[self.program.stores[store]].slot(Part::Size))
+        self.env.bounds(self.schema.fields[self.schema.stores[store]].slot(Part::Size))
     }
 
     fn feeders(&self, rule: &Rule) -> impl Iterator<Item = &'a Field> {
-        let program = self.program;
-        rule.feeders.iter().map(move |&id| &program.fields[id])
+        let schema = self.schema;
+        rule.feeders.iter().map(move |&id| &schema.fields[id])
     }
 }
 
-fn count(count: Interval, span: Span) -> Result<Interval, Obstacle> {
-    count.meet(Interval::at_least(0)).non_empty().ok_or(span.blocks(Cause::NegativeCount))
+fn count(count: Interval, span: Span) -> Result<Interval, Violation> {
+    count.meet(Interval::at_least(0)).non_empty().ok_or(Cause::NegativeCount.at(span))
 }
 
-pub fn to_size(count: i128) -> Size {
-    Size::try_from(count.max(0)).unwrap_or(Size::MAX)
+pub fn to_size(count: i128) -> u64 {
+    u64::try_from(count.max(0)).unwrap_or(u64::MAX)
 }
