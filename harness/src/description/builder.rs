@@ -1,16 +1,13 @@
 //! An input in the making. Whether a value was read or chosen, it is checked and spelled here.
 
-use super::domain::Domain;
-use super::expr::{Env, Part, fingerprint};
 use super::input::Writer;
-use super::interval::Interval;
-use super::model::{Field, Kind, Schema, SizeRole};
-use super::tally::RuleStates;
-use super::violation::{Cause, Violation};
+use super::model::{Env, Field, Interval, Kind, Part, Result, RuleId, SizeRole, fingerprint};
+use super::rules::{RuleState, condition};
+use super::schema::{Block, Schema};
 
 pub struct InputBuilder<'a> {
     pub env: Env,
-    pub tallies: RuleStates<'a>,
+    pub rules: Vec<RuleState<'a>>,
     pub writer: Writer,
     /// The string in hand.
     pub letters: Vec<u8>,
@@ -18,51 +15,33 @@ pub struct InputBuilder<'a> {
 
 impl<'a> InputBuilder<'a> {
     pub fn new(schema: &'a Schema, bytes: usize) -> Self {
-        let (env, tallies) = (schema.env(), RuleStates::new(schema));
-        Self { env, tallies, writer: Writer::with_capacity(bytes), letters: Vec::new() }
+        let (env, rules) = (schema.env(), schema.rules.iter().map(RuleState::new).collect());
+        Self { env, rules, writer: Writer::with_capacity(bytes), letters: Vec::new() }
     }
 
     /// Returns how many values the field has.
-    pub fn start_field(&mut self, field: &Field) -> Result<i128, Violation> {
-        let size = field.size.as_ref().map_or(Ok(1), |size| size.eval(&self.env))?;
-        if size < 0 {
-            return Err(Cause::NegativeCount.at(field.span));
-        }
+    pub fn start_field(&mut self, field: &Field) -> Result<i128> {
+        let size = field.size.as_ref().map_or(Ok(1), |size| size.eval_count(&self.env, field.span))?;
         self.env.set(field.slot(Part::Size), size);
-        self.tallies.open(&field.opens, size);
-        if let Some(store) = field.store {
-            self.env.stores[store].reset(Interval::ALL);
-        }
+        field.opens.iter().for_each(|&id| self.rules[id].open(size));
+        field.reset_store(Interval::ALL, &mut self.env);
         Ok(size)
     }
 
-    /// The choices that the declaration allows: numbers, a string's lengths, or positions among texts or
-    /// members.
-    pub fn domain(&self, field: &Field) -> Result<Domain, Violation> {
-        match field.kind {
-            Kind::Member(_) => {
-                let positions = self.choices_for(field, field.range.limit).non_empty();
-                positions.map(Domain::plain).ok_or(Cause::EmptyRange.at(field.range.span))
-            }
-            _ => field.range.domain(&self.env),
+    /// The number of passes is only a hint.
+    pub fn start_block(&mut self, block: &Block, passes: i128) {
+        block.rules.iter().for_each(|&id| self.rules[id].open(passes));
+        if block.is_pack {
+            self.writer.start_pack();
         }
     }
 
-    /// The choices that give these numbers.
-    pub fn choices_for(&self, field: &Field, values: Interval) -> Interval {
-        let Kind::Member(store) = field.kind else { return values };
-        let members = &self.env.stores[store].members;
-        let (below, up_to) =
-            (members.partition_point(|&m| m < values.lo), members.partition_point(|&m| m <= values.hi));
-        Interval::new(below as i128, up_to as i128 - 1)
-    }
-
-    /// Takes one of the field's [`Self::domain`] (for a string, with its `letters`), unless a condition or a
+    /// Takes a choice from the field's domain (for a string, with its `letters`), unless a condition or a
     /// rule forbids it.
-    pub fn accept(&mut self, field: &Field, choice: i128) -> Result<(), Violation> {
+    pub fn accept(&mut self, field: &Field, choice: i128) -> Result<()> {
         let value = match &field.kind {
             Kind::Number | Kind::Counter { .. } => choice,
-            Kind::Member(store) => self.env.stores[*store].members[choice as usize],
+            Kind::Member(array) => self.env.stores[*array].members[choice as usize],
             Kind::Pick(texts) => fingerprint(texts[choice as usize].as_bytes()),
             Kind::Letters(_) => {
                 self.env.set(field.slot(Part::Length), choice);
@@ -70,8 +49,8 @@ impl<'a> InputBuilder<'a> {
             }
         };
         self.env.set(field.slot(Part::Value), value);
-        if field.store.is_some() || field.condition.is_some() || !field.feeds.is_empty() {
-            self.check(field, value)?;
+        if field.is_stored || field.condition.is_some() || !field.feeds.is_empty() {
+            self.admit(field, value)?;
         }
         match &field.kind {
             Kind::Number | Kind::Member(_) => {
@@ -90,29 +69,40 @@ impl<'a> InputBuilder<'a> {
         Ok(())
     }
 
-    fn check(&mut self, field: &Field, value: i128) -> Result<(), Violation> {
-        let stored = field.store.map(|store| {
-            let elements = &mut self.env.stores[store].elements;
+    /// Has the store and the rules take in the value, or changes nothing.
+    fn admit(&mut self, field: &Field, value: i128) -> Result<()> {
+        let stored = field.is_stored.then(|| {
+            let elements = &mut self.env.stores[field.id].elements;
             let before = elements.len();
             match field.size {
                 Some(_) => elements.push(value),
                 None => elements.extend(self.letters.iter().copied().map(i128::from)),
             }
-            (store, before)
+            before
         });
-        let checked = field
-            .check_condition(&self.env)
-            .and_then(|()| self.tallies.admit(field, &self.env, &self.letters));
-        if let (Err(_), Some((store, before))) = (checked, stored) {
-            self.env.stores[store].elements.truncate(before);
+        let checked = condition::check(field, &self.env).and_then(|()| {
+            field.feeds.iter().try_for_each(|&id| self.rules[id].check(field, &self.env, &self.letters))
+        });
+        match (checked, stored) {
+            (Ok(()), _) => field.feeds.iter().for_each(|&id| self.rules[id].record()),
+            (Err(_), Some(before)) => self.env.stores[field.id].elements.truncate(before),
+            (Err(_), None) => {}
         }
         checked
     }
 
-    pub fn finish_field(&mut self, field: &Field) -> Result<(), Violation> {
-        if let Some(store) = field.store {
-            self.env.stores[store].finish();
+    pub fn finish_field(&mut self, field: &Field) -> Result<()> {
+        if field.is_stored {
+            self.env.stores[field.id].finish();
         }
-        self.tallies.close(&field.opens, &self.env)
+        self.close(&field.opens)
+    }
+
+    /// Checks what only the whole of a field or a block can show.
+    pub fn close(&self, rules: &[RuleId]) -> Result<()> {
+        rules
+            .iter()
+            .map(|&id| &self.rules[id])
+            .try_for_each(|state| state.rule.constraint().close(state, &self.env))
     }
 }

@@ -5,29 +5,32 @@
 //! values to go. The odometer makes one round for each band of costs, and turns back where the cost leaves
 //! the band.
 
-use super::expr::Part;
 use super::input::Input;
-use super::model::Schema;
-use super::violation::{Cause, Violation};
+use super::model::{Cause, Part, Result};
+use super::rules::Pacer;
+use super::schema::Schema;
 use super::walk::{Ask, Chooser, walk};
 
 /// A range with at most this many values is tried in full before an input grows.
 const NARROW: u128 = 10;
-/// The choices that may be made between two inputs, before the search is given up.
-const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
 
 pub struct Enumeration<'a> {
     schema: &'a Schema,
     odometer: Odometer,
-    /// This round yields the inputs whose cost is above `floor` and at most `ceiling`.
+    round: Round,
+    is_over: bool,
+    choice_limit: u64,
+}
+
+/// Yields the inputs whose cost is above `floor` and at most `ceiling`.
+#[derive(Default)]
+struct Round {
     floor: Option<u128>,
     ceiling: u128,
-    /// The least cost that this round has turned back from.
+    /// The least cost that it has turned back from.
     beyond: Option<u128>,
     walks: u64,
     yields: u64,
-    is_over: bool,
-    choice_limit: u64,
 }
 
 #[derive(Default)]
@@ -52,38 +55,24 @@ struct Wheel {
 }
 
 impl<'a> Enumeration<'a> {
-    pub fn new(schema: &'a Schema) -> Self {
-        let odometer = Odometer::default();
-        Self {
-            schema,
-            odometer,
-            floor: None,
-            ceiling: 0,
-            beyond: None,
-            walks: 0,
-            yields: 0,
-            is_over: false,
-            choice_limit: MAX_CHOICES_PER_INPUT,
-        }
-    }
-
-    pub fn with_choice_limit(self, choice_limit: u64) -> Self {
-        Self { choice_limit, ..self }
+    /// The search for an input is given up after `choice_limit` choices.
+    pub fn new(schema: &'a Schema, choice_limit: u64) -> Self {
+        Self { schema, odometer: Odometer::default(), round: Round::default(), is_over: false, choice_limit }
     }
 
     /// Walks once and turns the odometer. Returns what the walk made, if it belongs to this round.
-    fn step(&mut self) -> Result<Option<Input>, Violation> {
+    fn step(&mut self) -> Result<Option<Input>> {
         let turned = self.odometer.wheels.len().saturating_sub(1);
         let inherited = self.odometer.wheels.last().map_or(0, |wheel| wheel.cost);
         (self.odometer.at, self.odometer.printed, self.odometer.charge) = (0, 0, 0);
         let outcome = walk(self.schema, &mut self.odometer);
         let values = outcome.as_ref().map_or(self.odometer.printed, |input| input.values().into());
         let cost = self.odometer.charge.saturating_add(values).max(inherited);
-        let is_new = self.floor.is_none_or(|floor| cost > floor) && cost <= self.ceiling;
-        self.walks += 1;
-        self.yields += u64::from(is_new && outcome.is_ok());
-        if cost > self.ceiling {
-            self.beyond = Some(self.beyond.map_or(cost, |least| least.min(cost)));
+        let is_new = self.round.floor.is_none_or(|floor| cost > floor) && cost <= self.round.ceiling;
+        self.round.walks += 1;
+        self.round.yields += u64::from(is_new && outcome.is_ok());
+        if cost > self.round.ceiling {
+            self.round.beyond = Some(self.round.beyond.map_or(cost, |least| least.min(cost)));
             self.odometer.wheels.truncate(turned);
         }
         self.odometer.wheels.iter_mut().skip(turned).for_each(|wheel| wheel.cost = cost);
@@ -95,36 +84,35 @@ impl<'a> Enumeration<'a> {
 
     /// Bands are one cost wide, so the order is exact, until rounds are mostly spent on what came before.
     fn next_round(&mut self) {
-        let Some(beyond) = self.beyond.take() else { return self.is_over = true };
-        let width = self.ceiling - self.floor.unwrap_or(self.ceiling);
-        let is_wasteful = self.walks > 512 && self.walks > 16 * self.yields;
-        self.floor = Some(self.ceiling);
-        self.ceiling =
-            beyond.max(self.ceiling.saturating_add(if is_wasteful { width.saturating_mul(2) } else { 1 }));
-        (self.walks, self.yields) = (0, 0);
+        let Round { floor, ceiling, beyond: Some(beyond), walks, yields } = self.round else {
+            return self.is_over = true;
+        };
+        let is_wasteful = walks > 512 && walks > 16 * yields;
+        let width = if is_wasteful { (ceiling - floor.unwrap_or(ceiling)).saturating_mul(2) } else { 1 };
+        self.round = Round {
+            floor: Some(ceiling),
+            ceiling: beyond.max(ceiling.saturating_add(width)),
+            ..Round::default()
+        };
     }
 }
 
 impl Iterator for Enumeration<'_> {
-    type Item = Result<Input, Violation>;
+    type Item = Result<Input>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.odometer.limit = self.odometer.choices + self.choice_limit;
         while !self.is_over {
-            match self.step() {
+            let violation = match self.step() {
                 Ok(Some(input)) => return Some(Ok(input)),
-                Err(violation)
-                    if violation.cause.is_fatal() || self.odometer.choices >= self.odometer.limit =>
-                {
-                    self.is_over = true;
-                    return Some(Err(if violation.cause.is_fatal() {
-                        violation
-                    } else {
-                        Cause::SearchTooLong.at(violation.span)
-                    }));
+                Err(violation) if violation.cause.is_fatal() => violation,
+                Err(last) if self.odometer.choices >= self.odometer.limit => {
+                    Cause::SearchTooLong.at(last.span)
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            self.is_over = true;
+            return Some(Err(violation));
         }
         None
     }
@@ -137,6 +125,8 @@ impl Odometer {
         self.wheels.last_mut().map(|wheel| wheel.rank += 1).is_some()
     }
 }
+
+impl Pacer for Odometer {}
 
 impl Chooser for Odometer {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {

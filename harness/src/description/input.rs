@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::decimal;
+use super::model::decimal;
 
 /// A valid input, in its canonical spelling.
 #[derive(Clone, Debug)]
@@ -68,7 +68,6 @@ impl Input {
     }
 }
 
-#[derive(Default)]
 pub struct Writer {
     text: Vec<u8>,
     measures: Measures,

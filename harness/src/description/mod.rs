@@ -1,48 +1,45 @@
 //! The input description: one short text that generates, validates, enumerates and shrinks inputs.
 //!
-//! [`syntax`] turns the text into a [`model`]. A [`walk`] through the model makes an input: it narrows each
-//! value's range by an [`lookahead`] on what must follow, and asks a source for the value. [`generate`],
-//! [`enumerate`] and [`shrink`] are such sources. [`read`] goes the other way, from a text to its values.
-//! Nothing here does I/O.
+//! [`syntax`] turns the text into a [`schema`] of fields, blocks and [`rules`]. A [`walk`] through it makes an
+//! input: it narrows each value's range by a [`lookahead`] at what must follow, and asks a chooser for the
+//! value. [`generate`], [`enumerate`] and an edited [`tape`] are such choosers. [`read`] goes the other way,
+//! from a text to its values, and [`shrink`] searches among edits. Nothing here does I/O.
 
 mod builder;
-mod decimal;
-mod domain;
 mod enumerate;
-mod expr;
 mod generate;
 mod input;
-mod interval;
-mod key_set;
 mod lookahead;
 mod model;
 mod read;
+mod rules;
+mod schema;
 mod shrink;
 mod syntax;
-mod tally;
+mod tape;
 #[cfg(test)]
 mod tests;
-mod topology;
-mod violation;
 mod walk;
 
 use std::sync::Arc;
 
 use crate::support::diagnostic::Diagnostic;
 use enumerate::Enumeration;
-use generate::Largest;
+use generate::Schedule;
 pub use generate::Sizes;
 pub use input::{Bulk, Input};
-use lookahead::{Lookahead, Unit};
-use model::Schema;
+use lookahead::Lookahead;
 pub use read::{Invalid, Spacing};
+use schema::Schema;
 pub use shrink::{Probe, Prober};
-use violation::{Cause, Violation};
+
+/// The choices that an enumeration may make between two inputs.
+const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
 
 #[derive(Clone)]
 pub struct Description {
     schema: Arc<Schema>,
-    largest: Largest,
+    schedule: Schedule,
 }
 
 impl Description {
@@ -62,18 +59,19 @@ impl Description {
 
     /// Depends on nothing but its arguments. Cases count from 0.
     pub fn generate(&self, seed: u64, case: u64, sizes: Sizes) -> Result<Input, Diagnostic> {
-        generate::generate(&self.schema, self.largest, seed, case, sizes)
+        generate::generate(&self.schema, &self.schedule, seed, case, sizes)
             .map_err(|violation| self.schema.diagnose(violation))
     }
 
-    /// Validates a text, and respells it canonically.
+    /// Validates a decoded text, and respells it canonically.
     pub fn read(&self, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
         read::read(&self.schema, text, spacing)
     }
 
     /// Every valid input once, smallest first. An error ends the enumeration short of that.
     pub fn enumerate(&self) -> impl Iterator<Item = Result<Input, Diagnostic>> + Send + '_ {
-        Enumeration::new(&self.schema).map(|input| input.map_err(|violation| self.schema.diagnose(violation)))
+        Enumeration::new(&self.schema, MAX_CHOICES_PER_INPUT)
+            .map(|input| input.map_err(|violation| self.schema.diagnose(violation)))
     }
 
     /// The smallest failing input that is found before `probe` says to stop.
@@ -88,24 +86,15 @@ impl Description {
         shrink::locate(&self.schema, original, probe)
     }
 
-    fn checked(schema: Schema) -> Result<Description, Diagnostic> {
-        let bytes = least_bytes(&schema).map_err(|violation| schema.diagnose(violation))?;
-        let description = Description { largest: Largest::of(&schema), schema: Arc::new(schema) };
+    fn checked(mut schema: Schema) -> Result<Description, Diagnostic> {
+        let (bytes, declared) =
+            Lookahead::survey(&schema, walk::MAX_BYTES).map_err(|violation| schema.diagnose(violation))?;
+        schema.declared = declared;
+        let description = Description { schedule: Schedule::of(&schema), schema: Arc::new(schema) };
         // The lookahead misses some violations, such as most conditions; an attempt shows them.
         if bytes < 4 << 20 {
             description.generate(0, 0, Sizes::Small)?;
         }
         Ok(description)
     }
-}
-
-fn least_bytes(schema: &Schema) -> Result<u64, Violation> {
-    let mut env = schema.env();
-    let mut lookahead = Lookahead { schema, env: &mut env, unit: Unit::Bytes };
-    schema.items.iter().try_fold(0u64, |bytes, item| {
-        match bytes.saturating_add(lookahead.items(std::slice::from_ref(item))?) {
-            bytes if bytes > walk::MAX_BYTES => Err(Cause::TooLarge.at(schema.span(item))),
-            bytes => Ok(bytes),
-        }
-    })
 }

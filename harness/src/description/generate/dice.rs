@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::description::interval::Interval;
+use crate::description::model::Interval;
 
 pub struct Dice(SplitMix64);
 

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::dice::Dice;
-use crate::description::model::Shape;
+use crate::description::rules::Shape;
 
 /// Vertices count from 0.
 pub type Edge = (u64, u64);
@@ -137,7 +137,7 @@ impl Sampler<'_> {
     }
 
     fn add(&mut self, (a, b): Edge) -> bool {
-        let edge = if self.shape.is_two_way() { (a, b) } else { (a.min(b), a.max(b)) };
+        let edge = self.shape.key(a, b);
         let is_allowed = (self.shape.loops || a != b) && (self.shape.multi || self.present.insert(edge));
         if is_allowed {
             self.edges.push(edge);

@@ -8,29 +8,23 @@ mod random;
 mod style;
 
 use super::input::Input;
-use super::model::Schema;
-use super::violation::{Cause, Violation};
+use super::model::{Cause, Result};
+use super::schema::Schema;
 use super::walk::walk;
 use dice::Dice;
-pub use plan::{Largest, Sizes};
-use plan::{Plan, Schedule};
+use plan::Plan;
+pub use plan::{Schedule, Sizes};
 use random::Random;
 
 /// The refused values, over all attempts, that one case may cost.
 const MAX_REFUSALS: u64 = 2_000_000;
 
-pub fn generate(
-    schema: &Schema,
-    largest: Largest,
-    seed: u64,
-    case: u64,
-    sizes: Sizes,
-) -> Result<Input, Violation> {
-    if let Some(excess) = largest.excess.filter(|_| sizes == Sizes::Max) {
+pub fn generate(schema: &Schema, schedule: &Schedule, seed: u64, case: u64, sizes: Sizes) -> Result<Input> {
+    if let Some(excess) = schedule.excess.filter(|_| sizes == Sizes::Max) {
         return Err(excess);
     }
     let mut dice = Dice::new(seed, case);
-    let plan = Schedule::new(schema, largest).plan(case, sizes, &mut dice);
+    let plan = schedule.plan(case, sizes, &mut dice);
     follow(schema, plan, &mut dice, MAX_REFUSALS)
 }
 
@@ -42,7 +36,7 @@ pub fn generate_tiny(schema: &Schema, seed: u64, case: u64, scale: u64) -> Optio
     follow(schema, plan, &mut dice, MAX_REFUSALS / 200).ok()
 }
 
-fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) -> Result<Input, Violation> {
+fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) -> Result<Input> {
     let mut failures = 0;
     loop {
         let plan = plan.loosened(failures, dice);

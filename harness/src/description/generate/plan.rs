@@ -2,10 +2,9 @@
 
 use super::dice::Dice;
 use super::style::Style;
-use crate::description::interval::Interval;
 use crate::description::lookahead::{Lookahead, Unit};
-use crate::description::model::{Field, Schema, USUAL_BLOCKS};
-use crate::description::violation::{Cause, Span, Violation};
+use crate::description::model::{Cause, Interval, Span, Violation};
+use crate::description::schema::{Schema, USUAL_BLOCKS};
 use crate::description::walk::MAX_BYTES;
 
 /// Which cases to generate.
@@ -66,25 +65,31 @@ pub struct Plan {
     pub trim: u32,
 }
 
-/// The size of the largest input, found by raising each length in turn as far as it goes.
+/// What the sizes of a description's cases depend on.
 #[derive(Clone, Copy)]
-pub struct Largest {
-    values: u64,
-    /// Set if it has too many bytes.
+pub struct Schedule {
+    /// The values in the largest input, and why it cannot be made if it has too many bytes.
+    largest: u64,
     pub excess: Option<Violation>,
+    /// Whether there is a `cases` block, whether it is an `until` with no range, and whether a rule ties its
+    /// subcases together.
+    has_pack: bool,
+    is_open_ended: bool,
+    shares_a_total: bool,
 }
 
-impl Largest {
+impl Schedule {
+    /// Finds the largest input by raising each length in turn as far as it goes.
     pub fn of(schema: &Schema) -> Self {
         let mut pinned = schema.clone();
         let mut env = schema.env();
         let mut last = Span::default();
         // Each look goes through the whole description, so a huge one gets fewer.
         let mut looks = 2_000_000 / (schema.fields.len() + 1);
-        let declared = Lookahead::survey(schema);
         for field in schema.fields.iter().filter(|field| field.role.is_length()) {
             let limit = field.range.limit;
-            let bounds = if field.is_open_ended() { Interval::ONE } else { declared.bounds(field.ranged()) };
+            let bounds =
+                if field.is_open_ended() { Interval::ONE } else { schema.declared.bounds(field.ranged()) };
             let possible = bounds.shave(|lengths| {
                 pinned.fields[field.id].range.limit = limit.meet(lengths);
                 looks = looks.saturating_sub(1);
@@ -96,25 +101,14 @@ impl Largest {
         }
         let mut size =
             |unit| Lookahead { schema: &pinned, env: &mut env, unit }.items(&pinned.items).unwrap_or(0);
-        Self {
-            values: size(Unit::Values),
-            excess: (size(Unit::Bytes) > MAX_BYTES).then(|| Cause::TooLarge.at(last)),
-        }
-    }
-}
-
-pub struct Schedule<'a> {
-    largest: Largest,
-    /// The counter of the `cases` block, and whether a rule ties its subcases together.
-    pack: Option<&'a Field>,
-    shares_a_total: bool,
-}
-
-impl<'a> Schedule<'a> {
-    pub fn new(schema: &'a Schema, largest: Largest) -> Self {
         let pack = schema.pack();
-        let shares_a_total = pack.is_some_and(|block| !block.rules.is_empty());
-        Self { largest, pack: pack.map(|block| &schema.fields[block.counter]), shares_a_total }
+        Self {
+            largest: size(Unit::Values),
+            excess: (size(Unit::Bytes) > MAX_BYTES).then(|| Cause::TooLarge.at(last)),
+            has_pack: pack.is_some(),
+            is_open_ended: pack.is_some_and(|block| schema.fields[block.counter].is_open_ended()),
+            shares_a_total: pack.is_some_and(|block| !block.rules.is_empty()),
+        }
     }
 
     pub fn plan(&self, case: u64, sizes: Sizes, dice: &mut Dice) -> Plan {
@@ -145,19 +139,19 @@ impl<'a> Schedule<'a> {
     }
 
     fn full_values(&self) -> u64 {
-        let blocks = if self.pack.is_some_and(Field::is_open_ended) { USUAL_BLOCKS as u64 } else { 1 };
-        self.largest.values.saturating_mul(blocks)
+        let blocks = if self.is_open_ended { USUAL_BLOCKS as u64 } else { 1 };
+        self.largest.saturating_mul(blocks)
     }
 
     fn full(&self, number: u64, is_asked_for: bool) -> Plan {
-        let one = if self.largest.excess.is_some() {
+        let one = if self.excess.is_some() {
             CAPPED_VALUES
         } else {
-            self.largest.values.saturating_mul(2).max(CAPPED_VALUES)
+            self.largest.saturating_mul(2).max(CAPPED_VALUES)
         };
-        let many = match self.pack {
-            Some(counter) if counter.is_open_ended() => OPEN_PACK_VALUES,
-            Some(_) if !is_asked_for => PACK_VALUES,
+        let many = match self.has_pack {
+            true if self.is_open_ended => OPEN_PACK_VALUES,
+            true if !is_asked_for => PACK_VALUES,
             _ => one,
         };
         let (subcases, values) = match number % 5 {
@@ -167,23 +161,20 @@ impl<'a> Schedule<'a> {
             4 if number.is_multiple_of(2) => (2 + number % 7, many),
             _ => (u64::MAX, many),
         };
+        let theme = usize::try_from(number).ok().and_then(|number| THEMES.get(number)).copied();
         Plan {
-            scale: u64::MAX,
-            reach: i128::MAX,
-            letters: i128::MAX,
-            subcases,
             subcase_values: one,
             values,
-            theme: usize::try_from(number).ok().and_then(|number| THEMES.get(number)).copied(),
+            theme,
             full: Some(number),
-            trim: 0,
+            ..Plan::new(u64::MAX, i128::MAX, subcases)
         }
     }
 }
 
 impl Plan {
     pub fn new(scale: u64, reach: i128, subcases: u64) -> Self {
-        let subcase_values = 8 * scale + 256;
+        let subcase_values = scale.saturating_mul(8).saturating_add(256);
         let values = subcase_values.saturating_mul(subcases);
         Self {
             scale,

@@ -3,8 +3,8 @@
 use super::dice::Dice;
 use super::graph::{self, Edge, Form};
 use super::style::{Series, Style};
-use crate::description::interval::Interval;
-use crate::description::model::{GraphPart, Shape};
+use crate::description::model::{GraphPart, Interval};
+use crate::description::rules::Shape;
 use crate::description::walk::Turn;
 
 #[derive(Clone, Default)]

@@ -2,7 +2,7 @@
 //! symmetries common.
 
 use super::dice::Dice;
-use crate::description::interval::Interval;
+use crate::description::model::Interval;
 use crate::description::walk::Turn;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

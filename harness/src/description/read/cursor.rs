@@ -1,26 +1,16 @@
 //! An input's tokens, and how to show one in a message.
 
-use std::fmt;
-
 use crate::description::input::tokens;
+use crate::support::text::line_at;
 
 /// Why a text is not a valid input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
 pub struct Invalid {
     /// From 1.
     pub line: usize,
     pub message: String,
 }
-
-impl fmt::Display for Invalid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for Invalid {}
-
-pub const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Copy it to look ahead.
 #[derive(Clone, Copy)]
@@ -66,7 +56,7 @@ impl<'a> Cursor<'a> {
 
     /// Blames the line of the last token.
     pub fn invalid(self, message: String) -> Invalid {
-        Invalid { line: 1 + self.text[..self.at].iter().filter(|&&byte| byte == b'\n').count(), message }
+        Invalid { line: line_at(self.text, self.at), message }
     }
 
     pub fn unexpected(mut self, expected: &str) -> Invalid {
@@ -88,9 +78,6 @@ pub fn quote(bytes: &[u8]) -> String {
 /// Compares a valid text's spacing with that of its canonical spelling.
 pub fn check_spacing(text: &[u8], canonical: &[u8]) -> Result<(), Invalid> {
     let (mut actual, mut wanted) = (Cursor::new(text), Cursor::new(canonical));
-    if text.starts_with(BOM) {
-        return Err(actual.invalid("the input starts with a byte order mark".to_owned()));
-    }
     loop {
         let before = actual;
         let ((gap, token), (wanted_gap, wanted_token)) = (actual.step(), wanted.step());

@@ -2,13 +2,11 @@
 
 use super::Reader;
 use super::cursor::{Cursor, Invalid, quote};
-use crate::description::decimal::show;
-use crate::description::domain::Domain;
-use crate::description::expr::Part;
-use crate::description::model::{Field, Kind};
-use crate::description::violation::{Cause, Violation};
+use crate::description::model::decimal::show;
+use crate::description::model::{Cause, Field, Kind, Part, Violation};
+use crate::description::rules::Domain;
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// `n`, or `a[3]`.
     fn name(&self, field: &Field) -> String {
         match field.size {
@@ -65,26 +63,15 @@ impl Reader<'_> {
 
     pub(super) fn broken(&self, violation: Violation) -> Invalid {
         let (rule, why) = (self.schema.quote(violation.span), violation.cause.explanation());
-        let total =
-            self.schema.rules.iter().enumerate().filter(|(_, rule)| rule.span == violation.span).find_map(
-                |(id, rule)| {
-                    let (total, so_far) = (rule.total()?, self.builder.tallies.total(id));
-                    (!total.goal(&self.builder.env).contains(so_far)).then(|| show(so_far, total.places))
-                },
-            );
+        let mut blamed = self.builder.rules.iter().filter(|state| state.rule.span == violation.span);
+        let total = blamed.find_map(|state| {
+            let total = state.rule.total()?;
+            (!total.goal(&self.builder.env).contains(state.so_far()))
+                .then(|| show(state.so_far(), total.places))
+        });
         self.cursor.invalid(match (violation.cause, total) {
             (Cause::Total, Some(total)) => format!("the total is {total}, which breaks `{rule}`"),
-            (
-                Cause::SelfLoop
-                | Cause::RepeatedEdge
-                | Cause::WastedEdge
-                | Cause::HigherEndFirst
-                | Cause::Disconnected
-                | Cause::Cycle,
-                _,
-            ) => {
-                format!("{why}, which breaks `{rule}`")
-            }
+            (Cause::Forbidden(_), _) => format!("{why}, which breaks `{rule}`"),
             _ => format!("the values so far break `{rule}`: {why}"),
         })
     }

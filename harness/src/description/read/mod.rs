@@ -3,19 +3,15 @@
 
 mod cursor;
 mod message;
-mod tape;
 
 use super::builder::InputBuilder;
-use super::decimal;
-use super::expr::{Expr, Part, Slot};
 use super::input::Input;
-use super::interval::Interval;
-use super::model::{Block, Class, Count, Field, Item, Kind, Schema};
-use super::violation::Cause;
+use super::model::{Class, Expr, Field, Kind, Part, Slot, decimal};
+use super::rules::Domain;
+use super::schema::{Block, Count, Item, Schema, first_word};
+use super::tape::{Elements, Link, List, Tape};
 pub use cursor::Invalid;
-use cursor::{BOM, Cursor, check_spacing, quote};
-use tape::{Elements, Link};
-pub use tape::{List, Tape};
+use cursor::{Cursor, check_spacing, quote};
 
 /// Passes that take no token cannot be bounded by the input's size.
 const MAX_BLANK_PASSES: u32 = 10_000_000;
@@ -29,6 +25,9 @@ pub enum Spacing {
 }
 
 pub fn read(schema: &Schema, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
+    if spacing == Spacing::Strict && text.starts_with("\u{feff}".as_bytes()) {
+        return Err(Cursor::new(text).invalid("the input starts with a byte order mark".to_owned()));
+    }
     let input = Reader::run(schema, text, None)?.builder.writer.finish();
     if spacing == Spacing::Strict {
         check_spacing(text, input.text())?;
@@ -36,28 +35,26 @@ pub fn read(schema: &Schema, text: &[u8], spacing: Spacing) -> Result<Input, Inv
     Ok(input)
 }
 
-pub fn record(schema: &Schema, input: &Input) -> Option<Tape> {
-    Reader::run(schema, input.text(), Some(Tape::default())).ok()?.tape
+/// The input's choices. One that cannot be read has none, and so no edit makes anything of it.
+pub fn record<'a>(schema: &'a Schema, input: &Input) -> Tape<'a> {
+    let reader = Reader::run(schema, input.text(), Some(Tape::new(schema)));
+    let mut tape = reader.ok().and_then(|reader| reader.tape).unwrap_or_else(|| Tape::new(schema));
+    tape.find_dimensions();
+    tape
 }
 
-struct Reader<'a> {
+struct Reader<'a, 't> {
     schema: &'a Schema,
-    cursor: Cursor<'a>,
+    cursor: Cursor<'t>,
     builder: InputBuilder<'a>,
-    tape: Option<Tape>,
+    tape: Option<Tape<'a>>,
     blank_passes: u32,
 }
 
-impl<'a> Reader<'a> {
-    fn run(schema: &'a Schema, text: &'a [u8], tape: Option<Tape>) -> Result<Self, Invalid> {
-        let cursor = Cursor::new(text.strip_prefix(BOM).unwrap_or(text));
-        let mut reader = Self {
-            schema,
-            cursor,
-            builder: InputBuilder::new(schema, text.len().min(1 << 16)),
-            tape,
-            blank_passes: 0,
-        };
+impl<'a, 't> Reader<'a, 't> {
+    fn run(schema: &'a Schema, text: &'t [u8], tape: Option<Tape<'a>>) -> Result<Self, Invalid> {
+        let builder = InputBuilder::new(schema, text.len().min(1 << 16));
+        let mut reader = Self { schema, cursor: Cursor::new(text), builder, tape, blank_passes: 0 };
         reader.items(&schema.items)?;
         if reader.cursor.is_at_end() {
             Ok(reader)
@@ -89,11 +86,8 @@ impl<'a> Reader<'a> {
             starts.iter_mut().for_each(|starts| starts.push(self.cells()));
         }
         if field.size.is_some() {
-            self.list(List::new(
-                field.id,
-                length,
-                starts.map_or(Elements::Cells(first..self.cells()), Elements::Spans),
-            ));
+            let elements = starts.map_or(Elements::Cells(first..self.cells()), Elements::Spans);
+            self.list(List::new(field.id, length, elements));
         }
         self.builder.finish_field(field).map_err(|violation| self.broken(violation))
     }
@@ -111,9 +105,8 @@ impl<'a> Reader<'a> {
             _ => self.cursor.token().and_then(|token| decimal::parse(token, field.range.places)),
         };
         let Some(value) = choice else { return Err(before.unexpected(&self.expectation(field))) };
-        let domain = self.builder.domain(field).map_err(|violation| self.broken(violation))?;
-        let choice =
-            self.builder.choices_for(field, Interval::point(value)).non_empty().map(|choices| choices.lo);
+        let domain = Domain::of(field, &self.builder.env).map_err(|violation| self.broken(violation))?;
+        let choice = if field.is_text() { Some(value) } else { field.choice_for(value, &self.builder.env) };
         let Some(choice) = choice.filter(|&choice| domain.contains(choice)) else {
             return Err(self.out_of_range(field, value, domain));
         };
@@ -133,7 +126,7 @@ impl<'a> Reader<'a> {
         }
         if self.tape.is_some() {
             let given = self.link(&field.range.hi).filter(|_| field.range.lo.linear().is_some());
-            let length = given.unwrap_or(Link { cell: length_cell, scale: 1, offset: 0 });
+            let length = given.unwrap_or(Link::to(length_cell));
             self.list(List::new(field.id, Some(length), Elements::Cells(length_cell + 1..self.cells())));
         }
         Ok(())
@@ -141,18 +134,16 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self, block: &Block) -> Result<(), Invalid> {
         let (count, length) = match &block.count {
-            Count::Exactly(count) => (Some(self.count(block, count)?), self.link(count)),
-            Count::Until(_) => {
-                (None, Some(Link { cell: self.note(block.slot(Part::Size), 0), scale: 1, offset: 0 }))
+            Count::Exactly(count) => {
+                let passes = count.eval_count(&self.builder.env, block.span);
+                (Some(passes.map_err(|violation| self.broken(violation))?), self.link(count))
             }
+            Count::Until(_) => (None, Some(Link::to(self.note(block.slot(Part::Size), 0)))),
         };
         let graph = block.graph(self.schema);
         let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
         let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
-        self.builder.tallies.open(&block.rules, count.unwrap_or(0));
-        if block.is_pack {
-            self.builder.writer.start_pack();
-        }
+        self.builder.start_block(block, count.unwrap_or(0));
         let mut passes = 0;
         while count.map_or_else(|| !self.ends(block), |count| passes < count) {
             passes += 1;
@@ -166,17 +157,7 @@ impl<'a> Reader<'a> {
         }
         let graph = graph.map(|(rule, _)| rule);
         self.list(List { graph, vertices, ..List::new(block.counter, length, Elements::Spans(starts)) });
-        self.builder
-            .tallies
-            .close(&block.rules, &self.builder.env)
-            .map_err(|violation| self.broken(violation))
-    }
-
-    fn count(&self, block: &Block, count: &Expr) -> Result<i128, Invalid> {
-        match count.eval(&self.builder.env) {
-            Ok(..0) => Err(self.broken(Cause::NegativeCount.at(block.span))),
-            count => count.map_err(|violation| self.broken(violation)),
-        }
+        self.builder.close(&block.rules).map_err(|violation| self.broken(violation))
     }
 
     /// Whether an `until` block ends here. The end of the input stands in for a sentinel.
@@ -190,7 +171,7 @@ impl<'a> Reader<'a> {
     }
 
     fn check_passes(&self, counter: &Field, passes: i128) -> Result<(), Invalid> {
-        let domain = self.builder.domain(counter).map_err(|violation| self.broken(violation))?;
+        let domain = Domain::of(counter, &self.builder.env).map_err(|violation| self.broken(violation))?;
         if counter.is_open_ended() || domain.contains(passes) {
             return Ok(());
         }
@@ -221,10 +202,7 @@ impl<'a> Reader<'a> {
         if let [only] = block.alternatives.as_slice() {
             return Ok(only);
         }
-        let words = || {
-            let firsts = block.alternatives.iter().map(|items| items.first());
-            firsts.filter_map(|item| if let Some(Item::Word(word)) = item { Some(word) } else { None })
-        };
+        let words = || block.alternatives.iter().filter_map(|items| first_word(items));
         let Some(choice) = words().position(|word| { self.cursor }.eat(word)) else {
             return Err(self.cursor.unexpected(&message::one_of(words())));
         };
@@ -241,17 +219,8 @@ impl<'a> Reader<'a> {
         self.tape.as_ref().map_or(0, |tape| tape.slots.len())
     }
 
-    /// The cell that decides a length, if one does.
     fn link(&self, length: &Expr) -> Option<Link> {
-        let (tape, linear) = (self.tape.as_ref()?, length.linear()?);
-        let field = &self.schema.fields[linear.slot.field()];
-        let is_chosen =
-            linear.slot == field.ranged() && !matches!(field.kind, Kind::Member(_)) && linear.scale > 0;
-        Some(Link {
-            cell: tape.latest(linear.slot).filter(|_| is_chosen)?,
-            scale: linear.scale,
-            offset: linear.offset,
-        })
+        self.tape.as_ref()?.link(length)
     }
 
     fn list(&mut self, list: List) {

@@ -4,6 +4,7 @@ use super::Shrinker;
 use crate::description::enumerate::Enumeration;
 use crate::description::generate::generate_tiny;
 use crate::description::input::Input;
+use crate::description::model::Result;
 
 /// The probes for each number of values: a few before numbers are searched, which they often make needless,
 /// and the rest once all else is stuck.
@@ -16,24 +17,20 @@ const DRAWS_PER_PROBE: usize = 10;
 pub struct Fresh {
     pub seed: u64,
     next_case: u64,
-    probes: usize,
-}
-
-impl Fresh {
-    pub fn renew(&mut self) {
-        self.probes = 0;
-    }
+    /// Since the number of values last fell.
+    pub probes: usize,
 }
 
 impl Shrinker<'_> {
     pub(super) fn try_a_few_fresh(&mut self) {
         // The more numbers there are to search, the more is saved by a lucky find.
-        let probes = if self.is_large() { FEW } else { (10 * self.value_cells().len()).clamp(FEW, MANY) };
+        let probes =
+            if self.is_large() { FEW } else { (10 * self.tape.value_cells().len()).clamp(FEW, MANY) };
         self.try_generated(probes, u64::MAX);
     }
 
     pub(super) fn try_many_fresh(&mut self) {
-        let smallest = Enumeration::new(self.schema).with_choice_limit(20_000).map_while(Result::ok);
+        let smallest = Enumeration::new(self.schema, 20_000).map_while(Result::ok);
         if !smallest.take(FEW).any(|input| self.try_fresh(input) || self.is_spent()) {
             self.try_generated(MANY, self.best.values());
         }

@@ -1,12 +1,8 @@
 //! Makes a failing input small.
 //!
-//! The best input so far is kept as a tape of choices. A pass edits the tape, and a walk replays the edit,
-//! which repairs what it can and refuses the rest, so every candidate is valid.
+//! The best input so far is kept as a [`Tape`]. Each pass tries edits of one kind, and probes what they make.
 
-mod cut;
-mod edit;
 mod fresh;
-mod graph;
 mod lists;
 mod values;
 
@@ -14,13 +10,11 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
-use super::expr::{Env, fingerprint};
 use super::input::Input;
-use super::lookahead::Lookahead;
-use super::model::Schema;
-use super::read::{Tape, record};
-use cut::Dimension;
-use edit::Edit;
+use super::model::fingerprint;
+use super::read::record;
+use super::schema::Schema;
+use super::tape::{Edit, Tape};
 use fresh::Fresh;
 
 /// What became of a candidate.
@@ -61,18 +55,21 @@ pub fn locate(schema: &Schema, original: &Input, probe: Prober) -> Option<u64> {
 
 type Pass = fn(&mut Shrinker);
 
+const SHORTENING: [Pass; 4] =
+    [|own| own.cut_lists(), |own| own.flatten_values(), |own| own.pour_lists(), |own| own.try_a_few_fresh()];
+const LOWERING: [Pass; 2] = [|own| own.lower_values(), |own| own.lower_together()];
+const LAST_RESORTS: [Pass; 4] =
+    [|own| own.cut_across(), |own| own.cut_pairs(), |own| own.try_many_fresh(), |own| own.tidy()];
+
 struct Shrinker<'a> {
     schema: &'a Schema,
-    /// What the description says of every field, whatever the input.
-    declared: Env,
     probe: Prober<'a>,
     probed: HashSet<i128>,
     /// What the current pass will probe, for as long as nothing fails.
     upcoming: VecDeque<Input>,
     best: Input,
-    /// The cells of `best`, and its dimensions.
-    tape: Tape,
-    dimensions: Vec<Dimension>,
+    /// The cells of `best`.
+    tape: Tape<'a>,
     fresh: Fresh,
     improvements: u64,
     /// The cells that the current pass may still replay. Unlike a clock, this is the same on every run.
@@ -82,16 +79,13 @@ struct Shrinker<'a> {
 
 impl<'a> Shrinker<'a> {
     fn new(schema: &'a Schema, best: Input, probe: Prober<'a>) -> Self {
-        let tape = record(schema, &best).unwrap_or_default();
         Self {
             schema,
-            declared: Lookahead::survey(schema),
             probe,
             probed: HashSet::default(),
             upcoming: VecDeque::new(),
+            tape: record(schema, &best),
             best,
-            dimensions: cut::dimensions(schema, &tape),
-            tape,
             fresh: Fresh::default(),
             improvements: 0,
             allowance: usize::MAX,
@@ -106,14 +100,7 @@ impl<'a> Shrinker<'a> {
     /// One round on a large input. Returns whether it gained enough to be worth another.
     fn sweep(&mut self) -> bool {
         let before = self.best.values();
-        let passes: [Pass; _] = [
-            |own| own.cut_lists(),
-            |own| own.flatten_values(),
-            |own| own.pour_lists(),
-            |own| own.try_a_few_fresh(),
-            |own| own.lower_values(),
-        ];
-        for pass in passes {
+        for pass in SHORTENING.into_iter().chain([LOWERING[0]]) {
             if self.is_large() {
                 self.run(pass);
             }
@@ -123,20 +110,11 @@ impl<'a> Shrinker<'a> {
 
     /// Goes back to the cheapest pass after every gain, until no pass has one.
     fn descend(&mut self) {
-        let shortening: [Pass; _] = [
-            |own| own.cut_lists(),
-            |own| own.flatten_values(),
-            |own| own.pour_lists(),
-            |own| own.try_a_few_fresh(),
-        ];
-        let lowering: [Pass; _] = [|own| own.lower_values(), |own| own.lower_together()];
-        let last: [Pass; _] =
-            [|own| own.cut_across(), |own| own.cut_pairs(), |own| own.try_many_fresh(), |own| own.tidy()];
         let mut idle = 0;
         while idle < 2 * IDLE_STEPS {
             let before = self.best.values();
-            let lowering = if idle < IDLE_STEPS { &lowering[..] } else { &[] };
-            if !shortening.iter().chain(lowering).chain(&last).any(|&pass| self.run(pass)) {
+            let lowering = if idle < IDLE_STEPS { &LOWERING[..] } else { &[] };
+            if !SHORTENING.iter().chain(lowering).chain(&LAST_RESORTS).any(|&pass| self.run(pass)) {
                 return;
             }
             idle = if self.best.values() < before { 0 } else { idle + 1 };
@@ -179,14 +157,15 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Returns whether the edited input is the new best.
-    fn attempt(&mut self, change: impl FnOnce(&Self, &mut Edit)) -> bool {
+    fn attempt(&mut self, change: impl FnOnce(&mut Edit)) -> bool {
         if self.is_spent() {
             return false;
         }
         let mut edit = Edit::of(&self.tape);
-        change(self, &mut edit);
-        self.spend(edit.kept() + self.tape.slots.len() / 8);
-        edit.replay(self.schema, &self.tape).is_some_and(|candidate| self.offer(candidate))
+        change(&mut edit);
+        let (kept, candidate) = (edit.kept(), edit.replay());
+        self.spend(kept + self.tape.slots.len() / 8);
+        candidate.is_some_and(|candidate| self.offer(candidate))
     }
 
     fn offer(&mut self, candidate: Input) -> bool {
@@ -202,10 +181,9 @@ impl<'a> Shrinker<'a> {
         let verdict = (self.probe)(&candidate, self.upcoming.make_contiguous());
         self.is_stopped = verdict == Probe::Stop;
         if verdict == Probe::Fails {
-            self.tape = record(self.schema, &candidate).unwrap_or_default();
-            self.dimensions = cut::dimensions(self.schema, &self.tape);
+            self.tape = record(self.schema, &candidate);
             if candidate.values() < self.best.values() {
-                self.fresh.renew();
+                self.fresh.probes = 0;
             }
             self.best = candidate;
             self.improvements += 1;

@@ -3,9 +3,9 @@
 use super::field::{check_told_apart, names};
 use super::scanner::{ParseResult, fail};
 use super::{Frame, Parser};
-use crate::description::expr::{Expr, FieldId};
-use crate::description::model::{Block, Count, Item, Kind, Range, USUAL_BLOCKS};
-use crate::description::violation::Span;
+use crate::description::model::{FieldId, Kind, Range, Span};
+use crate::description::rules::RuleKind;
+use crate::description::schema::{Block, Count, Item, USUAL_BLOCKS, first_word};
 
 impl Parser<'_> {
     /// A block's keyword is an ordinary name where a declaration's `:` follows.
@@ -29,17 +29,17 @@ impl Parser<'_> {
         self.check_nesting(self.frames.len() + 1)?;
         let (keyword, start) = self.scanner.name().unwrap_or_default();
         let counter = self.add_field(keyword, start, Kind::Counter { open_ended: false });
-        let (count, graph) = match keyword {
-            "repeat" | "cases" => (self.count(counter)?, None),
-            _ => self
-                .graph_header(keyword, start)
-                .map(|graph| (Count::Exactly(graph.lines.clone()), Some(graph)))?,
+        let is_graph = !matches!(keyword, "repeat" | "cases");
+        let graph = is_graph.then(|| self.graph_header(keyword, start)).transpose()?;
+        let count = match &graph {
+            Some(graph) => Count::Exactly(graph.lines.clone()),
+            None => self.count(counter)?,
         };
         let span = self.scanner.since(start);
         self.field(counter).span = span;
-        let (rule, graph) = graph.map(|graph| self.open_graph(graph, counter, span)).unzip();
+        let rule = graph.map(|graph| self.add_rule(RuleKind::Graph(graph), span));
         let is_pack = keyword == "cases" && self.frames.is_empty();
-        self.frames.push(Frame { counter, rules: Vec::from_iter(rule), first_field: counter, graph });
+        self.frames.push(Frame { counter, rules: Vec::from_iter(rule), first_field: counter });
         let alternatives = self.body(span)?;
         let rules = self.frames.pop().map(|frame| frame.rules).unwrap_or_default();
 
@@ -58,7 +58,7 @@ impl Parser<'_> {
         }
         if self.scanner.peek_name() == Some("until") && !self.visible.contains_key("until") {
             self.field(counter).kind = Kind::Counter { open_ended: true };
-            self.field(counter).range = Range::new(Expr::Const(1), Expr::Const(USUAL_BLOCKS), start);
+            self.field(counter).range = Range::fixed(1, USUAL_BLOCKS, start);
         } else {
             let before = self.scanner;
             let count = self.integer()?;
@@ -111,7 +111,7 @@ impl Parser<'_> {
                 return fail(brace, "this block is empty", "declare a value in it");
             }
             [_] => {}
-            _ => check_told_apart(&alternatives.iter().map(first_word).collect::<ParseResult<Vec<_>>>()?)?,
+            _ => check_told_apart(&alternatives.iter().map(opening).collect::<ParseResult<Vec<_>>>()?)?,
         }
         Ok(alternatives.into_iter().map(|(_, items)| items).collect())
     }
@@ -127,13 +127,10 @@ impl Parser<'_> {
     }
 }
 
-fn first_word((span, items): &(Span, Vec<Item>)) -> ParseResult<(String, Span)> {
-    match items.first() {
-        Some(Item::Word(word)) => Ok((word.clone(), *span)),
-        _ => fail(
-            *span,
-            "an alternative starts with a quoted word",
-            "it tells them apart: \"1\", x: 1..n | \"2\"",
-        ),
-    }
+fn opening((span, items): &(Span, Vec<Item>)) -> ParseResult<(String, Span)> {
+    let label = "it tells them apart: \"1\", x: 1..n | \"2\"";
+    let Some(word) = first_word(items) else {
+        return fail(*span, "an alternative starts with a quoted word", label);
+    };
+    Ok((word.clone(), *span))
 }

@@ -2,9 +2,7 @@
 
 use super::Parser;
 use super::scanner::{ParseResult, fail};
-use crate::description::expr::{Expr, FieldId, Op, Part, fingerprint};
-use crate::description::model::Kind;
-use crate::description::violation::Span;
+use crate::description::model::{Expr, FieldId, Kind, Op, Part, Span, fingerprint};
 
 /// Evaluation recurses, so a long chain of operators could exhaust the stack.
 const MAX_HEIGHT: u32 = 200;
@@ -62,13 +60,8 @@ impl Typed {
     }
 
     fn negated(self, span: Span) -> ParseResult<Typed> {
-        let height = self.height + 1;
-        Ok(Typed {
-            expr: Expr::binary(Op::Equal, self.truth()?, Expr::Const(0), span),
-            of: Type::Truth,
-            span,
-            height,
-        })
+        let (height, zero) = (self.height + 1, Expr::Const(0));
+        Ok(Typed { expr: Expr::binary(Op::Equal, self.truth()?, zero, span), of: Type::Truth, span, height })
     }
 }
 
@@ -84,11 +77,8 @@ fn combine(op: Op, left: Typed, right: Typed) -> ParseResult<Typed> {
     let span = Span { start: left.span.start.min(right.span.start), end: left.span.end.max(right.span.end) };
     let height = left.height.max(right.height) + 1;
     if height > MAX_HEIGHT {
-        return fail(
-            span,
-            "this expression is too long",
-            format!("the limit is {MAX_HEIGHT} operators in a row"),
-        );
+        let label = format!("the limit is {MAX_HEIGHT} operators in a row");
+        return fail(span, "this expression is too long", label);
     }
     let (of, left, right) = match op {
         Op::And | Op::Or => (Type::Truth, left.truth()?, right.truth()?),
@@ -201,10 +191,7 @@ impl Parser<'_> {
     }
 
     fn length(&mut self) -> ParseResult<Typed> {
-        let Some((name, span)) = self.scanner.name() else {
-            return self.scanner.expected("a name", "`len` takes a string or an array");
-        };
-        let id = self.resolve(name, span)?;
+        let (id, name, span) = self.reference("`len` takes a string or an array")?;
         let field = &self.schema.fields[id];
         let part = match (&field.kind, &field.size) {
             (Kind::Letters(_), None) => Part::Length,
@@ -237,14 +224,11 @@ impl Parser<'_> {
             self.index(span)?
         } else {
             let name = &self.field(id).name;
-            return fail(
-                span,
-                format!("`{name}` is an array"),
-                format!("name one element, as in `{name}[1]`"),
-            );
+            let label = format!("name one element, as in `{name}[1]`");
+            return fail(span, format!("`{name}` is an array"), label);
         };
         let (span, height) = (self.scanner.since(span), position.height + 1);
-        let expr = Expr::Element { store: self.store(id), position: Box::new(position.scaled(0)?), span };
+        let expr = Expr::Element { field: self.stored(id), position: Box::new(position.scaled(0)?), span };
         Ok(Typed { expr, of, span, height })
     }
 

@@ -1,14 +1,12 @@
 //! Declarations: `a b[n]: RANGE MODIFIERS where CONDITION`.
 
 use super::Parser;
+use super::expression::{Type, Typed};
 use super::scanner::{ParseResult, Scanner, fail};
-use crate::description::decimal;
-use crate::description::domain::Domain;
-use crate::description::expr::{Expr, FieldId};
 use crate::description::input::tokens;
-use crate::description::interval::Interval;
-use crate::description::model::{Class, Kind, Range};
-use crate::description::violation::Span;
+use crate::description::model::{Class, Expr, FieldId, Interval, Kind, Range, Span, decimal};
+use crate::description::rules::Domain;
+use crate::support::text::nearest_name;
 
 /// Each name reads the shared range anew.
 const MAX_NAMES: usize = 64;
@@ -42,11 +40,8 @@ impl<'a> Parser<'a> {
         match names.as_slice() {
             [] => return self.scanner.expected("a name", "a value is declared as `n: 1..100`"),
             [.., last] if names.len() > MAX_NAMES => {
-                return fail(
-                    last.span,
-                    "too many names share one range",
-                    format!("the limit is {MAX_NAMES}"),
-                );
+                let label = format!("the limit is {MAX_NAMES}");
+                return fail(last.span, "too many names share one range", label);
             }
             _ if self.scanner.sees("[") => {
                 return fail(self.scanner.next_span(), "this `[` is not closed", "add a `]`");
@@ -54,9 +49,9 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         if !self.scanner.sees(":")
-            && let Some(fields) = self.graph_fields(&names)
+            && let Some((rule, graph)) = self.open_graph()
         {
-            return fields;
+            return names.iter().map(|declared| self.graph_field(declared, rule, &graph)).collect();
         }
         self.scanner.expect(":", "a value is declared as `n: 1..100`")?;
         let shared = self.scanner;
@@ -103,7 +98,7 @@ impl<'a> Parser<'a> {
             self.element = self.field(id).size.as_ref().map(|_| id);
             let condition = self.condition()?;
             self.element = None;
-            let latest = self.schema.mentions(&condition.0).into_iter().max();
+            let latest = condition.0.mentions().into_iter().max();
             self.field(id).condition = Some(condition);
             if latest == Some(id) {
                 break;
@@ -143,16 +138,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn whole_range(&mut self) -> ParseResult<Range> {
         let range = self.range()?;
-        if range.places > 0 {
-            fail(range.span, "expected a whole number", "this is a decimal")
-        } else {
-            Ok(range)
-        }
+        rescaled(&range, &range.lo, 0).and(Ok(range))
     }
 
     fn letters(&mut self) -> ParseResult<(Kind, Range)> {
         let (class, span) = self.scanner.class()?;
-        let mut range = Range::new(Expr::Const(1), Expr::Const(1), span);
+        let mut range = Range::fixed(1, 1, span);
         if self.scanner.eat("{") {
             range = self.whole_range()?;
             self.scanner.expect("}", "a string's length looks like `{n}` or `{1..100}`")?;
@@ -171,27 +162,20 @@ impl<'a> Parser<'a> {
         }
         self.scanner.expect(")", "a choice looks like (\"add\"|\"del\")")?;
         check_told_apart(&texts)?;
-        let range =
-            Range::new(Expr::Const(0), Expr::Const(texts.len() as i128 - 1), self.scanner.since(start));
+        let range = Range::fixed(0, texts.len() as i128 - 1, self.scanner.since(start));
         Ok((Kind::Pick(texts.into_iter().map(|(text, _)| text).collect()), range))
     }
 
     fn member(&mut self, start: Span) -> ParseResult<(Kind, Range)> {
-        let Some((name, span)) = self.scanner.name() else {
-            return self.scanner.expected("a name", "`in` takes an earlier array");
-        };
-        let id = self.resolve(name, span)?;
+        let (id, name, span) = self.reference("`in` takes an earlier array")?;
         let array = self.field(id);
         if array.size.is_none() || array.is_text() {
-            return fail(
-                span,
-                format!("`{name}` is not an array of numbers"),
-                "`in` takes one of its elements",
-            );
+            let title = format!("`{name}` is not an array of numbers");
+            return fail(span, title, "`in` takes one of its elements");
         }
-        let any = Range::new(Expr::Const(i128::MIN), Expr::Const(i128::MAX), start.to(span));
-        let range = Range { places: array.range.places, ..any };
-        Ok((Kind::Member(self.store(id)), range))
+        let range =
+            Range { places: array.range.places, ..Range::fixed(i128::MIN, i128::MAX, start.to(span)) };
+        Ok((Kind::Member(self.stored(id)), range))
     }
 
     /// `prime` or `step K`.
@@ -201,7 +185,7 @@ impl<'a> Parser<'a> {
         if !is_prime && !self.scanner.keyword("step") {
             return Ok(false);
         }
-        if !matches!(self.field(id).kind, Kind::Number) || (is_prime && places > 0) {
+        if !self.field(id).is_number() || (is_prime && places > 0) {
             return fail(span, "this modifier does not apply here", "it thins a range of numbers");
         }
         if is_prime {
@@ -241,12 +225,10 @@ impl<'a> Parser<'a> {
         if MODIFIERS.contains(&word) {
             return fail(span, format!("`{word}` comes too late"), "`where` goes last, once");
         }
-        let label =
-            match MODIFIERS.into_iter().find(|modifier| strsim::damerau_levenshtein(word, modifier) <= 2) {
-                Some(modifier) if word.len() > 2 => format!("did you mean `{modifier}`?"),
-                _ => "the modifiers are increasing, sorted, distinct, sum<=X, prime, step K and where"
-                    .to_owned(),
-            };
+        let label = match nearest_name(word, MODIFIERS.into_iter()) {
+            Some(modifier) if word.len() > 2 => format!("did you mean `{modifier}`?"),
+            _ => "the modifiers are increasing, sorted, distinct, sum<=X, prime, step K and where".to_owned(),
+        };
         fail(span, format!("`{word}` is not a modifier"), label)
     }
 }
@@ -265,4 +247,9 @@ pub fn check_told_apart(texts: &[(String, Span)]) -> ParseResult<()> {
         }
         None => Ok(()),
     }
+}
+
+/// One end of the range, as a whole number of the last of `places` places.
+pub fn rescaled(range: &Range, end: &Expr, places: u32) -> ParseResult<Expr> {
+    Typed::new(end.clone(), Type::Number { places: range.places }, range.span).scaled(places)
 }

@@ -3,20 +3,8 @@
 use super::Parser;
 use super::field::Declared;
 use super::scanner::{ParseResult, fail};
-use crate::description::expr::{Expr, FieldId, Op, Part};
-use crate::description::model::{Graph, GraphPart, Pattern, Range, RuleId, RuleKind, Shape};
-use crate::description::violation::Span;
-
-/// A graph whose body is being read.
-#[derive(Clone)]
-pub struct OpenGraph {
-    rule: RuleId,
-    counter: FieldId,
-    vertices: Expr,
-    shape: Shape,
-    /// The tail or the degree, then the head or the successors.
-    named: Vec<FieldId>,
-}
+use crate::description::model::{Expr, Field, FieldId, GraphPart, Part, Pattern, Range, RuleId, Slot, Span};
+use crate::description::rules::{Graph, RuleKind, Shape};
 
 impl<'a> Parser<'a> {
     pub(super) fn graph_header(&mut self, keyword: &str, start: Span) -> ParseResult<Graph> {
@@ -25,8 +13,7 @@ impl<'a> Parser<'a> {
         let (lines, flags): (_, &[&str]) = match keyword {
             "tree" => {
                 (shape.is_tree, shape.connected) = (true, true);
-                let edges = Expr::binary(Op::Sub, vertices.clone(), Expr::Const(1), start);
-                (edges, &["directed", "ordered", "from"])
+                (vertices.clone().plus(-1, start), &["directed", "ordered", "from"])
             }
             "dag" => {
                 (shape.as_lists, shape.directed, shape.acyclic) = (true, true, true);
@@ -42,11 +29,8 @@ impl<'a> Parser<'a> {
         while let Some((flag, span)) = self.scanner.name() {
             match flag {
                 _ if !flags.contains(&flag) => {
-                    return fail(
-                        span,
-                        format!("a {keyword} has no flag `{flag}`"),
-                        format!("it takes {}", flags.join(", ")),
-                    );
+                    let label = format!("it takes {}", flags.join(", "));
+                    return fail(span, format!("a {keyword} has no flag `{flag}`"), label);
                 }
                 "connected" => shape.connected = true,
                 "directed" => shape.directed = true,
@@ -72,66 +56,59 @@ impl<'a> Parser<'a> {
         Ok(Graph { vertices, lines, tail: Expr::Const(0), shape })
     }
 
-    pub(super) fn open_graph(&mut self, graph: Graph, counter: FieldId, span: Span) -> (RuleId, OpenGraph) {
-        let (vertices, shape) = (graph.vertices.clone(), graph.shape);
-        let rule = self.add_rule(RuleKind::Graph(graph), Vec::new(), span);
-        (rule, OpenGraph { rule, counter, vertices, shape, named: Vec::new() })
+    /// The graph whose body is being read.
+    pub(super) fn open_graph(&self) -> Option<(RuleId, Graph)> {
+        let &rule = self.frames.last()?.rules.first()?;
+        Some((rule, self.schema.rules[rule].graph()?.clone()))
     }
 
-    /// Declares names that have no range; `None` outside a graph.
-    pub(super) fn graph_fields(&mut self, names: &[Declared<'a>]) -> Option<ParseResult<Vec<FieldId>>> {
-        let mut graph = self.frames.last_mut()?.graph.take()?;
-        let fields = names.iter().map(|declared| self.graph_field(declared, &mut graph)).collect();
-        self.frames.last_mut()?.graph = Some(graph);
-        Some(fields)
+    /// The names that it has so far: the tail or the degree, then the head or the successors.
+    fn graph_parts(&self) -> Vec<&Field> {
+        let Some(frame) = self.frames.last() else { return Vec::new() };
+        let is_part =
+            |field: &&Field| matches!(field.pattern, Pattern::Graph(rule, _) if rule == frame.rules[0]);
+        self.schema.fields[frame.counter..].iter().filter(is_part).collect()
     }
 
-    fn graph_field(&mut self, declared: &Declared<'a>, graph: &mut OpenGraph) -> ParseResult<FieldId> {
+    /// Declares a name that has no range.
+    pub(super) fn graph_field(
+        &mut self,
+        declared: &Declared<'a>,
+        rule: RuleId,
+        graph: &Graph,
+    ) -> ParseResult<FieldId> {
         let (id, span, shape) = (self.sized_field(declared)?, declared.span, graph.shape);
-        let fields = &self.schema.fields;
-        let part = match (shape.as_lists, graph.named.as_slice(), &fields[id].size) {
+        let field = &self.schema.fields[id];
+        let (part, tail) = match (shape.as_lists, self.graph_parts().as_slice(), &field.size) {
             (_, [_, _], _) => {
                 return fail(span, format!("`{}` needs a range", declared.name), example(shape));
             }
-            (false, [], None) => GraphPart::Tail,
-            (false, [_], None) => GraphPart::Head,
-            (true, [], None) => GraphPart::Degree,
-            (true, [degree], Some(size)) if size.is_var(fields[*degree].ranged()) => GraphPart::Successor,
+            (false, [], None) => (GraphPart::Tail, None),
+            (false, [tail], None) => (GraphPart::Head, Some(Expr::Var(tail.ranged()))),
+            (true, [], None) => (GraphPart::Degree, None),
+            (true, [degree], Some(size)) if size.is_var(degree.ranged()) => {
+                let index = Slot::new(self.frames[self.frames.len() - 1].counter, Part::Index);
+                (GraphPart::Successor, Some(Expr::Var(index).plus(shape.first_vertex - 1, field.span)))
+            }
             _ => return fail(span, "this is not how a graph names its vertices", example(shape)),
         };
         let lo = if part == GraphPart::Degree { 0 } else { shape.first_vertex };
-        let hi = Expr::binary(Op::Add, graph.vertices.clone(), Expr::Const(lo - 1), span);
-        self.field(id).range = Range::new(Expr::Const(lo), hi, span);
-        self.field(id).pattern = Pattern::Graph(graph.rule, part);
-        if let [first] = graph.named[..] {
-            self.connect(graph, first, id);
+        self.field(id).range = Range::new(Expr::Const(lo), graph.vertices.clone().plus(lo - 1, span), span);
+        self.field(id).pattern = Pattern::Graph(rule, part);
+        // Each value of the second name ends an edge.
+        if let Some(tail) = tail {
+            self.schema.rules[rule].kind = RuleKind::Graph(Graph { tail, ..graph.clone() });
+            self.feed(rule, id);
         }
-        graph.named.push(id);
         self.reveal(declared.name, id).map(|()| id)
     }
 
-    /// Has the graph's rule take in an edge with each value of `head`.
-    fn connect(&mut self, open: &OpenGraph, first: FieldId, head: FieldId) {
-        let tail = if open.shape.as_lists {
-            let (index, span) = (self.field(open.counter).slot(Part::Index), self.field(head).span);
-            Expr::binary(Op::Add, Expr::Var(index), Expr::Const(open.shape.first_vertex - 1), span)
-        } else {
-            Expr::Var(self.field(first).ranged())
-        };
-        self.field(head).feeds.push(open.rule);
-        let rule = &mut self.schema.rules[open.rule];
-        rule.feeders.push(head);
-        if let RuleKind::Graph(graph) = &mut rule.kind {
-            graph.tail = tail;
-        }
-    }
-
     pub(super) fn check_graph_body(&self, header: Span, second_alternative: Option<Span>) -> ParseResult<()> {
-        match (self.frames.last().and_then(|frame| frame.graph.as_ref()), second_alternative) {
+        match (self.open_graph(), second_alternative) {
             (Some(_), Some(span)) => {
                 fail(span, "a graph has no alternatives", "pick a word instead: kind: (\"a\"|\"b\")")
             }
-            (Some(graph), _) if graph.named.len() < 2 => {
+            (Some((_, graph)), _) if self.graph_parts().len() < 2 => {
                 fail(header, "this graph does not name its vertices", example(graph.shape))
             }
             _ => Ok(()),

@@ -11,9 +11,8 @@ mod setting;
 
 use foldhash::{HashMap, HashSet};
 
-use super::expr::{Expr, FieldId, Part};
-use super::model::{Field, Item, Kind, Pattern, Range, RuleId, Schema, SizeRole};
-use super::violation::Span;
+use super::model::{Expr, Field, FieldId, Kind, Part, Pattern, Range, RuleId, SizeRole, Span};
+use super::schema::{Item, Schema};
 use crate::support::diagnostic::Diagnostic;
 use scanner::{ParseResult, Scanner, fail};
 pub use setting::apply_setting;
@@ -23,15 +22,11 @@ const MAX_NESTING: usize = 32;
 
 pub fn parse(source: &str, origin: &str) -> Result<Schema, Diagnostic> {
     if source.len() > MAX_BYTES {
-        let start =
-            Parser::new(&source.chars().take_while(|&c| c != '\n').take(60).collect::<String>(), origin)
-                .schema;
+        let start: String = source.chars().take_while(|&c| c != '\n').take(60).collect();
         let label = format!("it has {} bytes, and the limit is 64 KiB", source.len());
-        return Err(start.error(Span::default(), "the description is too long", label));
+        return Parser::run(&start, origin, |_| fail(Span::default(), "the description is too long", label));
     }
-    let (_, mut schema) = Parser::run(source, origin, Parser::description)?;
-    roles::assign(&mut schema);
-    Ok(schema)
+    Parser::run(source, origin, Parser::description).map(roles::assign)
 }
 
 struct Parser<'a> {
@@ -52,29 +47,17 @@ struct Frame {
     rules: Vec<RuleId>,
     /// The first field of the alternative being read.
     first_field: FieldId,
-    graph: Option<graph::OpenGraph>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a str, origin: &str) -> Self {
+    fn run<T>(source: &'a str, origin: &str, parse: impl FnOnce(Self) -> ParseResult<T>) -> ParseResult<T> {
         let schema = Schema { source: source.to_owned(), origin: origin.to_owned(), ..Schema::default() };
-        let (visible, ended, frames) = Default::default();
-        Self { scanner: Scanner::new(source), schema, visible, ended, frames, element: None, brackets: 0 }
+        let (scanner, (visible, ended, frames)) = (Scanner::new(source), Default::default());
+        parse(Self { scanner, schema, visible, ended, frames, element: None, brackets: 0 })
+            .map_err(|error| Diagnostic { origin: origin.to_owned(), source: source.to_owned(), ..error })
     }
 
-    fn run<T>(
-        source: &'a str,
-        origin: &str,
-        parse: impl FnOnce(&mut Self) -> ParseResult<T>,
-    ) -> Result<(T, Schema), Diagnostic> {
-        let mut parser = Self::new(source, origin);
-        match parse(&mut parser) {
-            Ok(result) => Ok((result, parser.schema)),
-            Err(error) => Err(parser.schema.error(error.span, error.title, error.label)),
-        }
-    }
-
-    fn description(&mut self) -> ParseResult<()> {
+    fn description(mut self) -> ParseResult<Schema> {
         self.schema.items = self.lines()?;
         let span = self.scanner.next_span();
         match self.scanner.peek() {
@@ -83,7 +66,7 @@ impl<'a> Parser<'a> {
             None if self.schema.items.is_empty() => {
                 fail(span, "the description is empty", "describe the input, as in `n: 1..100; a[n]: 1..1e9`")
             }
-            None => Ok(()),
+            None => Ok(self.schema),
         }
     }
 
@@ -140,12 +123,12 @@ impl<'a> Parser<'a> {
             name: name.to_owned(),
             span,
             kind,
-            range: Range::new(Expr::Const(0), Expr::Const(0), span),
+            range: Range::fixed(0, 0, span),
             size: None,
             condition: None,
             opens: Vec::new(),
             feeds: Vec::new(),
-            store: None,
+            is_stored: false,
             pattern: Pattern::Free,
             role: SizeRole::Value,
             has_rival: false,
@@ -168,26 +151,26 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Reads a visible name; `usage` says what is due if there is none.
+    fn reference(&mut self, usage: &str) -> ParseResult<(FieldId, &'a str, Span)> {
+        let Some((name, span)) = self.scanner.name() else { return self.scanner.expected("a name", usage) };
+        Ok((self.resolve(name, span)?, name, span))
+    }
+
     fn resolve(&self, name: &str, span: Span) -> ParseResult<FieldId> {
         if let Some(&id) = self.visible.get(name) {
             return Ok(id);
         } else if self.ended.contains(name) {
-            return fail(
-                span,
-                format!("`{name}` is not visible here"),
-                "a name ends with its block or alternative",
-            );
+            let title = format!("`{name}` is not visible here");
+            return fail(span, title, "a name ends with its block or alternative");
         }
         let mut earlier: Vec<FieldId> = self.visible.values().copied().collect();
         earlier.sort_unstable();
         let names: Vec<&str> =
             earlier.iter().take(12).map(|&id| self.schema.fields[id].name.as_str()).collect();
         let names = if names.is_empty() { "there are none".to_owned() } else { names.join(", ") };
-        fail(
-            span,
-            format!("`{name}` is not defined yet"),
-            format!("bounds can use earlier names only: {names}"),
-        )
+        let label = format!("bounds can use earlier names only: {names}");
+        fail(span, format!("`{name}` is not defined yet"), label)
     }
 
     /// Mentions one of a field's numbers.
@@ -199,12 +182,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Has the field's elements kept.
-    fn store(&mut self, id: FieldId) -> usize {
-        let Schema { fields, stores, .. } = &mut self.schema;
-        *fields[id].store.get_or_insert_with(|| {
-            stores.push(id);
-            stores.len() - 1
-        })
+    fn stored(&mut self, id: FieldId) -> FieldId {
+        self.field(id).is_stored = true;
+        id
     }
 
     fn check_nesting(&self, depth: usize) -> ParseResult<()> {

@@ -1,20 +1,18 @@
 //! Works out which fields decide an input's size, so that the generator can keep them small.
 
-use crate::description::expr::{Expr, FieldId, Op};
-use crate::description::model::{Block, Count, Field, Item, Pattern, Schema, SizeRole, Term};
+use crate::description::model::{Expr, Field, FieldId, Op, SizeRole};
+use crate::description::schema::{Block, Count, Item, Schema};
 
-pub fn assign(schema: &mut Schema) {
-    let mut roles = RoleFinder {
-        schema,
-        roles: vec![SizeRole::Value; schema.fields.len()],
-        is_repeated: vec![false; schema.fields.len()],
-    };
-    roles.visit(&schema.items, 0, false);
+pub fn assign(mut schema: Schema) -> Schema {
+    let count = schema.fields.len();
+    let mut finder =
+        RoleFinder { schema: &schema, roles: vec![SizeRole::Value; count], is_repeated: vec![false; count] };
+    finder.visit(&schema.items, 0, false);
     // Backwards, so that a role reaches the bounds of a bound.
-    schema.fields.iter().rev().for_each(|field| roles.pass_to_bounds(field));
-    let (roles, rivals) = (roles.roles, rivals(schema));
-    schema.fields.iter_mut().zip(roles).for_each(|(field, role)| field.role = role);
-    rivals.into_iter().for_each(|id| schema.fields[id].has_rival = true);
+    schema.fields.iter().rev().for_each(|field| finder.pass_to_bounds(field));
+    finder.roles.into_iter().zip(&mut schema.fields).for_each(|(role, field)| field.role = role);
+    rivals(&schema).into_iter().for_each(|id| schema.fields[id].has_rival = true);
+    schema
 }
 
 struct RoleFinder<'a> {
@@ -39,7 +37,7 @@ impl RoleFinder<'_> {
         self.is_repeated[field.id] = is_repeated || field.size.is_some();
         let grows = |expr: &Expr| expr.constant().is_none();
         let is_string = field.is_string() && field.range.hi.constant() != Some(1);
-        let is_list = field.size.as_ref().is_some_and(grows) && !matches!(field.pattern, Pattern::Graph(..));
+        let is_list = field.size.as_ref().is_some_and(grows) && !field.is_graph_part();
         let height = u32::from(is_list) + u32::from(is_string);
         let role = SizeRole::Length { depth: above + height };
         if let Some(size) = field.size.as_ref().filter(|_| is_list) {
@@ -74,7 +72,7 @@ impl RoleFinder<'_> {
         if role.is_length() {
             self.give_all(&field.range.lo, role);
         }
-        for id in self.schema.mentions(&field.range.hi) {
+        for id in field.range.hi.mentions() {
             if !self.is_repeated[id] {
                 self.give(id, SizeRole::Extent);
             }
@@ -85,21 +83,13 @@ impl RoleFinder<'_> {
         let schema = self.schema;
         expr.visit(&mut |part| match part {
             Expr::Var(slot) if *slot == schema.fields[slot.field()].ranged() => self.give(slot.field(), role),
-            Expr::Element { store, .. } => self.give(schema.stores[*store], role),
+            Expr::Element { field, .. } => self.give(*field, role),
             _ => {}
         });
     }
 
-    /// Keeps the role that bounds the field most tightly.
     fn give(&mut self, id: FieldId, role: SizeRole) {
-        let tightness = |role| match role {
-            SizeRole::Value => 0,
-            SizeRole::Extent => 1,
-            SizeRole::Subcases => 2,
-            SizeRole::Edges => 3,
-            SizeRole::Length { depth } => 4 + depth,
-        };
-        self.roles[id] = std::cmp::max_by_key(self.roles[id], role, |&role| tightness(role));
+        self.roles[id] = self.roles[id].max(role);
     }
 }
 
@@ -109,13 +99,13 @@ fn rivals(schema: &Schema) -> Vec<FieldId> {
     for field in &schema.fields {
         field.range.hi.visit(&mut |part| {
             if let Expr::Binary(Op::Div | Op::Sub, operands, _) = part {
-                rivals.extend(schema.mentions(&operands[1]));
+                rivals.extend(operands[1].mentions());
             }
         });
     }
     for rule in &schema.rules {
-        if let Some(Term::Sum(term)) = rule.total().map(|total| &total.term) {
-            rivals.extend(schema.mentions(term).into_iter().filter(|id| !rule.feeders.contains(id)));
+        if let Some(term) = rule.summand() {
+            rivals.extend(term.mentions().into_iter().filter(|id| !rule.feeders.contains(id)));
         }
     }
     rivals

@@ -3,9 +3,11 @@
 use super::Parser;
 use super::expression::{Type, Typed};
 use super::scanner::{ParseResult, fail};
-use crate::description::expr::{Expr, FieldId, Op, Part, fingerprint};
-use crate::description::model::{Kind, Pattern, Rule, RuleId, RuleKind, Term, Total};
-use crate::description::violation::Span;
+use crate::description::model::{Env, Expr, FieldId, Kind, Op, Part, Pattern, RuleId, Span};
+use crate::description::rules::{Chain, Distinct, Rule, RuleKind, Term, Total};
+
+/// Each order, and the least gap between its values.
+const ORDERS: [(&str, i128); 2] = [("increasing", 1), ("sorted", 0)];
 
 /// What a rule covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,11 +25,9 @@ impl Parser<'_> {
         if self.scanner.call("distinct") {
             let members = self.members()?;
             self.distinct(&members, Cover::Block, self.scanner.since(start))?;
-        } else if let Some((_, gap)) =
-            [("increasing", 1), ("sorted", 0)].into_iter().find(|(name, _)| self.scanner.call(name))
-        {
+        } else if let Some((_, gap)) = ORDERS.into_iter().find(|(name, _)| self.scanner.call(name)) {
             let members = self.members()?;
-            self.ordered(members, gap, Cover::Block, self.scanner.since(start))?;
+            self.ordered(&members, gap, Cover::Block, self.scanner.since(start))?;
         } else if self.scanner.call("sum") {
             self.sum_rule(start)?;
         } else if self.scanner.call("count") {
@@ -44,10 +44,8 @@ impl Parser<'_> {
         let cover = if self.field(id).size.is_some() { Cover::Array } else { Cover::Block };
         if self.scanner.keyword("distinct") {
             self.distinct(&[id], cover, start)?;
-        } else if self.scanner.keyword("increasing") {
-            self.ordered(vec![id], 1, cover, start)?;
-        } else if self.scanner.keyword("sorted") {
-            self.ordered(vec![id], 0, cover, start)?;
+        } else if let Some((_, gap)) = ORDERS.into_iter().find(|(name, _)| self.scanner.keyword(name)) {
+            self.ordered(&[id], gap, cover, start)?;
         } else if self.scanner.keyword("sum") {
             let field = &self.schema.fields[id];
             if let Kind::Pick(_) = field.kind {
@@ -78,17 +76,12 @@ impl Parser<'_> {
     }
 
     fn own_name(&mut self) -> ParseResult<FieldId> {
-        let Some((name, span)) = self.scanner.name() else {
-            return self.scanner.expected("a name", "a rule covers values declared before it");
-        };
-        match self.resolve(name, span)? {
-            id if id >= self.first_own_field() => Ok(id),
-            _ => fail(
-                span,
-                format!("`{name}` belongs to an outer block"),
-                "put the rule beside its declaration",
-            ),
+        let (id, name, span) = self.reference("a rule covers values declared before it")?;
+        if id < self.first_own_field() {
+            let title = format!("`{name}` belongs to an outer block");
+            return fail(span, title, "put the rule beside its declaration");
         }
+        Ok(id)
     }
 
     fn first_own_field(&self) -> FieldId {
@@ -104,8 +97,8 @@ impl Parser<'_> {
                 "this covers an array or a block; try `where a != b`",
             );
         }
-        let key = members.iter().map(|&id| self.key_part(id, last, span)).collect::<ParseResult<_>>()?;
-        let id = self.attach(RuleKind::Distinct(key), vec![last], cover, span);
+        let parts = members.iter().map(|&id| self.key_part(id, last, span)).collect::<ParseResult<_>>()?;
+        let id = self.attach(RuleKind::Distinct(Distinct { parts }), &[last], cover, span);
         if members.len() == 1 && !self.field(last).is_string() {
             self.suggest(last, Pattern::Distinct(id));
         }
@@ -123,37 +116,24 @@ impl Parser<'_> {
         }
     }
 
-    fn ordered(&mut self, members: Vec<FieldId>, gap: i128, cover: Cover, span: Span) -> ParseResult<()> {
+    fn ordered(&mut self, members: &[FieldId], gap: i128, cover: Cover, span: Span) -> ParseResult<()> {
         let fields = || members.iter().map(|&id| &self.schema.fields[id]);
         let places = self.schema.fields[members[0]].range.places;
-        if fields().any(|field| field.is_text() || field.range.places != places) {
-            return fail(
-                span,
-                "these values cannot be put in order",
-                "order covers numbers with the same decimal places",
-            );
+        let has_array = fields().any(|field| field.size.is_some());
+        let (title, label) = if fields().any(|field| field.is_text() || field.range.places != places) {
+            ("these values cannot be put in order", "order covers numbers with the same decimal places")
         } else if !members.is_sorted() {
-            return fail(
-                span,
-                "these names are not in the input's order",
-                "a chain runs through the input from its start",
-            );
-        } else if members.len() > 1 && fields().any(|field| field.size.is_some()) {
-            return fail(
-                span,
-                "a chain takes one array, or single values",
-                "order each array by a rule of its own",
-            );
-        } else if self.frames.is_empty() && members.len() == 1 && fields().all(|field| field.size.is_none()) {
-            return fail(
-                span,
-                "there is nothing to put in order",
-                "this covers an array, or a value across a block",
-            );
-        }
-        let rule = self.attach(RuleKind::Chain { gap }, members.clone(), cover, span);
-        members.into_iter().for_each(|id| self.suggest(id, Pattern::Rising { rule, gap }));
-        Ok(())
+            ("these names are not in the input's order", "a chain runs through the input from its start")
+        } else if members.len() > 1 && has_array {
+            ("a chain takes one array, or single values", "order each array by a rule of its own")
+        } else if members.len() == 1 && !has_array && self.frames.is_empty() {
+            ("there is nothing to put in order", "this covers an array, or a value across a block")
+        } else {
+            let rule = self.attach(RuleKind::Chain(Chain { gap }), members, cover, span);
+            members.iter().for_each(|&id| self.suggest(id, Pattern::Rising { rule, gap }));
+            return Ok(());
+        };
+        fail(span, title, label)
     }
 
     /// Order outranks distinctness, and a graph both.
@@ -193,14 +173,8 @@ impl Parser<'_> {
         let value = self.sum()?;
         self.scanner.expect(")", "a count looks like `count(s, \"A\") == 1`")?;
         let field = &self.schema.fields[id];
-        let known: Vec<i128> = match &field.kind {
-            Kind::Letters(class) => class.letters.iter().map(|&letter| letter.into()).collect(),
-            Kind::Pick(texts) => texts.iter().map(|text| fingerprint(text.as_bytes())).collect(),
-            _ => Vec::new(),
-        };
-        if field.is_text()
-            && !(value.of == Type::Text && value.expr.constant().is_some_and(|text| known.contains(&text)))
-        {
+        let text = value.expr.constant().filter(|_| value.of == Type::Text);
+        if field.is_text() && text.and_then(|text| field.choice_for(text, &Env::default())).is_none() {
             let label = "quote one character of its class, or one of its texts";
             return fail(value.span, format!("`{}` never holds this", field.name), label);
         }
@@ -227,36 +201,28 @@ impl Parser<'_> {
             self.check_settled(&bound, feeder)?;
         }
         let (bound, span) = (bound.scaled(places)?, self.scanner.since(start));
-        let shifted = |by| Expr::binary(Op::Add, bound.clone(), Expr::Const(by), span);
         let (least, most) = match symbol {
-            "<" => (Expr::Const(i128::MIN), shifted(-1)),
+            "<" => (Expr::Const(i128::MIN), bound.plus(-1, span)),
             "<=" => (Expr::Const(i128::MIN), bound),
             "==" => (bound.clone(), bound),
             ">=" => (bound, Expr::Const(i128::MAX)),
-            _ => (shifted(1), Expr::Const(i128::MAX)),
+            _ => (bound.plus(1, span), Expr::Const(i128::MAX)),
         };
-        match self.same_count(&term, feeder) {
-            Some(total) => {
-                total.least = Expr::binary(Op::Max, total.least.clone(), least, span);
-                total.most = Expr::binary(Op::Min, total.most.clone(), most, span);
-            }
-            None => {
-                _ = self.attach(
-                    RuleKind::Total(Total { term, least, most, places }),
-                    vec![feeder],
-                    cover,
-                    span,
-                )
-            }
+        let total = Total { term, least, most, places };
+        if let Some(earlier) = total.counted().and_then(|value| self.same_count(value, feeder)) {
+            earlier.least = Expr::binary(Op::Max, earlier.least.clone(), total.least, span);
+            earlier.most = Expr::binary(Op::Min, earlier.most.clone(), total.most, span);
+        } else {
+            self.attach(RuleKind::Total(total), &[feeder], cover, span);
         }
         Ok(())
     }
 
     /// An earlier count of the same value, which must not claim room a second time.
-    fn same_count(&mut self, term: &Term, feeder: FieldId) -> Option<&mut Total> {
-        let Term::Count(Expr::Const(value)) = term else { return None };
-        self.schema.rules.iter_mut().filter(|rule| rule.feeders == [feeder]).find_map(|rule| match &mut rule.kind {
-            RuleKind::Total(total) if matches!(total.term, Term::Count(Expr::Const(own)) if own == *value) => Some(total),
+    fn same_count(&mut self, value: i128, feeder: FieldId) -> Option<&mut Total> {
+        let mut own = self.schema.rules.iter_mut().filter(|rule| rule.feeders == [feeder]);
+        own.find_map(|rule| match &mut rule.kind {
+            RuleKind::Total(total) if total.counted() == Some(value) => Some(total),
             _ => None,
         })
     }
@@ -264,7 +230,7 @@ impl Parser<'_> {
     /// A rule's bound must be known before the first value that it covers.
     fn check_settled(&self, bound: &Typed, feeder: FieldId) -> ParseResult<()> {
         let limit = self.frames.last().map_or(feeder, |frame| frame.counter);
-        if self.schema.mentions(&bound.expr).into_iter().all(|id| id < limit) {
+        if bound.expr.mentions().into_iter().all(|id| id < limit) {
             return Ok(());
         }
         fail(
@@ -284,20 +250,23 @@ impl Parser<'_> {
         Ok(last)
     }
 
-    fn attach(&mut self, kind: RuleKind, feeders: Vec<FieldId>, cover: Cover, span: Span) -> RuleId {
-        let first = feeders[0];
-        let id = self.add_rule(kind, feeders, span);
+    fn attach(&mut self, kind: RuleKind, feeders: &[FieldId], cover: Cover, span: Span) -> RuleId {
+        let id = self.add_rule(kind, span);
+        feeders.iter().for_each(|&feeder| self.feed(id, feeder));
         match self.frames.last_mut() {
             Some(frame) if cover == Cover::Block => frame.rules.push(id),
-            _ => self.field(first).opens.push(id),
+            _ => self.field(feeders[0]).opens.push(id),
         }
         id
     }
 
-    pub(super) fn add_rule(&mut self, kind: RuleKind, feeders: Vec<FieldId>, span: Span) -> RuleId {
-        let id = self.schema.rules.len();
-        feeders.iter().for_each(|&feeder| self.field(feeder).feeds.push(id));
-        self.schema.rules.push(Rule { kind, feeders, is_optional: false, span });
-        id
+    pub(super) fn add_rule(&mut self, kind: RuleKind, span: Span) -> RuleId {
+        self.schema.rules.push(Rule { kind, feeders: Vec::new(), is_optional: false, span });
+        self.schema.rules.len() - 1
+    }
+
+    pub(super) fn feed(&mut self, rule: RuleId, feeder: FieldId) {
+        self.field(feeder).feeds.push(rule);
+        self.schema.rules[rule].feeders.push(feeder);
     }
 }

@@ -1,19 +1,14 @@
 //! Reads the description's characters on demand, because `[` and `#` mean what their place says.
 
-use crate::description::violation::Span;
+use crate::description::model::Span;
+use crate::support::diagnostic::Diagnostic;
 
-/// A diagnostic that does not carry the source yet.
-#[derive(Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub title: String,
-    pub label: String,
-}
+pub type ParseResult<T> = Result<T, Diagnostic>;
 
-pub type ParseResult<T> = Result<T, SyntaxError>;
-
+/// The origin and the source are filled in once the parser has stopped.
 pub fn fail<T>(span: Span, title: impl Into<String>, label: impl Into<String>) -> ParseResult<T> {
-    Err(SyntaxError { span, title: title.into(), label: label.into() })
+    let (title, label) = (title.into(), label.into());
+    Err(Diagnostic { title, origin: String::new(), source: String::new(), span: span.range(), label })
 }
 
 /// Copy it to look ahead, or to read something twice.
@@ -29,7 +24,7 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a str) -> Self {
         let mut scanner = Self { source, at: 0, behind: 0 };
-        scanner.advance(if source.starts_with('\u{feff}') { 3 } else { 0 });
+        scanner.advance(0);
         scanner
     }
 
@@ -95,23 +90,22 @@ impl<'a> Scanner<'a> {
 
     /// Skips `[…]`, unread; false if it is not closed on its line.
     pub fn skip_brackets(&mut self) -> bool {
-        let mut depth = 0;
-        let end = self.rest().find(|c| {
-            depth += i32::from(c == '[') - i32::from(c == ']');
-            depth == 0 || c == '\n'
-        });
-        end.filter(|_| depth == 0).map(|end| self.advance(end + 1)).is_some()
+        let end = self.closing('[', ']', 0);
+        self.rest()[end..].starts_with(']').then(|| self.advance(end + 1)).is_some()
     }
 
     /// The names from here to the bracket that closes an open one.
     pub fn names_in_brackets(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut depth = 1;
+        self.rest()[..self.closing('(', ')', 1)].split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+    }
+
+    /// The distance to the bracket that closes all, `depth` being open already, or else to the line's end.
+    fn closing(&self, open: char, close: char, mut depth: i32) -> usize {
         let end = self.rest().find(|c| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth += i32::from(c == open) - i32::from(c == close);
             depth == 0 || c == '\n'
         });
-        self.rest()[..end.unwrap_or(self.rest().len())]
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        end.unwrap_or(self.rest().len())
     }
 
     /// A literal, as a whole number of its last place and the number of places.

@@ -1,19 +1,16 @@
 //! `NAME=LO..HI`, which narrows every declaration of that name.
 
 use super::Parser;
-use super::expression::{Type, Typed};
+use super::field::rescaled;
 use super::scanner::{ParseResult, fail};
-use crate::description::decimal;
-use crate::description::expr::Expr;
-use crate::description::interval::Interval;
-use crate::description::lookahead::Lookahead;
-use crate::description::model::{Field, Kind, Pattern, Schema};
+use crate::description::model::{Field, Interval, Kind, decimal};
+use crate::description::schema::Schema;
 use crate::support::diagnostic::Diagnostic;
 
 const EXAMPLE: &str = "a setting looks like `n=1..8` or `n=5`";
 
 pub fn apply_setting(schema: &Schema, setting: &str, origin: &str) -> Result<Schema, Diagnostic> {
-    Parser::run(setting, origin, |parser| parser.setting(schema.clone())).map(|(narrowed, _)| narrowed)
+    Parser::run(setting, origin, |mut parser| parser.setting(schema.clone()))
 }
 
 impl Parser<'_> {
@@ -24,15 +21,12 @@ impl Parser<'_> {
         if self.scanner.peek().is_some() {
             return self.scanner.expected("the end", EXAMPLE);
         }
-        let env = Lookahead::survey(&schema);
+        let env = &schema.declared;
         let names = settable_names(&schema);
         let (mut declared, mut fits) = (None, false);
         for field in schema.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {
             let places = field.range.places;
-            let end = |end: &Expr| {
-                let typed = Typed::new(end.clone(), Type::Number { places: range.places }, range.span);
-                typed.scaled(places).map(|end| end.bounds(&env).lo)
-            };
+            let end = |end| rescaled(&range, end, places).map(|end| end.bounds(env).lo);
             field.range.limit = field.range.limit.meet(Interval::new(end(&range.lo)?, end(&range.hi)?));
             let bounds = env.bounds(field.ranged());
             fits |= bounds.meets(field.range.limit);
@@ -54,8 +48,7 @@ impl Parser<'_> {
 }
 
 fn is_settable(field: &Field) -> bool {
-    !matches!(field.kind, Kind::Pick(_) | Kind::Counter { .. })
-        && !matches!(field.pattern, Pattern::Graph(..))
+    !matches!(field.kind, Kind::Pick(_) | Kind::Counter { .. }) && !field.is_graph_part()
 }
 
 fn settable_names(schema: &Schema) -> String {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{assert_valid, line, numbers, parse, rows};
-use crate::description::expr::fingerprint;
+use crate::description::model::fingerprint;
 use crate::description::{Description, Input, Sizes};
 
 fn cases(source: &str, count: u64, sizes: Sizes) -> Vec<Input> {

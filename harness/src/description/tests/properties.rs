@@ -7,7 +7,7 @@ use super::random_descriptions::Author;
 use super::shrinking::shrink;
 use super::{assert_valid, line};
 use crate::description::enumerate::Enumeration;
-use crate::description::expr::fingerprint;
+use crate::description::model::fingerprint;
 use crate::description::{Description, Input, Sizes, Spacing};
 
 /// The descriptions that can be met, of which there must be plenty.
@@ -62,7 +62,7 @@ fn enumeration_gives_each_valid_input_exactly_once() {
     let (mut complete, mut fruitless) = (0, 0);
     for (seed, description) in (0..).zip(descriptions(700..1100, 2, 2)) {
         let source = &description.schema.source;
-        let enumeration = Enumeration::new(&description.schema).with_choice_limit(200_000);
+        let enumeration = Enumeration::new(&description.schema, 200_000);
         let Ok(inputs) = enumeration.take(MOST).collect::<Result<Vec<Input>, _>>() else {
             fruitless += 1;
             continue;

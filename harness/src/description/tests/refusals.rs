@@ -44,6 +44,8 @@ fn slips_of_syntax() {
         ("n: 1..«2n»", "products as 2*n"),
         ("n: 1..«2.55e1»", "not a whole number"),
         ("a[3]: 1..9 «distnct»", "did you mean `distinct`?"),
+        ("a[3]: 1..9 «Sortd»", "did you mean `sorted`?"),
+        ("a[3]: 1..9 «unique»", "the modifiers are"),
         ("a[3]: 1..9 where a > 1 «sorted»", "`where` goes last"),
         ("a«[»3: 1..9", "not closed"),
         ("s: «[»a-z{3}", "not closed"),

@@ -22,7 +22,7 @@ pub fn shrink(
             assert_valid(description, candidate);
         }
         assert!(candidate.compare(&best).is_lt(), "{} is not below {}", line(candidate), line(&best));
-        assert!(probed.insert(crate::description::expr::fingerprint(candidate.text())));
+        assert!(probed.insert(crate::description::model::fingerprint(candidate.text())));
         if !fails(candidate) {
             return Probe::Passes;
         }

@@ -1,7 +1,14 @@
 //! The validator, against inputs written out in full. `/` stands for a line break.
 
+use std::io::read_to_string;
+
 use super::{line, parse, read};
 use crate::description::{Bulk, Spacing};
+use crate::support::text;
+
+fn decoded(saved: &str) -> String {
+    read_to_string(text::decoded(saved.as_bytes())).unwrap()
+}
 
 fn verdict(source: &str, input: &str, spacing: Spacing) -> String {
     match parse(source).read(input.replace('/', "\n").as_bytes(), spacing) {
@@ -210,7 +217,7 @@ fn spacing_is_forgiven_unless_strict() {
         ("1/1/", "2: expected the closing `0`, found the end of the input"),
     ];
     for (input, strictly) in cases {
-        assert_eq!(verdict(source, input, Spacing::Lenient), "ok", "{input}");
+        assert_eq!(verdict(source, &decoded(input), Spacing::Lenient), "ok", "{input}");
         assert_eq!(verdict(source, input, Spacing::Strict), strictly);
     }
 }
@@ -221,7 +228,9 @@ fn keywords_are_names_where_a_name_is_due() {
         "tree cases: 1..3; sum[tree]: 1..cases; index: 1..2, min: index..2 # the end",
         &[("2 3/3 3/2 2", "ok")],
     );
-    check("\u{feff}n: 1..2,\r\n m: 1..2\r\nrepeat n\r\n{ \"a\" |\r\n \"b\" }\r\n", &[("2 1/a/b", "ok")]);
+    let saved = "\u{feff}n: 1..2,\r\n m: 1..2\r\nrepeat n\r\n{ \"a\" |\r\n \"b\" }\r\n";
+    check(&decoded(saved), &[("2 1/a/b", "ok")]);
+    check("n: 1..2,\r\n m: 1..2\r\n", &[("2 1", "ok")]);
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Where a walk gets its choices: the random generator, the enumerator or an edited input.
 
-use crate::description::domain::Domain;
-use crate::description::expr::Slot;
-use crate::description::interval::Interval;
-use crate::description::model::{Block, Field, RuleId, Shape};
+use crate::description::model::{Field, Interval, RuleId, Slot};
+use crate::description::rules::{Domain, Pacer, Quota, Shape};
+use crate::description::schema::Block;
 
 /// The walk checks every answer, so a chooser needs only to be likely right.
-pub trait Chooser {
-    /// One of `ask.domain`; `None` gives up.
+pub trait Chooser: Pacer {
+    /// A choice from `ask.domain`; `None` gives up.
     fn choose(&mut self, ask: &Ask) -> Option<i128>;
 
     /// The answer to `ask` was refused. Returns whether to ask again.
@@ -21,16 +20,6 @@ pub trait Chooser {
     fn start_rule(&mut self, _rule: RuleId) {}
 
     fn start_graph(&mut self, _rule: RuleId, _shape: Shape, _vertices: u64, _edges: u64, _written: u64) {}
-
-    /// What the next of `parts` addends, each within `each`, should add to a sum that must gain `needed`.
-    fn share(&mut self, _needed: Interval, _each: Interval, _parts: i128) -> Option<Interval> {
-        None
-    }
-
-    /// Whether [`Self::share`] is worth asking.
-    fn paces(&self) -> bool {
-        false
-    }
 
     /// Whether the choices come from an input, which may have any number of `until` blocks.
     fn is_replaying(&self) -> bool {
@@ -74,32 +63,6 @@ pub struct Turn {
     /// From 0.
     pub position: u64,
     pub count: u64,
-}
-
-/// What a `count` rule still wants of one choice.
-#[derive(Clone, Copy)]
-pub struct Quota {
-    pub choice: i128,
-    pub wanted: Interval,
-    /// The choices that are left to make, this one included.
-    pub chances: Interval,
-}
-
-impl<'a> Ask<'a> {
-    pub fn new(field: &'a Field, slot: Slot, subject: Subject, domain: Domain, turn: Turn) -> Self {
-        Self {
-            field,
-            slot,
-            subject,
-            domain,
-            turn,
-            ahead: 0,
-            pool: domain.bounds,
-            quotas: &[],
-            attempt: 0,
-            setbacks: 0,
-        }
-    }
 }
 
 impl Turn {

@@ -1,30 +1,21 @@
 //! Makes an input: goes through the description, works out what each value may be, and asks a [`Chooser`].
 
 mod chooser;
-mod forecast;
+mod narrow;
+
 mod value;
 
 use super::builder::InputBuilder;
-use super::domain::Domain;
-use super::expr::Part;
 use super::input::{Input, Mark, tokens};
-use super::interval::Interval;
-use super::model::{Block, Count, Item, Schema};
-use super::violation::{Cause, Span, Violation};
-pub use chooser::{Ask, Chooser, Quota, Subject, Turn};
-use forecast::Forecast;
+use super::model::{Cause, Field, Interval, Part, Result, Span};
+use super::rules::Domain;
+use super::schema::{Block, Count, Item, Schema};
+pub use chooser::{Ask, Chooser, Subject, Turn};
 
 pub const MAX_BYTES: u64 = 256 << 20;
 
-pub fn walk(schema: &Schema, chooser: &mut impl Chooser) -> Result<Input, Violation> {
-    let mut walk = Walk {
-        schema,
-        chooser,
-        builder: InputBuilder::new(schema, 128),
-        forecasts: vec![Forecast::default(); schema.rules.len()],
-        setbacks: 0,
-        passes: 0,
-    };
+pub fn walk(schema: &Schema, chooser: &mut impl Chooser) -> Result<Input> {
+    let mut walk = Walk { schema, chooser, builder: InputBuilder::new(schema, 128), setbacks: 0, passes: 0 };
     walk.items(&schema.items, None, Turn::ONLY)?;
     Ok(walk.builder.writer.finish())
 }
@@ -33,8 +24,7 @@ struct Walk<'a, C> {
     schema: &'a Schema,
     chooser: &'a mut C,
     builder: InputBuilder<'a>,
-    /// One for each rule.
-    forecasts: Vec<Forecast>,
+    /// Failed attempts at the passes that enclose the walk.
     setbacks: u32,
     /// Passes count toward the size limit, as they may print nothing.
     passes: u64,
@@ -47,12 +37,17 @@ struct Site<'a> {
     rest: &'a [Item],
     block: Option<&'a Block>,
     pass: Turn,
+    /// Within the field in hand.
+    element: Turn,
+    /// Sums keep to the shares that the chooser would like.
+    is_paced: bool,
 }
 
 impl<'a, C: Chooser> Walk<'a, C> {
-    fn items(&mut self, items: &'a [Item], block: Option<&'a Block>, pass: Turn) -> Result<(), Violation> {
+    fn items(&mut self, items: &'a [Item], block: Option<&'a Block>, pass: Turn) -> Result<()> {
         for (position, item) in items.iter().enumerate() {
-            let site = Site { rest: &items[position..], block, pass };
+            let site =
+                &mut Site { rest: &items[position..], block, pass, element: Turn::ONLY, is_paced: false };
             match item {
                 Item::Word(word) => self.builder.writer.word(word),
                 Item::Field(id) => self.field(&self.schema.fields[*id], site)?,
@@ -63,17 +58,14 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(())
     }
 
-    fn block(&mut self, block: &'a Block, site: Site<'a>) -> Result<(), Violation> {
+    fn block(&mut self, block: &'a Block, site: &Site<'a>) -> Result<()> {
         let count = match &block.count {
-            Count::Exactly(count) => count.eval(&self.builder.env)?,
+            Count::Exactly(count) => count.eval_count(&self.builder.env, block.span)?,
             Count::Until(_) => self.count_passes(&self.schema.fields[block.counter], site)?,
         };
         let count = self.check_count(count, block.span)?;
-        self.builder.tallies.open(&block.rules, count.into());
+        self.builder.start_block(block, count.into());
         self.forecast_block(block, count)?;
-        if block.is_pack {
-            self.builder.writer.start_pack();
-        }
         for position in 0..count {
             self.builder.env.set(block.slot(Part::Index), i128::from(position) + 1);
             self.retry_pass(block, Turn { position, count })?;
@@ -81,14 +73,14 @@ impl<'a, C: Chooser> Walk<'a, C> {
         if let Count::Until(Some(sentinel)) = &block.count {
             self.builder.writer.sentinel(sentinel);
         }
-        self.builder.tallies.close(&block.rules, &self.builder.env)
+        self.builder.close(&block.rules)
     }
 
     /// Makes one pass, as many times as it takes and the chooser likes.
-    fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<(), Violation> {
+    fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<()> {
         self.passes += 1;
         let (start, setbacks) = (self.builder.writer.mark(), self.setbacks);
-        self.builder.tallies.checkpoint(&block.rules);
+        block.rules.iter().for_each(|&id| self.builder.rules[id].checkpoint());
         let mut outcome = Err(Cause::EmptyRange.at(block.span));
         let mut attempt = 0;
         while self.chooser.start_pass(block, turn, attempt, self.builder.writer.values()) {
@@ -98,18 +90,19 @@ impl<'a, C: Chooser> Walk<'a, C> {
                 break;
             }
             self.builder.writer.rewind(&start);
-            self.builder.tallies.roll_back(&block.rules);
+            block.rules.iter().for_each(|&id| self.builder.rules[id].roll_back());
             attempt += 1;
         }
         self.setbacks = setbacks;
         outcome
     }
 
-    fn pass(&mut self, block: &'a Block, turn: Turn, start: &Mark) -> Result<(), Violation> {
+    fn pass(&mut self, block: &'a Block, turn: Turn, start: &Mark) -> Result<()> {
         self.check_size(0, block.span)?;
         self.forecast_pass(&block.rules, turn);
         let items = self.alternative(block, turn)?;
-        self.items(items, Some(block), turn)?;
+        // Subcases are independent, so their single values form no series.
+        self.items(items, Some(block), if block.is_pack { Turn::ONLY } else { turn })?;
         if let Count::Until(sentinel) = &block.count {
             // A pass that only starts the sentinel is refused too, as the next might complete it.
             let pass = tokens(self.builder.writer.since(start));
@@ -125,39 +118,37 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(())
     }
 
-    fn alternative(&mut self, block: &'a Block, turn: Turn) -> Result<&'a [Item], Violation> {
+    fn alternative(&mut self, block: &'a Block, turn: Turn) -> Result<&'a [Item]> {
         if let [only] = block.alternatives.as_slice() {
             return Ok(only);
         }
         let domain = Domain::plain(Interval::new(0, block.alternatives.len() as i128 - 1));
-        let ask = Ask::new(
-            &self.schema.fields[block.counter],
-            block.slot(Part::Index),
-            Subject::Alternative,
-            domain,
-            turn,
-        );
-        let choice = self.choose(&Ask { setbacks: self.setbacks, ..ask })?;
+        let ask = self.ask(&self.schema.fields[block.counter], domain, turn);
+        let choice =
+            self.choose(&Ask { slot: block.slot(Part::Index), subject: Subject::Alternative, ..ask })?;
         self.builder.writer.weigh(choice);
         Ok(&block.alternatives[choice as usize])
     }
 
+    /// A first question about the field's range.
+    fn ask<'b>(&self, field: &'b Field, domain: Domain, turn: Turn) -> Ask<'b> {
+        let (slot, subject, pool, setbacks) = (field.ranged(), Subject::Range, domain.bounds, self.setbacks);
+        Ask { field, slot, subject, domain, turn, ahead: 0, pool, quotas: &[], attempt: 0, setbacks }
+    }
+
     /// Asks once, for something that is never refused.
-    fn choose(&mut self, ask: &Ask) -> Result<i128, Violation> {
+    fn choose(&mut self, ask: &Ask) -> Result<i128> {
         let choice = self.chooser.choose(ask).filter(|&choice| ask.domain.contains(choice));
         choice.ok_or(Cause::EmptyRange.at(ask.field.range.span))
     }
 
     /// Refuses a count of things that could not all be written.
-    fn check_count(&self, count: i128, span: Span) -> Result<u64, Violation> {
-        if count < 0 {
-            return Err(Cause::NegativeCount.at(span));
-        }
+    fn check_count(&self, count: i128, span: Span) -> Result<u64> {
         let count = u64::try_from(count).unwrap_or(u64::MAX);
         self.check_size(count, span).map(|()| count)
     }
 
-    fn check_size(&self, more: u64, span: Span) -> Result<(), Violation> {
+    fn check_size(&self, more: u64, span: Span) -> Result<()> {
         let size = (self.builder.writer.bytes() as u64).max(self.passes).saturating_add(more);
         if size > MAX_BYTES { Err(Cause::TooLarge.at(span)) } else { Ok(()) }
     }

@@ -1,8 +1,7 @@
 //! Chooses the numbers that decide an input's size.
 
 use super::Random;
-use crate::description::interval::Interval;
-use crate::description::model::SizeRole;
+use crate::description::model::{Interval, SizeRole};
 use crate::description::walk::Ask;
 
 impl Random<'_> {

@@ -1,8 +1,9 @@
 //! Chooses characters, and places the ones that a `count` rule asks for.
 
 use super::Random;
-use crate::description::interval::Interval;
-use crate::description::walk::{Ask, Quota, Turn};
+use crate::description::model::Interval;
+use crate::description::rules::Quota;
+use crate::description::walk::{Ask, Turn};
 
 const FEW_LETTERS: u128 = 6;
 

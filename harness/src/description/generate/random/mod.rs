@@ -8,9 +8,10 @@ use super::graph::Form;
 use super::plan::Plan;
 use super::predrawn::Predrawn;
 use super::style::{Anchor, Series, Style};
-use crate::description::interval::Interval;
 use crate::description::lookahead::to_size;
-use crate::description::model::{Block, Pattern, RuleId, Schema, Shape};
+use crate::description::model::{Interval, Pattern, RuleId};
+use crate::description::rules::{Pacer, Shape};
+use crate::description::schema::{Block, Schema};
 use crate::description::walk::{Ask, Chooser, Subject, Turn};
 
 /// Refused answers after which a value is searched for in order.
@@ -166,7 +167,7 @@ impl<'a> Random<'a> {
         self.predrawn[rule].next_value()
     }
 
-    /// After some guesses, goes through the domain in order from a random one.
+    /// After some guesses, goes through the domain in order from a random place.
     fn search(&mut self, ask: &Ask, range: Interval) -> i128 {
         self.search = match self.search {
             _ if ask.attempt == guesses(ask) => self.dice.within(range),
@@ -274,10 +275,12 @@ impl Chooser for Random<'_> {
         self.predrawn[rule].draw_graph(shape, vertices, edges, form, self.dice);
     }
 
-    fn paces(&self) -> bool {
-        true
+    fn allowance(&self) -> Option<u64> {
+        Some(self.allowance)
     }
+}
 
+impl Pacer for Random<'_> {
     /// An even share, or one that varies around it. Some inputs let the first addends take it all.
     fn share(&mut self, needed: Interval, each: Interval, parts: i128) -> Option<Interval> {
         let mode = (self.plan.full.unwrap_or(self.plan.scale) % 4 + u64::from(self.failures)) % 4;
@@ -292,10 +295,6 @@ impl Chooser for Random<'_> {
         };
         let is_ample = needed.hi >= each.hi.saturating_mul(parts);
         Some(Interval::new(part(needed.lo), if is_ample { i128::MAX } else { part(needed.hi) }))
-    }
-
-    fn allowance(&self) -> Option<u64> {
-        Some(self.allowance)
     }
 }
 

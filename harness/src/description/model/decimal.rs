@@ -43,12 +43,3 @@ pub fn parse(token: &[u8], places: u32) -> Option<i128> {
     })?;
     if sign < 0 && value == 0 { None } else { value.checked_mul(10i128.checked_pow(missing)?) }
 }
-
-/// The bytes that the value takes.
-pub fn width(value: i128, places: u32) -> u64 {
-    let digits = match u64::try_from(value.unsigned_abs()) {
-        Ok(small) => small.checked_ilog10().unwrap_or(0),
-        Err(_) => value.unsigned_abs().ilog10(),
-    };
-    u64::from(digits.max(places) + 1 + u32::from(places > 0) + u32::from(value < 0))
-}

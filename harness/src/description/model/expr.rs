@@ -1,7 +1,7 @@
 //! Integer expressions, evaluated exactly or over intervals.
 
 use super::interval::Interval;
-use super::violation::{Cause, Span, Violation};
+use super::violation::{Cause, Result, Span};
 
 pub type FieldId = usize;
 
@@ -39,9 +39,10 @@ impl Slot {
 }
 
 /// What is known of each slot: a point for what has been chosen, bounds for what lies ahead.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Env {
     slots: Vec<Interval>,
+    /// Indexed by field, up to the last that is stored.
     pub stores: Vec<Store>,
 }
 
@@ -110,7 +111,7 @@ pub fn fingerprint(text: &[u8]) -> i128 {
 pub enum Expr {
     Const(i128),
     Var(Slot),
-    Element { store: usize, position: Box<Expr>, span: Span },
+    Element { field: FieldId, position: Box<Expr>, span: Span },
     Binary(Op, Box<[Expr; 2]>, Span),
 }
 
@@ -147,6 +148,10 @@ impl Expr {
         }
     }
 
+    pub fn plus(self, amount: i128, span: Span) -> Expr {
+        Expr::binary(Op::Add, self, Expr::Const(amount), span)
+    }
+
     pub fn constant(&self) -> Option<i128> {
         if let Expr::Const(value) = self { Some(*value) } else { None }
     }
@@ -156,12 +161,12 @@ impl Expr {
     }
 
     #[inline]
-    pub fn eval(&self, env: &Env) -> Result<i128, Violation> {
+    pub fn eval(&self, env: &Env) -> Result<i128> {
         match self {
             Expr::Const(value) => Ok(*value),
             Expr::Var(slot) => Ok(env.value(*slot)),
-            Expr::Element { store, position, span } => {
-                env.stores[*store].get(position.eval(env)?).ok_or(Cause::NoSuchElement.at(*span))
+            Expr::Element { field, position, span } => {
+                env.stores[*field].get(position.eval(env)?).ok_or(Cause::NoSuchElement.at(*span))
             }
             Expr::Binary(op, operands, span) => match (op, operands[0].eval(env)?) {
                 (Op::And, 0) => Ok(0),
@@ -171,14 +176,26 @@ impl Expr {
         }
     }
 
+    /// Evaluates the size of the array or block at `span`.
+    pub fn eval_count(&self, env: &Env, span: Span) -> Result<i128> {
+        let count = self.eval(env)?;
+        if count < 0 { Err(Cause::NegativeCount.at(span)) } else { Ok(count) }
+    }
+
+    /// Bounds the expression, were `slot` among `values`.
+    pub fn bounds_if(&self, slot: Slot, values: Interval, env: &mut Env) -> Interval {
+        env.bound(slot, values);
+        self.bounds(env)
+    }
+
     /// Bounds every value that the expression can have.
     #[inline]
     pub fn bounds(&self, env: &Env) -> Interval {
         match self {
             Expr::Const(value) => Interval::point(*value),
             Expr::Var(slot) => env.bounds(*slot),
-            Expr::Element { store, position, .. } => {
-                let (store, position) = (&env.stores[*store], position.bounds(env));
+            Expr::Element { field, position, .. } => {
+                let (store, position) = (&env.stores[*field], position.bounds(env));
                 store.get(position.lo).filter(|_| position.is_point()).map_or(store.hull, Interval::point)
             }
             Expr::Binary(op, operands, _) => op.bound(operands[0].bounds(env), operands[1].bounds(env)),
@@ -193,6 +210,17 @@ impl Expr {
             Expr::Element { position, .. } => position.visit(visit),
             Expr::Binary(_, operands, _) => operands.iter().for_each(|operand| operand.visit(visit)),
         }
+    }
+
+    /// The fields that the expression reads.
+    pub fn mentions(&self) -> Vec<FieldId> {
+        let mut fields = Vec::new();
+        self.visit(&mut |part| match part {
+            Expr::Var(slot) => fields.push(slot.field()),
+            Expr::Element { field, .. } => fields.push(*field),
+            Expr::Const(_) | Expr::Binary(..) => {}
+        });
+        fields
     }
 
     pub fn linear(&self) -> Option<Linear> {

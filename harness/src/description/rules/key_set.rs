@@ -10,6 +10,8 @@ const MOST_EXPECTED: i128 = 1 << 22;
 pub struct KeySet {
     dense: Vec<u64>,
     sparse: HashSet<i128>,
+    /// The keys that were gained since the checkpoint.
+    recent: Vec<i128>,
 }
 
 impl KeySet {
@@ -19,6 +21,7 @@ impl KeySet {
         // Clearing costs as much as the capacity, which one huge subcase may have left behind.
         self.sparse.shrink_to(self.sparse.len().max(64));
         self.sparse.clear();
+        self.recent.clear();
     }
 
     pub fn contains(&self, key: i128) -> bool {
@@ -29,16 +32,23 @@ impl KeySet {
     }
 
     pub fn insert(&mut self, key: i128) {
+        self.recent.push(key);
         match self.bit(key) {
             Some((word, bit)) => self.dense[word] |= bit,
             None => _ = self.sparse.insert(key),
         }
     }
 
-    pub fn remove(&mut self, key: i128) {
-        match self.bit(key) {
-            Some((word, bit)) => self.dense[word] &= !bit,
-            None => _ = self.sparse.remove(&key),
+    pub fn checkpoint(&mut self) {
+        self.recent.clear();
+    }
+
+    pub fn roll_back(&mut self) {
+        while let Some(key) = self.recent.pop() {
+            match self.bit(key) {
+                Some((word, bit)) => self.dense[word] &= !bit,
+                None => _ = self.sparse.remove(&key),
+            }
         }
     }
 

@@ -1,22 +1,23 @@
-//! A change to a tape, and the source that replays the result.
+//! A change to a tape, and the chooser that replays the result.
 
 use std::ops::Range;
 
-use crate::description::expr::Slot;
+use super::{List, Tape};
 use crate::description::input::Input;
-use crate::description::model::{Pattern, Schema};
-use crate::description::read::Tape;
+use crate::description::model::Slot;
+use crate::description::rules::Pacer;
 use crate::description::walk::{Ask, Chooser, walk};
 
 /// Cells past the tape's end are ignored, since a pass may hold on to cells while the tape shrinks.
-pub struct Edit {
+pub struct Edit<'a> {
+    pub tape: &'a Tape<'a>,
     choices: Vec<i128>,
     removed: Vec<bool>,
 }
 
-impl Edit {
-    pub fn of(tape: &Tape) -> Self {
-        Self { choices: tape.choices.clone(), removed: vec![false; tape.choices.len()] }
+impl<'a> Edit<'a> {
+    pub fn of(tape: &'a Tape<'a>) -> Self {
+        Self { tape, choices: tape.choices.clone(), removed: vec![false; tape.choices.len()] }
     }
 
     /// A choice out of range is moved to the nearest one in range, so 0 stands for the simplest.
@@ -42,10 +43,18 @@ impl Edit {
         self.removed.iter().filter(|&&removed| !removed).count()
     }
 
-    pub fn replay(&self, schema: &Schema, tape: &Tape) -> Option<Input> {
+    /// The list must be [`Tape::is_uniform`].
+    pub fn sort(&mut self, list: &List) {
+        let mut sorted: Vec<_> = list.spans().map(|cells| &self.tape.choices[cells]).collect();
+        sorted.sort();
+        list.spans().flatten().zip(sorted.concat()).for_each(|(cell, choice)| self.set(cell, choice));
+    }
+
+    pub fn replay(&self) -> Option<Input> {
+        let Tape { schema, slots, .. } = self.tape;
         let mut columns = vec![Vec::new(); schema.fields.len() * Slot::PER_FIELD];
         for cell in (0..self.choices.len()).rev().filter(|&cell| !self.removed[cell]) {
-            columns[tape.slots[cell].offset()].push(self.choices[cell]);
+            columns[slots[cell].offset()].push(self.choices[cell]);
         }
         let cells = self.choices.len() as u64;
         walk(schema, &mut Playback { columns, repairs: 1000 + cells, answers: 2000 + 4 * cells }).ok()
@@ -61,6 +70,8 @@ struct Playback {
     answers: u64,
 }
 
+impl Pacer for Playback {}
+
 impl Chooser for Playback {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {
         self.answers = self.answers.checked_sub(1)?;
@@ -73,7 +84,7 @@ impl Chooser for Playback {
     /// A refused number is replaced by the simplest that will do.
     fn retry(&mut self, ask: &Ask) -> bool {
         self.repairs = self.repairs.saturating_sub(1);
-        let is_repairable = !ask.field.is_string() && !matches!(ask.field.pattern, Pattern::Graph(..));
+        let is_repairable = !ask.field.is_string() && !ask.field.is_graph_part();
         is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.domain.indices().span()
     }
 

@@ -19,6 +19,8 @@ impl Span {
     }
 }
 
+pub type Result<T, E = Violation> = std::result::Result<T, E>;
+
 /// Cheap to make, because a search meets and discards many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Violation {
@@ -36,12 +38,8 @@ pub enum Cause {
     OutOfOrder,
     Total,
     EdgeCount,
-    SelfLoop,
-    RepeatedEdge,
-    WastedEdge,
-    HigherEndFirst,
-    Disconnected,
-    Cycle,
+    /// What the values do that a rule forbids, in that rule's words.
+    Forbidden(&'static str),
     Sentinel,
     DivisionByZero,
     NegativePower,
@@ -80,15 +78,10 @@ impl Cause {
             Self::OutOfOrder => "there are too few values to keep this order",
             Self::Total => "the values cannot add up to this",
             Self::EdgeCount => "no such graph has these numbers of vertices and edges",
-            Self::SelfLoop => "an edge joins a vertex to itself",
-            Self::RepeatedEdge => "an edge is repeated",
-            Self::WastedEdge => "an edge closes a cycle, so the rest cannot connect all vertices",
             Self::SearchTooLong => {
                 "a long search met only values that break this; narrow the ranges with --set"
             }
-            Self::HigherEndFirst => "an edge has its higher endpoint first",
-            Self::Disconnected => "the edges do not connect all vertices",
-            Self::Cycle => "the edges form a cycle",
+            Self::Forbidden(what) => what,
             Self::Sentinel => "every block would be taken for the sentinel",
             Self::DivisionByZero => "this divides by zero",
             Self::NegativePower => "the exponent is negative",
