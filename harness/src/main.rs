@@ -23,5 +23,5 @@ fn main() -> ExitCode {
         let _ = exec::warden::serve(scratch_parent.as_ref());
         return ExitCode::SUCCESS;
     }
-    cli::run(&arguments).exit_code()
+    ExitCode::from(cli::run(&arguments).code())
 }

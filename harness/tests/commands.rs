@@ -244,3 +244,51 @@ fn every_help_opens_with_an_example() {
     sandbox.judge("man --out man").exits(0);
     assert!(sandbox.read("man/judge-stress.1").contains("exhaustive"));
 }
+
+#[test]
+fn gen_numbers_its_cases_alike_with_and_without_answers() {
+    let sandbox = problem(
+        "input = 'n: 1..9; a[n]: 1..99'\nreference = [{ file = 'cat', set = { n = '1..3' } }, 'cat']",
+    );
+    sandbox.judge("gen --seed 4 --count 40 --out all").exits(0);
+    for case in 20..=40 {
+        assert_eq!(
+            sandbox.judge(&format!("gen --seed 4 --case {case}")).stdout,
+            sandbox.read(&format!("all/{case}.in"))
+        );
+    }
+}
+
+#[test]
+fn a_derived_time_limit_takes_one_run_of_each_test_and_serves_run_too() {
+    let sandbox = Sandbox::new(&[
+        ("problem.yaml", "validation: custom"),
+        ("output_validators/v/run", "#!/bin/sh\nexit 42"),
+        ("data/secret/1.in", "4\n"),
+        ("data/secret/1.ans", "other\n"),
+    ]);
+    sandbox
+        .write("submissions/accepted/a", format!("#!/bin/sh\ntee -a \"{}\"", sandbox.path("log").display()));
+    assert_eq!(sandbox.report("test .")["tests"][0]["verdict"], "AC");
+    assert_eq!(sandbox.read("log"), "4\n");
+    assert_eq!(sandbox.judge("run . data/secret/1.in").exits(0).stdout, "4\n");
+}
+
+#[test]
+fn shrink_warns_of_flags_that_do_not_apply() {
+    let shrink = |flags| {
+        problem("input = 'n: 1..9'").judge(&format!("shrink zero tests/1.in --reference cat {flags}"))
+    };
+    shrink("--cases 5 --exhaustive").exits(1).says("--cases does not apply").says("--exhaustive does not");
+    shrink("--seed 5 --time 9 -j1").exits(1).omits("warning");
+}
+
+#[test]
+fn json_ends_on_the_latest_error() {
+    let sandbox =
+        Sandbox::new(&[("a/problem.toml", "solution = 'a.c'"), ("b/problem.toml", "solution = 'b.c'")]);
+    for (targets, last) in [("a b", "b.c"), ("b a", "a.c")] {
+        let lines = sandbox.judge(&format!("test {targets} --json")).exits(2).json();
+        assert!(lines.last().unwrap()["error"].as_str().unwrap().contains(last), "{lines:?}");
+    }
+}

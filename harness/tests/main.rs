@@ -17,4 +17,5 @@ mod reader;
 mod scale;
 mod sg;
 mod stress;
+mod structure;
 mod verdicts;

@@ -1,82 +1,86 @@
-//! Judges a solution on one generated input: quickly first, and with care if anything looks wrong.
+//! Judges a solution on one input against the oracle: quickly first, and with care if anything looks wrong.
 
-use anyhow::Result;
+use std::sync::Mutex;
+use std::time::Duration;
 
-use super::Campaign;
-use super::oracle::{Answer, Patience};
-use super::supply::Candidate;
-use crate::problem::verdict::Verdict;
-use crate::support::blob::Blob;
+use anyhow::{Result, bail};
+
+use super::candidate::{Answer, Candidate};
+use super::harness::Harness;
+use super::oracle::{Oracle, Wait};
+use crate::exec::{Ladder, Limits, Rung};
+use crate::problem::Verdict;
 use crate::toolchain::Program;
-use crate::trial::{Case, Fault, Role, Start, Trial, Worker};
+use crate::trial::{Case, Fault, Judge, Trial};
 
-/// Above this size a fork saves nothing that matters, and a new process measures more truly.
-const LARGEST_FORKED_INPUT: u64 = 256 << 10;
+pub struct Examiner<'a> {
+    pub harness: Harness<'a>,
+    pub judge: &'a Judge,
+    pub oracle: &'a Oracle,
+    pub solution: &'a Program,
+    pub limits: Limits,
+    pub warnings: Mutex<Vec<String>>,
+}
 
 #[derive(Clone)]
 pub struct Examined {
     pub trial: Trial,
     pub answer: Option<Answer>,
-    pub start: Start,
+    /// The least trusted of its runs.
+    pub rung: Rung,
 }
 
-impl Campaign<'_> {
-    pub(super) fn start_for(&self, input: &Blob) -> Start {
-        if self.plan.fresh_process || input.len() > LARGEST_FORKED_INPUT {
-            Start::Fresh
-        } else {
-            Start::Forked
-        }
+impl Examiner<'_> {
+    /// A first look, which only [`Examiner::confirm`] makes into a verdict.
+    pub fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait, rung: Rung) -> Result<Examined> {
+        let work = |ladder: &mut Ladder| {
+            let ask = || self.oracle.answer(ladder, &self.judge.wiring, input, wait).transpose();
+            let answer = input.answer.clone().map(Ok).or_else(ask).transpose()?;
+            self.attempt(ladder, input, answer, self.limits)
+        };
+        ladder.confirmed(rung, work, |_| rung)
     }
 
-    pub(super) fn case<'a>(&self, input: &'a Candidate, answer: Option<&'a Answer>) -> Case<'a> {
-        let case = Case::new(&input.text, answer.map(|answer| &answer.text), self.limits);
-        Case { checker_needs_no_answer: self.oracle.references.is_empty(), ..case }
-    }
-
-    pub(super) fn examine(
+    pub fn attempt(
         &self,
-        worker: &mut Worker,
-        solution: &Program,
+        ladder: &mut Ladder,
         input: &Candidate,
-        patience: Patience,
-        start: Start,
+        answer: Option<Answer>,
+        limits: Limits,
     ) -> Result<Examined> {
-        let answer = self.oracle.answer(worker, &self.rules, input, patience, start)?;
-        let trial = self.rules.attempt(worker, solution, &self.case(input, answer.as_ref()), start)?;
-        Ok(Examined { trial, answer, start })
+        let trial = self.judge.attempt(
+            ladder,
+            self.solution,
+            &Case { limits, ..self.case(input, answer.as_ref()) },
+        )?;
+        let rung = ladder.lowest_used().min(answer.as_ref().map_or(Rung::Alone, |answer| answer.rung));
+        Ok(Examined { trial, answer, rung })
     }
 
-    /// Repeats a failure or a close call in new processes, and a TLE with the machine to itself.
-    pub(super) fn confirm(
-        &self,
-        worker: &mut Worker,
-        solution: &Program,
-        input: &Candidate,
-        first: Examined,
-    ) -> Result<Examined> {
-        let Examined { mut trial, mut answer, start } = first;
-        let suspected = trial.verdict;
-        if start == Start::Forked && suspected != Verdict::Tle {
-            if let Some(Answer { reference, .. }) = answer {
-                answer =
-                    self.oracle.ask(reference, worker, &self.rules, input, Patience::Full, Start::Fresh)?;
-            }
-            trial = self.rules.attempt(worker, solution, &self.case(input, answer.as_ref()), Start::Fresh)?;
-            if trial.passed() && suspected != Verdict::Ac && solution.server().is_some() {
-                self.give_up_forking(solution, suspected);
-            }
+    /// Repeats a failure or a close call, and the answer that it rests on, on the rung that it needs.
+    pub fn confirm(&self, ladder: &mut Ladder, input: &Candidate, first: Examined) -> Result<Examined> {
+        let (suspected, needed) = (first.trial.verdict, first.trial.needs());
+        if needed <= first.rung {
+            return Ok(first);
         }
-        if trial.verdict == Verdict::Tle {
-            trial = self.rules.attempt(worker, solution, &self.case(input, answer.as_ref()), Start::Alone)?;
+        let mut answer = first.answer;
+        let work = |ladder: &mut Ladder| {
+            if let Some(Answer { reference, rung: Rung::Quick, .. }) = answer {
+                answer = self.oracle.ask(reference, ladder, &self.judge.wiring, input, Wait::Longest)?;
+            }
+            self.attempt(ladder, input, answer.clone(), self.limits)
+        };
+        let second = ladder.confirmed(needed, work, |examined| examined.trial.needs())?;
+        if second.trial.passed() && !matches!(suspected, Verdict::Ac | Verdict::Tle) {
+            self.step_down(suspected);
         }
-        Ok(Examined { trial, answer, start: Start::Fresh })
+        Ok(second)
     }
 
     /// Either a fork changes this program, or it fails only sometimes. New processes will tell.
-    fn give_up_forking(&self, solution: &Program, suspected: Verdict) {
-        solution.distrust_server();
-        self.oracle.references.iter().for_each(|reference| reference.program.distrust_server());
+    fn step_down(&self, suspected: Verdict) {
+        self.solution.executable.step_down();
+        self.oracle.references.iter().for_each(|reference| reference.built.program.executable.step_down());
         self.warn(format!(
             "a {suspected} did not happen again in a new process, so every later case got a new process; \
              the solution may depend on the clock or on uninitialised memory"
@@ -84,38 +88,37 @@ impl Campaign<'_> {
     }
 
     /// A solution is not blamed while the references themselves differ about its output.
-    pub(super) fn cross_check(
-        &self,
-        worker: &mut Worker,
-        input: &Candidate,
-        failed: &Examined,
-    ) -> Result<()> {
-        let (Verdict::Wa, Some(first), None) = (failed.trial.verdict, &failed.answer, &self.rules.interactor)
-        else {
+    pub fn cross_check(&self, ladder: &mut Ladder, input: &Candidate, failed: &Examined) -> Result<()> {
+        let (Examined { trial, answer, .. }, wiring) = (failed, &self.judge.wiring);
+        let (Verdict::Wa, Some(first), None) = (trial.verdict, answer, wiring.interactor()) else {
             return Ok(());
         };
-        for other in (0..self.oracle.references.len()).filter(|&other| other != first.reference) {
-            let Some(second) =
-                self.oracle.ask(other, worker, &self.rules, input, Patience::Brief, Start::Fresh)?
-            else {
-                continue;
-            };
-            let mut retrial = Trial { verdict: Verdict::Ac, ..failed.trial.clone() };
-            self.rules.check(worker, &self.case(input, Some(&second)), &mut retrial, Start::Fresh)?;
-            if retrial.passed() {
-                let [name, other] =
-                    [first.reference, other].map(|index| self.oracle.references[index].name.clone());
-                let cause = format!("disagrees with the reference {other}: {}", failed.trial.message);
-                return Err(Fault {
-                    role: Role::Reference,
-                    name,
-                    cause,
-                    input: Some(input.text.clone()),
-                    stderr: Vec::new(),
-                }
-                .into());
+        let references = &self.oracle.references;
+        for other in (0..references.len()).filter(|&other| other != first.reference) {
+            let second = self.oracle.ask(other, ladder, wiring, input, Wait::AtLeast(Duration::ZERO))?;
+            let mut retrial = Trial { verdict: Verdict::Ac, ..trial.clone() };
+            self.judge.check(ladder, &self.case(input, second.as_ref()), &mut retrial)?;
+            if second.is_some() && retrial.passed() {
+                let cause = format!(
+                    "disagrees with the reference {}: {}",
+                    references[other].built.name, trial.message
+                );
+                let fault = references[first.reference].built.fault(&trial.run, Some(&input.text));
+                bail!(Fault { cause, stderr: Vec::new(), ..fault });
             }
         }
         Ok(())
+    }
+
+    fn case<'c>(&self, input: &'c Candidate, answer: Option<&'c Answer>) -> Case<'c> {
+        let case = Case::new(&input.text, answer.map(|answer| &answer.text), self.limits);
+        Case { checker_needs_no_answer: self.oracle.is_empty(), ..case }
+    }
+
+    pub fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.lock().unwrap();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
     }
 }

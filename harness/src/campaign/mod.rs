@@ -1,234 +1,259 @@
 //! Many verdicts: a solution on stored and generated inputs. It emits events and prints nothing.
 
-mod assemble;
-mod crew;
+mod budget;
+mod builds;
+mod candidate;
+mod counts;
 mod examine;
+mod harness;
 mod hunt;
+mod inputs;
+mod minimise;
+mod options;
 mod oracle;
 mod outcome;
-mod plan;
-mod reach;
-mod shrink;
 mod stored;
-mod supply;
-mod tally;
+#[cfg(test)]
+mod tests;
+mod time_limit;
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
-pub use assemble::Built;
-use crew::Crew;
-use hunt::{Catch, Hunt};
-use oracle::Oracle;
-pub use oracle::Patience;
-pub use outcome::{Failure, Origin, Outcome, TestResult};
-pub use plan::{Plan, Shard};
-use shrink::Shrunk;
-use supply::GeneratorProgram;
-pub use supply::{Candidate, Supply, Ticket};
-pub use tally::Tally;
-
-use crate::description::{Description, Spacing};
-use crate::exec::Limits;
-use crate::problem::Problem;
-use crate::problem::submission::Entrant;
+use crate::description::Spacing;
+use crate::exec::Rung;
+use crate::problem::Submission;
 use crate::support::blob::Blob;
 use crate::support::interrupt::{self, Interrupted};
-use crate::toolchain::Program;
-use crate::trial::{HelperProgram, Rules, Start, Worker};
+use crate::toolchain::Builder;
+use crate::trial::Judge;
+use budget::Budget;
+pub use builds::Builds;
+pub use candidate::Candidate;
+pub use counts::CaseCounts;
+use examine::Examiner;
+pub use harness::{Event, Harness};
+use hunt::{Catch, Hunt};
+pub use inputs::{InputSource, Inputs, Made, Validators};
+use minimise::{Shrunk, minimise};
+pub use options::{HuntOptions, Shard};
+pub use oracle::{Oracle, Wait};
+pub use outcome::{Failure, Origin, Outcome, TestResult};
+pub use time_limit::Timing;
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(8);
 
 const BEYOND_REFERENCE: &str = "the reference answered a large input at once, yet is too slow for smaller ones, so that \
                                 answer was not trusted; does a bit mask in it overflow?";
 
-pub enum Event {
-    Stage { doing: &'static str, total: Option<u64> },
-    Step,
-    Smaller { values: u64 },
-}
-
-pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
-
 /// What to put a solution through.
-#[derive(Clone, Copy)]
-pub enum Ordeal<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task<'a> {
     Test,
     Stress,
     Shrink(&'a Path),
 }
 
 pub struct Campaign<'a> {
-    pub problem: &'a Problem,
-    pub plan: &'a Plan,
-    pub limits: Limits,
-    pub rules: Rules,
-    pub crew: Crew,
-    /// The problem's own, narrowed by `--set`.
-    pub description: Option<Description>,
-    /// The same, narrowed further for each reference that has a `set`.
-    narrowings: Vec<(usize, Description)>,
+    harness: Harness<'a>,
+    task: Task<'a>,
+    options: &'a HuntOptions,
+    pub builds: Builds,
+    pub timing: Timing,
+    judge: Judge,
     oracle: Oracle,
-    generator: Option<GeneratorProgram>,
-    validators: Vec<HelperProgram>,
-    observer: Observer<'a>,
-    warnings: Mutex<Vec<String>>,
+    /// `None` only for a test of a problem that has no way to make any.
+    inputs: Option<Inputs>,
 }
 
-impl Campaign<'_> {
+impl<'a> Campaign<'a> {
+    pub fn new(
+        harness: Harness<'a>,
+        task: Task<'a>,
+        options: &'a HuntOptions,
+        submissions: &[Submission],
+        builder: &dyn Builder,
+    ) -> Result<Campaign<'a>> {
+        let Harness { problem, pool, emit } = harness;
+        emit(Event::Stage { doing: "building", total: None });
+        let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
+        let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));
+        let ((builds, inputs), (oracle, judge)) = pool.threads.join(
+            || rayon::join(|| Builds::new(problem, submissions, builder), inputs),
+            || rayon::join(|| Oracle::new(problem, builder), || Judge::new(problem, builder)),
+        );
+        interrupt::check()?;
+        let (oracle, mut inputs, judge) = (oracle?, inputs.transpose()?, judge?);
+        inputs.iter_mut().for_each(|inputs| inputs.memory = (submissions.len() > 1).then(Mutex::default));
+        let timing = Timing::derive(harness, &builds, &judge, &oracle)?;
+        Ok(Campaign { harness, task, options, builds, timing, judge, oracle, inputs })
+    }
+
     /// After Ctrl-C the outcome holds what was found until then.
-    pub fn judge(&self, entrant: &Entrant, built: Built, ordeal: Ordeal) -> Result<Outcome> {
-        let mut outcome = Outcome::new(entrant, self.plan.seed);
-        let solution = match built? {
+    pub fn judge(&self, submission: &Submission) -> Result<Outcome> {
+        let &Campaign { harness, task, options, ref judge, ref oracle, .. } = self;
+        let mut outcome = Outcome::new(submission, options.seed);
+        let solution = match self.builds.of(submission)? {
             Ok(program) => program,
-            Err(error) => return Ok(Outcome { compile_error: Some(error.log), ..outcome }),
+            Err(error) => return Ok(Outcome { compile_error: Some(error.log.clone()), ..outcome }),
         };
-        let began = Instant::now();
-        let result = match ordeal {
-            Ordeal::Test => self.test(&solution, &mut outcome),
-            Ordeal::Stress => self.stress(&solution, &mut outcome),
-            Ordeal::Shrink(file) => self.shrink_file(&solution, file, &mut outcome),
+        let (limits, pool, began) = (self.timing.limits, harness.pool, harness.pool.now());
+        let examiner = Examiner { harness, judge, oracle, solution, limits, warnings: Mutex::default() };
+        let result = match task {
+            Task::Test => self.test(&examiner, &mut outcome),
+            Task::Stress => self.stress(&examiner, &mut outcome),
+            Task::Shrink(file) => self.shrink_file(&examiner, file, &mut outcome),
         };
-        outcome.spent = began.elapsed();
-        outcome.interrupted = interrupt::requested();
-        outcome.warnings.append(&mut self.warnings.lock().unwrap());
-        self.crew.all(|worker| worker.dismiss_server_of(&solution));
+        (outcome.spent, outcome.interrupted) = (pool.now() - began, interrupt::requested());
+        outcome.warnings.append(&mut examiner.warnings.lock().unwrap());
+        pool.all(|ladder| ladder.dismiss(&solution.executable));
         result.or_else(unless_interrupted).map(|()| outcome)
     }
 
-    /// A reference's answer to an input, where one can give it.
-    pub fn answer(&self, worker: &mut Worker, input: &Candidate, patience: Patience) -> Result<Option<Blob>> {
-        let answer = self.oracle.answer(worker, &self.rules, input, patience, Start::Fresh)?;
-        Ok(answer.map(|answer| answer.text))
-    }
-
-    pub fn has_reference(&self) -> bool {
-        !self.oracle.references.is_empty()
-    }
-
-    fn test(&self, solution: &Program, outcome: &mut Outcome) -> Result<()> {
+    fn test(&self, examiner: &Examiner, outcome: &mut Outcome) -> Result<()> {
+        let (problem, options) = (self.harness.problem, self.options);
         // A wrong solution might pass a mere share, so shards divide those among themselves whole.
-        let shard = if outcome.entrant.is_meant_to_pass() { self.plan.shard } else { Shard::WHOLE };
-        self.run_stored(solution, &self.selected_tests(shard)?, outcome)?;
-        let generates = self.problem.can_generate() && self.plan.only.is_none() && self.plan.cases != Some(0);
-        if generates && outcome.failure.is_none() {
-            self.hunt(solution, shard, outcome)?;
+        let shard = if outcome.submission.is_meant_to_pass() { options.shard } else { Shard::WHOLE };
+        let tests = problem.tests_named(options.only.as_ref())?;
+        if self.oracle.is_empty() && problem.interactor.is_none() {
+            let advise = |error| anyhow!("{error}, or name a --reference");
+            tests.iter().try_for_each(|test| test.require_answer()).map_err(advise)?;
         }
-        let compared = outcome.tally.as_ref().map_or(0, |tally| tally.cases);
+        let tests: Vec<_> =
+            (0..).zip(tests).filter(|(at, _)| shard.owns(*at)).map(|(_, test)| test).collect();
+        match outcome.submission.source.iter().find_map(|source| self.timing.passed.get(source)) {
+            Some(known) if known.len() == tests.len() => outcome.tests.clone_from(known),
+            _ => stored::run(examiner, &tests, outcome)?,
+        }
+        let generates = self.inputs.is_some() && options.only.is_none() && options.cases != Some(0);
+        if generates && outcome.failure.is_none() {
+            self.hunt(examiner, shard, outcome)?;
+        }
+        let compared = outcome.counts.as_ref().map_or(0, |counts| counts.cases);
         if outcome.tests.is_empty() && compared == 0 && outcome.failure.is_none() {
             return Err(self.nothing_checked(outcome));
         }
         Ok(())
     }
 
-    fn stress(&self, solution: &Program, outcome: &mut Outcome) -> Result<()> {
-        self.hunt(solution, self.plan.shard, outcome)?;
-        if outcome.tally.as_ref().is_none_or(|tally| tally.passed() == 0) && outcome.failure.is_none() {
+    fn stress(&self, examiner: &Examiner, outcome: &mut Outcome) -> Result<()> {
+        self.hunt(examiner, self.options.shard, outcome)?;
+        if outcome.counts.as_ref().is_none_or(|counts| counts.passed() == 0) && outcome.failure.is_none() {
             return Err(self.nothing_checked(outcome));
         }
         Ok(())
     }
 
-    fn hunt(&self, solution: &Program, shard: Shard, outcome: &mut Outcome) -> Result<()> {
+    fn hunt(&self, examiner: &Examiner, shard: Shard, outcome: &mut Outcome) -> Result<()> {
+        let (options, pool, inputs) = (self.options, self.harness.pool, self.inputs()?);
         let time =
-            self.plan.time.filter(|_| outcome.entrant.is_meant_to_pass() || !self.plan.time_is_a_default);
-        let hunt = Hunt::new(self, solution, shard, time)?;
-        let tally = outcome.tally.insert(Tally::default());
-        while let Some(Catch { index, input, examined, tally: own }) = hunt.run(tally)? {
-            let (values, subcases) = (input.load.values, input.subcases());
-            // Nobody will read the input on which a wrong solution was duly caught.
-            let is_expected = outcome.entrant.promise.permitted.contains(&examined.trial.verdict);
-            let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
-            let shrunk = self.shrink(solution, input, examined, &hunt.supply, index, budget)?;
-            tally.dropped += shrunk.dropped;
-            if shrunk.is_beyond_reference {
-                tally.skipped += 1;
+            options.time.filter(|_| outcome.submission.is_meant_to_pass() || !options.time_is_a_default);
+        let quota = options.cases.map(|cases| shard.share_of(cases));
+        let counts = Mutex::new(CaseCounts::new(
+            !self.oracle.is_empty(),
+            self.harness.problem.generator.is_some() && !options.exhaustive,
+        ));
+        let hunt = Hunt {
+            source: &inputs.source(shard),
+            examiner,
+            budget: Budget::new(quota, time.map(|time| pool.now() + time), options.exhaustive),
+            shard,
+            wait: if options.exhaustive { Wait::AtLeast(Duration::ZERO) } else { Wait::IfPromising },
+            counts: &counts,
+            taken: 0.into(),
+        };
+        let pursue = || {
+            while let Some(catch) = hunt.run()? {
+                let Catch { index, input, examined } = &catch;
+                // Nobody will read the input on which a wrong solution was duly caught.
+                let is_expected = outcome.submission.expectation.permitted.contains(&examined.trial.verdict);
+                let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
+                let (shrunk, mut counts) =
+                    (minimise(examiner, inputs, &catch, budget)?, counts.lock().unwrap());
+                counts.dropped += shrunk.dropped;
+                if !shrunk.is_beyond_reference {
+                    counts.note(input, examined);
+                    let subcase = shrunk.subcase.map(|at| (at, input.subcases));
+                    let origin = Origin::Generated { case: index + 1, subcase };
+                    return failure(examiner, origin, input, shrunk).map(Some);
+                }
+                counts.skipped += 1;
                 self.oracle.doubt(&shrunk.input);
-                self.warn(BEYOND_REFERENCE.to_owned());
-                continue;
+                examiner.warn(BEYOND_REFERENCE.to_owned());
             }
-            *tally = std::mem::take(tally).merge(own);
-            let origin =
-                Origin::Generated { case: index + 1, subcase: shrunk.subcase.map(|at| (at, subcases)) };
-            outcome.failure = Some(self.failure(origin, values, shrunk)?);
-            return Ok(());
-        }
-        outcome.warnings.extend(tally.warnings());
-        Ok(())
+            let (ran_dry, mut counts) =
+                (options.exhaustive && hunt.ran_dry(&mut pool.one()), counts.lock().unwrap());
+            counts.exhausted = ran_dry && counts.skipped == 0;
+            counts.warnings().into_iter().for_each(|warning| examiner.warn(warning));
+            if options.exhaustive && !ran_dry {
+                examiner.warn(
+                    "the budget ended before the inputs did; raise --time, or narrow them with --set".into(),
+                );
+            }
+            Ok(None)
+        };
+        let failure = pursue();
+        outcome.counts = Some(std::mem::take(&mut counts.lock().unwrap()));
+        failure.map(|failure| outcome.failure = failure)
     }
 
-    fn shrink_file(&self, solution: &Program, file: &Path, outcome: &mut Outcome) -> Result<()> {
-        let supply = Supply::new(self, Shard::WHOLE)?;
-        let name = file.display().to_string();
-        let text = Blob::load(file)?;
-        let input = match &self.description {
+    fn shrink_file(&self, examiner: &Examiner, file: &Path, outcome: &mut Outcome) -> Result<()> {
+        let (inputs, pool) = (self.inputs()?, self.harness.pool);
+        let (name, text) = (file.display().to_string(), Blob::load(file)?);
+        let input = match &inputs.description {
             Some(description) => match description.read(&text.bytes()?, Spacing::Lenient) {
-                Ok(parsed) => Candidate { text, ..Candidate::described(parsed) },
+                Ok(parsed) => Candidate { text, ..Candidate::described(&parsed) },
                 Err(invalid) => {
                     bail!("{name}:{}: {}\nonly a valid input can be shrunk", invalid.line, invalid.message)
                 }
             },
             None => Candidate::opaque(text),
         };
-        if let Some(objection) = self.objection(&mut self.crew.one(), &input.text)? {
+        if let Some(objection) = inputs.validators.objection(&mut pool.one(), &input.text)? {
             bail!("{name}: {objection}");
         }
-        let examined = self.examine(&mut self.crew.one(), solution, &input, Patience::Full, Start::Fresh)?;
-        let examined = self.confirm(&mut self.crew.one(), solution, &input, examined)?;
+        let examined = examiner.look(&mut pool.one(), &input, Wait::Longest, Rung::Fresh)?;
+        let examined = examiner.confirm(&mut pool.one(), &input, examined)?;
         if examined.trial.passed() && !examined.trial.checked {
-            let lack = if self.has_reference() {
-                "the reference is too slow for it"
-            } else {
+            let lack = if self.oracle.is_empty() {
                 "there is no --reference"
+            } else {
+                "the reference is too slow for it"
             };
             bail!("the solution runs {name} within its limits, and its output cannot be checked: {lack}");
         }
         outcome.tests.push(TestResult::of(&name, &examined.trial));
         if !examined.trial.passed() {
-            let values = input.load.values;
-            let shrunk =
-                self.shrink(solution, input, examined, &supply, 0, self.plan.time.unwrap_or(SHRINK_BUDGET))?;
-            outcome.failure = Some(self.failure(Origin::Given(name), values, shrunk)?);
+            let catch = Catch { index: 0, input, examined };
+            let shrunk = minimise(examiner, inputs, &catch, self.options.time.unwrap_or(SHRINK_BUDGET))?;
+            outcome.failure = Some(failure(examiner, Origin::Given(name), &catch.input, shrunk)?);
         }
         Ok(())
     }
 
-    fn failure(
-        &self,
-        origin: Origin,
-        values_before: u64,
-        Shrunk { input, examined, .. }: Shrunk,
-    ) -> Result<Failure> {
-        self.cross_check(&mut self.crew.one(), &input, &examined).or_else(unless_interrupted)?;
-        let shrunk = Some((values_before, input.load.values));
-        Ok(Failure {
-            origin,
-            input: input.text,
-            answer: examined.answer.map(|answer| answer.text),
-            trial: examined.trial,
-            shrunk,
-        })
+    fn inputs(&self) -> Result<&Inputs> {
+        self.inputs.as_ref().context("there is no way to make inputs")
     }
 
     fn nothing_checked(&self, outcome: &Outcome) -> anyhow::Error {
-        let id = &self.problem.target.id;
-        let cause = match &outcome.tally {
-            Some(Tally { skipped: skipped @ 1.., .. }) => format!(
+        let id = &self.harness.problem.target.id;
+        let cause = match &outcome.counts {
+            Some(CaseCounts { skipped: skipped @ 1.., .. }) => format!(
                 "the reference could do none of the {skipped} inputs, which the solution ran within its limits\n\
                  narrow the input with --set or --size small"
             ),
-            Some(Tally { unchecked: 1.., .. }) => {
+            Some(CaseCounts { unchecked: 1.., .. }) => {
                 format!(
                     "{id} has no stored tests and no reference\nadd one, or hunt for crashes with `judge stress`"
                 )
             }
-            Some(Tally { dropped: dropped @ 1.., .. }) => {
+            Some(CaseCounts { dropped: dropped @ 1.., .. }) => {
                 format!("all {dropped} generated inputs were rejected as invalid")
             }
-            _ if self.plan.shard != Shard::WHOLE => {
+            _ if self.options.shard != Shard::WHOLE => {
                 "this shard's share is empty; use fewer shards".to_owned()
             }
             Some(_) => "the budget allows no case; raise --cases".to_owned(),
@@ -238,17 +263,13 @@ impl Campaign<'_> {
         };
         anyhow!("nothing was checked: {cause}")
     }
+}
 
-    fn emit(&self, event: Event) {
-        (self.observer)(event);
-    }
-
-    fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.lock().unwrap();
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
-    }
+fn failure(examiner: &Examiner, origin: Origin, first: &Candidate, shrunk: Shrunk) -> Result<Failure> {
+    let Shrunk { input, examined, .. } = shrunk;
+    examiner.cross_check(&mut examiner.harness.pool.one(), &input, &examined).or_else(unless_interrupted)?;
+    let (answer, shrunk) = (examined.answer.map(|own| own.text), Some((first.values, input.values)));
+    Ok(Failure { origin, input: input.text, answer, trial: examined.trial, shrunk })
 }
 
 /// For where Ctrl-C must not cost what has been found.

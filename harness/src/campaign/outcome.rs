@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use super::Tally;
+use super::counts::CaseCounts;
 use crate::exec::Usage;
-use crate::problem::submission::Entrant;
-use crate::problem::verdict::Verdict;
+use crate::problem::Submission;
+use crate::problem::Verdict;
 use crate::support::blob::{Blob, EMPTY};
 use crate::trial::Trial;
 
 pub struct Outcome {
-    pub entrant: Entrant,
+    pub submission: Submission,
     pub tests: Vec<TestResult>,
     /// `None` if no case was generated.
-    pub tally: Option<Tally>,
+    pub counts: Option<CaseCounts>,
     pub seed: u64,
     pub compile_error: Option<String>,
     pub failure: Option<Failure>,
@@ -22,6 +22,7 @@ pub struct Outcome {
     pub interrupted: bool,
 }
 
+#[derive(Clone)]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
@@ -57,11 +58,11 @@ pub enum Origin {
 }
 
 impl Outcome {
-    pub fn new(entrant: &Entrant, seed: u64) -> Outcome {
+    pub fn new(submission: &Submission, seed: u64) -> Outcome {
         Outcome {
-            entrant: entrant.clone(),
+            submission: submission.clone(),
             tests: Vec::new(),
-            tally: None,
+            counts: None,
             seed,
             compile_error: None,
             failure: None,
@@ -77,12 +78,12 @@ impl Outcome {
         self.compile_error.as_ref().map(|_| Verdict::Ce).or(failed).or(self.verdicts().first().copied())
     }
 
-    pub fn is_as_promised(&self) -> bool {
-        !self.interrupted && self.entrant.keeps_promise(&self.verdicts())
+    pub fn is_as_expected(&self) -> bool {
+        !self.interrupted && self.submission.expectation.is_met_by(&self.verdicts())
     }
 
     fn verdicts(&self) -> Vec<Verdict> {
-        let generated = self.tally.as_ref().filter(|tally| tally.passed() > 0).map(|_| Verdict::Ac);
+        let generated = self.counts.as_ref().filter(|counts| counts.passed() > 0).map(|_| Verdict::Ac);
         (self.tests.iter().map(|test| test.verdict))
             .chain(generated)
             .chain(self.failure.as_ref().map(|failure| failure.trial.verdict))

@@ -13,7 +13,8 @@ use crate::toolchain::canonical_name;
 
 pub fn run(problem: &Problem, language: Option<&str>, output: Option<&Path>) -> Result<()> {
     let recipe = &problem.recipe;
-    let sources: Vec<PathBuf> = problem.solutions()?.into_iter().flat_map(|entrant| entrant.source).collect();
+    let sources: Vec<PathBuf> =
+        problem.solutions()?.into_iter().flat_map(|submission| submission.source).collect();
     let is_wanted =
         |source: &&PathBuf| language.is_none_or(|name| canonical_name(name) == recipe.language_name(source));
     let Some(source) = sources.iter().find(is_wanted) else {

@@ -6,12 +6,13 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use globset::{Glob, GlobSetBuilder};
+use globset::{Glob, GlobSet};
 
-use crate::campaign::{Plan, Shard};
+use crate::campaign::{HuntOptions, Shard};
 use crate::cli::report::Replay;
 use crate::cli::sg;
 use crate::description::Sizes;
+use crate::problem::Problem;
 use crate::problem::settings::{Settings, Time};
 
 macro_rules! examples {
@@ -209,7 +210,7 @@ pub struct GenOptions {
     pub settings: Settings,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct InputFlags {
     /// The same seed gives the same cases
     #[arg(long, value_name = "S")]
@@ -231,7 +232,7 @@ pub struct InputFlags {
     pub jobs: Option<u16>,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy)]
 pub struct BuildFlags {
     /// Build the solution with sanitizers and overflow checks
     #[arg(long)]
@@ -251,35 +252,38 @@ pub enum SizeFlag {
 pub const FIXED_SEED: u64 = 1;
 
 impl InputFlags {
-    /// A plan with no budget.
-    pub fn plan(&self, only: &[Glob]) -> Result<Plan> {
+    /// With no budget.
+    pub fn options(&self) -> HuntOptions {
         let clock = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or(Duration::ZERO);
-        let fresh_seed = u64::from(clock.subsec_micros());
-        let globs = only.iter().fold(&mut GlobSetBuilder::new(), |set, glob| set.add(glob.clone())).build();
-        Ok(Plan {
+        let must_agree = self.shard.is_some() || self.exhaustive;
+        HuntOptions {
             cases: None,
             time: None,
             time_is_a_default: false,
-            seed: self.seed.unwrap_or(if self.shard.is_some() || self.exhaustive {
-                FIXED_SEED
-            } else {
-                fresh_seed
-            }),
-            workers: self
-                .jobs
-                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            seed: self.seed.unwrap_or(if must_agree { FIXED_SEED } else { clock.subsec_micros().into() }),
             sizes: match self.size {
                 None => Sizes::Mixed,
                 Some(SizeFlag::Small) => Sizes::Small,
                 Some(SizeFlag::Max) => Sizes::Max,
             },
             set: self.set.clone(),
-            only: Some(globs.context("--only")?).filter(|_| !only.is_empty()),
+            only: None,
             exhaustive: self.exhaustive,
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            fresh_process: false,
-        })
+        }
     }
+}
+
+impl BuildFlags {
+    pub fn apply(self, mut problem: Problem) -> Problem {
+        (problem.recipe.debug, problem.recipe.local) = (self.debug, self.local);
+        problem
+    }
+}
+
+/// `None` if `--only` was not given.
+pub fn glob_set(only: &[Glob]) -> Result<Option<GlobSet>> {
+    (!only.is_empty()).then(|| GlobSet::new(only).context("--only")).transpose()
 }
 
 /// The long flags that were typed, with their values.

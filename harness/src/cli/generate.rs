@@ -7,13 +7,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
 
-use crate::campaign::{Campaign, Candidate, Patience, Supply, Ticket};
-use crate::cli::flags::GenOptions;
-use crate::cli::report::style::{self, FAINT, count, paint};
+use super::flags::GenOptions;
+use super::report::style::{self, FAINT, count, paint};
+use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle, Wait};
+use crate::exec::WorkerPool;
 use crate::problem::Problem;
 use crate::support::{interrupt, paths};
 use crate::toolchain::Toolchain;
-use crate::trial::Role;
+use crate::trial::Wiring;
 
 /// So many invalid inputs in a row mean that the validator will accept none.
 const HOPELESS: u64 = 1000;
@@ -21,81 +22,74 @@ const HOPELESS: u64 = 1000;
 /// Guards a disk against `--exhaustive` on real bounds.
 const MOST_FILES_UNASKED: u64 = 100_000;
 
-pub fn run(problem: &Problem, options: &GenOptions) -> Result<()> {
-    let plan = options.inputs.plan(&[])?;
-    let mut roles = vec![Role::Generator, Role::Validator];
-    if options.out.is_some() {
-        roles.extend([Role::Reference, Role::Interactor]);
-    }
-    let (campaign, _) = Campaign::assemble(problem, &plan, &Toolchain::open()?, &drop, &roles, &[])?;
-    let supply = Supply::new(&campaign, plan.shard)?;
-
-    let (wanted, tickets): (u64, Box<dyn Iterator<Item = Ticket>>) = match (options.count, options.case) {
-        (_, Some(case)) => (1, Box::new([Ticket::at(case.get() - 1)].into_iter())),
-        (Some(total), _) => {
-            (plan.shard.share_of(total.get()), Box::new(std::iter::from_fn(|| supply.take())))
-        }
-        (None, None) if plan.exhaustive => (u64::MAX, Box::new(std::iter::from_fn(|| supply.take()))),
+pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
+    let (options, toolchain) = (&flags.inputs.options(), &Toolchain::open()?);
+    let pool = &WorkerPool::new(flags.inputs.jobs, false)?;
+    let answerers = || anyhow::Ok((Oracle::new(problem, toolchain)?, Wiring::new(problem, toolchain)?));
+    let out = || flags.out.as_deref().map(|folder| answerers().map(|parts| (folder, parts))).transpose();
+    let (inputs, out) = pool.threads.join(|| Inputs::new(problem, options, toolchain), out);
+    let (inputs, from) = (inputs?, |own: u64| (own..).map(|own| options.shard.index(own)));
+    let (wanted, indices) = match (flags.count, flags.case) {
+        (_, Some(case)) => (1, from(case.get() - 1).take(1)),
+        (Some(total), _) => (options.shard.share_of(total.get()), from(0).take(usize::MAX)),
+        (None, None) if options.exhaustive => (u64::MAX, from(0).take(usize::MAX)),
         // A seed's first cases are the very smallest, so one of those would be a poor sample.
-        (None, None) => (1, Box::new((20 + plan.seed % 80..).map(|own| Ticket::at(plan.shard.index(own))))),
+        (None, None) => (1, from(20 + options.seed % 80).take(usize::MAX)),
     };
-    let inputs = valid_inputs(&campaign, &supply, tickets).take(wanted as usize);
-    match &options.out {
-        Some(folder) => write_tests(&campaign, inputs, folder, wanted),
-        None => {
-            for input in inputs {
-                input?.text.write_to(io::stdout().lock())?;
-            }
-            if options.inputs.seed.is_none() && io::stderr().is_terminal() {
-                writeln!(anstream::stderr(), "{}", paint(FAINT, format!("seed {}", plan.seed)))?;
-            }
-            Ok(())
-        }
+    let inputs = valid_inputs(inputs.source(options.shard), pool, indices).take(wanted as usize);
+    if let Some((folder, (oracle, wiring))) = out? {
+        return write_tests((&oracle, &wiring), pool, options, inputs, folder, wanted);
     }
+    for input in inputs {
+        input?.text.write_to(io::stdout().lock())?;
+    }
+    if flags.inputs.seed.is_none() && io::stderr().is_terminal() {
+        writeln!(anstream::stderr(), "{}", paint(FAINT, format!("seed {}", options.seed)))?;
+    }
+    Ok(())
 }
 
 fn valid_inputs(
-    campaign: &Campaign,
-    supply: &Supply,
-    tickets: impl Iterator<Item = Ticket>,
+    source: impl InputSource,
+    pool: &WorkerPool,
+    mut indices: impl Iterator<Item = u64>,
 ) -> impl Iterator<Item = Result<Candidate>> {
-    let mut dropped_in_a_row = 0;
-    let mut make = move |ticket| {
-        interrupt::check()?;
-        let input = supply.make(&mut campaign.crew.one(), ticket)?;
-        dropped_in_a_row = if input.is_some() { 0 } else { dropped_in_a_row + 1 };
-        if dropped_in_a_row == HOPELESS {
-            bail!("{HOPELESS} inputs in a row were rejected as invalid");
+    let mut next = move || {
+        for _ in 0..HOPELESS {
+            interrupt::check()?;
+            match indices.next().map_or(Ok(Made::End), |index| source.make(&mut pool.one(), index))? {
+                Made::Input(input) => return Ok(Some(input)),
+                Made::End => return Ok(None),
+                Made::Invalid => {}
+            }
         }
-        Ok(input)
+        bail!("{HOPELESS} inputs in a row were rejected as invalid")
     };
-    tickets.filter_map(move |ticket| make(ticket).transpose())
+    std::iter::from_fn(move || next().transpose())
 }
 
 fn write_tests(
-    campaign: &Campaign,
+    (oracle, wiring): (&Oracle, &Wiring),
+    pool: &WorkerPool,
+    HuntOptions { shard, seed, .. }: &HuntOptions,
     inputs: impl Iterator<Item = Result<Candidate>>,
     folder: &Path,
     wanted: u64,
 ) -> Result<()> {
     // Shards number their files apart, so that they can share a folder.
-    let number = |position: u64| campaign.plan.shard.index(position) + 1;
+    let number = |position: u64| shard.index(position) + 1;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for file in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         let taken = file.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok()?.checked_sub(1));
-        if taken.is_some_and(|index| {
-            campaign.plan.shard.owns(index) && campaign.plan.shard.share_of(index) < wanted
-        }) {
+        if taken.is_some_and(|index| shard.owns(index) && shard.share_of(index) < wanted) {
             bail!("{} already exists, and gen overwrites nothing; name another folder", file.display());
         }
     }
 
     let (mut inputs, mut written, answered) = ((0..).zip(inputs), 0, AtomicU64::new(0));
     loop {
-        let batch = inputs
-            .by_ref()
-            .take(campaign.plan.workers * 4)
-            .map(|(position, input)| Ok((number(position), input?)));
+        let batch =
+            inputs.by_ref().take(pool.size() * 4).map(|(position, input)| Ok((number(position), input?)));
         let batch = batch.collect::<Result<Vec<_>>>()?;
         if batch.is_empty() {
             break;
@@ -106,10 +100,10 @@ fn write_tests(
                 count(written, "file")
             );
         }
-        let saved = campaign.crew.map(&batch, |worker, (number, input)| {
+        let saved = pool.map(&batch, |ladder, (number, input)| {
             input.text.save(&folder.join(format!("{number}.in")))?;
-            if let Some(answer) = campaign.answer(worker, input, Patience::Generous)? {
-                answer.save(&folder.join(format!("{number}.ans")))?;
+            if let Some(answer) = oracle.answer(ladder, wiring, input, Wait::LongIfPromising)? {
+                answer.text.save(&folder.join(format!("{number}.ans")))?;
                 answered.fetch_add(1, Relaxed);
             }
             Ok(())
@@ -119,5 +113,5 @@ fn write_tests(
     }
     let (inputs, answers) = (count(written, "input"), count(answered.into_inner(), "answer"));
     let place = style::path(&paths::tidy(folder));
-    Ok(writeln!(io::stdout(), "wrote {inputs} and {answers} of seed {} to {place}", campaign.plan.seed)?)
+    Ok(writeln!(io::stdout(), "wrote {inputs} and {answers} of seed {seed} to {place}")?)
 }

@@ -5,29 +5,33 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail};
 
-use super::{Status, load_target, watch};
-use crate::campaign::{Campaign, Failure, Ordeal, Origin, Outcome, Plan};
-use crate::cli::flags::{FIXED_SEED, JudgeOptions};
-use crate::cli::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
-use crate::cli::report::{self, Replay, Reporter};
-use crate::problem::Problem;
+use super::flags::{FIXED_SEED, JudgeOptions, glob_set};
+use super::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
+use super::report::{self, Replay, Reporter};
+use super::status::Status;
+use super::watch;
+use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Origin, Outcome, Shard, Task};
+use crate::exec::WorkerPool;
 use crate::problem::catalog::{self, Target};
-use crate::problem::submission::Entrant;
-use crate::support::interrupt;
+use crate::problem::{Problem, Submission};
+use crate::support::{interrupt, units};
 use crate::toolchain::Toolchain;
-use crate::trial::{Role, explain};
 
 const TEST_CASES: u64 = 2000;
 /// Ends the default cases early for programs that start slowly.
 const TEST_TIME: Duration = Duration::from_secs(15);
 const STRESS_TIME: Duration = Duration::from_secs(10);
+/// The flags that choose cases or submissions, where `shrink` is given one of each.
+const NOT_FOR_SHRINK: [&str; 5] = ["cases", "size", "exhaustive", "shard", "wrong"];
 
-pub fn run(words: &[PathBuf], ordeal: Ordeal, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
+pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
     let load = || {
         let problems = targets(words, options)?.into_iter();
-        Ok(problems.map(|target| load_target(target, &options.settings, options.build)).collect())
+        Ok(problems
+            .map(|target| Ok(options.build.apply(Problem::load(target, &options.settings)?)))
+            .collect())
     };
-    let judge = |problems| Session::new(ordeal, options, replay)?.run(problems);
+    let judge = |problems| Session::new(task, options, replay)?.run(problems);
     if options.watch { watch::run(words, options.json, load, judge) } else { judge(load()?) }
 }
 
@@ -43,28 +47,32 @@ fn targets(words: &[PathBuf], options: &JudgeOptions) -> Result<Vec<Target>> {
 }
 
 struct Session<'a> {
-    ordeal: Ordeal<'a>,
+    task: Task<'a>,
     options: &'a JudgeOptions,
     toolchain: Toolchain,
     reporter: Reporter,
     status: Status,
-    as_promised: u64,
+    as_expected: u64,
     broken: u64,
 }
 
 impl<'a> Session<'a> {
-    fn new(ordeal: Ordeal<'a>, options: &'a JudgeOptions, replay: &Replay) -> Result<Session<'a>> {
-        if !options.only.is_empty() && !matches!(ordeal, Ordeal::Test) {
+    fn new(task: Task<'a>, options: &'a JudgeOptions, replay: &Replay) -> Result<Session<'a>> {
+        if !options.only.is_empty() && !matches!(task, Task::Test) {
             bail!("--only selects stored tests, which only `judge test` runs");
+        }
+        let is_idle = |flag: &&str| matches!(task, Task::Shrink(_)) && replay.has(flag);
+        for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
+            report::print_warning(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
         }
         let reporter = Reporter::new(options.json, options.junit.clone(), replay.clone());
         Ok(Session {
-            ordeal,
+            task,
             options,
             toolchain: Toolchain::open()?,
             reporter,
             status: Status::AsExpected,
-            as_promised: 0,
+            as_expected: 0,
             broken: 0,
         })
     }
@@ -75,13 +83,13 @@ impl<'a> Session<'a> {
             let gap = self.reporter.say(if position > 0 { "\n" } else { "" });
             let result = gap.and(problem).and_then(|problem| self.judge_problem(&problem));
             self.absorb(result);
-            if self.status >= Status::Interrupted {
+            if matches!(self.status, Status::Interrupted | Status::Unheard) {
                 break;
             }
         }
         self.reporter.finish()?;
         self.sum_up(began.elapsed())?;
-        if self.status < Status::NoVerdict(String::new()) {
+        if matches!(self.status, Status::AsExpected | Status::Failed) {
             let announce = |what: &str| drop(self.reporter.say(&format!("{}\n", paint(FAINT, what))));
             // The verdict is out, and stands whatever becomes of this.
             let _ = self.toolchain.prepare_for_next_time(self.options.watch, announce);
@@ -93,94 +101,88 @@ impl<'a> Session<'a> {
         let of_error = |error: Error| {
             Status::of_stop(&error).unwrap_or_else(|| Status::NoVerdict(self.reporter.error(&error)))
         };
-        let status = result.map_or_else(of_error, |()| Status::AsExpected);
-        self.status = self.status.clone().max(status);
+        self.status.absorb(result.map_or_else(of_error, |()| Status::AsExpected));
     }
 
     fn judge_problem(&mut self, problem: &Problem) -> Result<()> {
-        let entrants = self.entrants(problem)?;
-        let plan = self.plan(entrants.len())?;
+        let submissions = self.submissions(problem)?;
+        let options = &self.hunt_options(submissions.len())?;
         let new_tests = self.options.save.then(|| problem.folder_for_new_tests()).transpose()?;
-        let mut roles = vec![Role::Reference, Role::Checker, Role::Interactor];
-        if problem.can_generate() {
-            roles.extend([Role::Generator, Role::Validator]);
-        }
+        let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
         let reporter = &self.reporter;
-        let observer = |event| reporter.observe(event);
-        let (campaign, builds) =
-            Campaign::assemble(problem, &plan, &self.toolchain, &observer, &roles, &entrants)?;
-        reporter.heading(&campaign)?;
+        let harness = Harness { problem, pool, emit: &|event| reporter.observe(event) };
+        let campaign = Campaign::new(harness, self.task, options, &submissions, &self.toolchain)?;
+        reporter.heading(problem, campaign.timing.limits)?;
 
-        for (entrant, built) in entrants.iter().zip(builds) {
+        for submission in &submissions {
             // One submission's missing compiler should not hide the verdicts of the others.
-            if let (Err(error), true) = (&built, entrants.len() > 1) {
-                let message = reporter.error(&anyhow::anyhow!("cannot judge {}: {error:#}", entrant.name));
-                self.status = self.status.clone().max(Status::NoVerdict(message));
+            if let (Err(error), true) = (campaign.builds.of(submission), submissions.len() > 1) {
+                let message = reporter.error(&anyhow::anyhow!("cannot judge {}: {error:#}", submission.name));
+                self.status.absorb(Status::NoVerdict(message));
                 continue;
             }
-            let outcome = campaign.judge(entrant, built, self.ordeal)?;
+            let outcome = campaign.judge(submission)?;
             reporter.outcome(problem, &outcome)?;
             if let Some(folder) = &new_tests {
                 save(reporter, folder, &outcome).context("--save")?;
             }
             interrupt::check()?;
-            if outcome.is_as_promised() {
-                self.as_promised += 1;
+            if outcome.is_as_expected() {
+                self.as_expected += 1;
             } else {
                 self.broken += 1;
-                self.status = self.status.clone().max(Status::Failed);
+                self.status.absorb(Status::Failed);
             }
         }
         Ok(())
     }
 
-    fn entrants(&self, problem: &Problem) -> Result<Vec<Entrant>> {
-        match self.ordeal {
-            Ordeal::Test if self.options.only.is_empty() && !problem.entrants.is_empty() => {
-                let shard = self.plan(1)?.shard;
+    fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
+        match self.task {
+            Task::Test if self.options.only.is_empty() && !problem.submissions.is_empty() => {
+                let shard = self.options.inputs.shard.unwrap_or(Shard::WHOLE);
                 let (right, wrong): (Vec<_>, Vec<_>) =
-                    problem.entrants.iter().cloned().partition(Entrant::is_meant_to_pass);
-                let our_wrong =
-                    (0..).zip(wrong).filter(|(index, _)| shard.owns(*index)).map(|(_, entrant)| entrant);
-                let entrants: Vec<Entrant> = right.into_iter().chain(our_wrong).collect();
-                if entrants.is_empty() { problem.solutions() } else { Ok(entrants) }
+                    problem.submissions.iter().cloned().partition(Submission::is_meant_to_pass);
+                let our_wrong = (0..)
+                    .zip(wrong)
+                    .filter(|(index, _)| shard.owns(*index))
+                    .map(|(_, submission)| submission);
+                let submissions: Vec<Submission> = right.into_iter().chain(our_wrong).collect();
+                if submissions.is_empty() { problem.solutions() } else { Ok(submissions) }
             }
             _ => problem.solutions(),
         }
     }
 
-    fn plan(&self, solutions: usize) -> Result<Plan> {
-        let JudgeOptions { cases, time, inputs, only, fresh_process, .. } = self.options;
-        let mut plan = Plan {
-            cases: *cases,
-            time: time.map(|time| time.0),
-            time_is_a_default: time.is_none() && !inputs.exhaustive,
-            fresh_process: *fresh_process,
-            ..inputs.plan(only)?
-        };
-        let has_budget = cases.is_some() || time.is_some();
-        match self.ordeal {
-            Ordeal::Test if !has_budget => {
-                (plan.cases, plan.time) = ((!plan.exhaustive).then_some(TEST_CASES), Some(TEST_TIME))
+    fn hunt_options(&self, solutions: usize) -> Result<HuntOptions> {
+        let JudgeOptions { cases, time, inputs, only, .. } = self.options;
+        let (has_budget, time) = (cases.is_some() || time.is_some(), time.map(|time| time.0));
+        let time_is_a_default = time.is_none() && !inputs.exhaustive;
+        let asked =
+            HuntOptions { cases: *cases, time, time_is_a_default, only: glob_set(only)?, ..inputs.options() };
+        let seed = inputs.seed.unwrap_or(FIXED_SEED);
+        Ok(match self.task {
+            Task::Test if has_budget => HuntOptions { seed, ..asked },
+            Task::Test => HuntOptions {
+                cases: (!asked.exhaustive).then_some(TEST_CASES),
+                time: Some(TEST_TIME),
+                seed,
+                ..asked
+            },
+            Task::Stress => {
+                let time = time.or((!has_budget).then_some(STRESS_TIME));
+                HuntOptions { time: time.map(|time| time / solutions as u32), ..asked }
             }
-            Ordeal::Stress => {
-                plan.time =
-                    plan.time.or((!has_budget).then_some(STRESS_TIME)).map(|time| time / solutions as u32)
-            }
-            _ => {}
-        }
-        if !matches!(self.ordeal, Ordeal::Stress) {
-            plan.seed = inputs.seed.unwrap_or(FIXED_SEED);
-        }
-        Ok(plan)
+            Task::Shrink(_) => HuntOptions { exhaustive: false, seed, ..asked },
+        })
     }
 
     fn sum_up(&self, elapsed: Duration) -> Result<()> {
-        let judged = self.as_promised + self.broken;
+        let judged = self.as_expected + self.broken;
         let all = count(judged, "solution");
         self.reporter.say(&match self.status {
             Status::AsExpected => {
-                format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), explain::time(elapsed))
+                format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), units::time(elapsed))
             }
             Status::Failed if judged > 1 => {
                 format!("\n{} {} of {all} not as expected\n", paint(BAD, "failed:"), self.broken)
@@ -189,7 +191,7 @@ impl<'a> Session<'a> {
                 format!(
                     "\n{} {} of {all} as expected, and others not judged\n",
                     paint(BAD, "incomplete:"),
-                    self.as_promised
+                    self.as_expected
                 )
             }
             Status::Interrupted => format!("\n{}\n", paint(WARNING, "interrupted")),
@@ -200,7 +202,7 @@ impl<'a> Session<'a> {
 
 fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
     let is_new =
-        |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_promised();
+        |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_expected();
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
     let input = crate::support::paths::tidy(&report::save_as_test(folder, failure)?);
     if failure.answer_file().is_none() {

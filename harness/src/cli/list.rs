@@ -24,10 +24,10 @@ pub fn run(json: bool) -> Result<()> {
             }
         };
         let sources = problem
-            .entrants
+            .submissions
             .iter()
-            .filter(|entrant| entrant.is_meant_to_pass())
-            .flat_map(|entrant| &entrant.source);
+            .filter(|submission| submission.is_meant_to_pass())
+            .flat_map(|submission| &submission.source);
         let mut languages: Vec<&str> = sources.map(|source| problem.recipe.language_name(source)).collect();
         languages.dedup();
         let Problem { target, title, submit, .. } = &problem;

@@ -5,26 +5,23 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Status;
-use crate::campaign::Campaign;
-use crate::cli::flags::InputFlags;
-use crate::cli::report::style::{self, FAINT, WARNING, paint};
-use crate::exec::{Job, Runner};
-use crate::problem::Problem;
-use crate::problem::verdict::Verdict;
+use super::report::style::{self, FAINT, WARNING, paint};
+use super::status::Status;
+use crate::campaign::{Builds, Harness, Oracle, Timing};
+use crate::exec::{Limits, WorkerPool, Workspace};
+use crate::problem::{Problem, Verdict};
 use crate::support::blob::{Blob, EMPTY};
-use crate::support::text;
+use crate::support::{text, units};
 use crate::toolchain::{Program, Toolchain};
-use crate::trial::{Case, Role, Start, Trial, explain};
+use crate::trial::{Case, Judge, Trial, Wiring};
 
-pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
+pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
     let input = file.map(Blob::load).transpose()?;
-    let (plan, toolchain) = (InputFlags::default().plan(&[])?, Toolchain::open()?);
-    let roles = if input.is_some() { &[Role::Interactor][..] } else { &[] };
-    let (campaign, mut builds) =
-        Campaign::assemble(&problem, &plan, &toolchain, &drop, roles, &problem.solutions()?[..1])?;
+    let (toolchain, pool, solutions) =
+        (Toolchain::open()?, WorkerPool::new(None, true)?, problem.solutions()?);
+    let builds = Builds::new(problem, &solutions[..1], &toolchain);
     let mut stderr = anstream::stderr();
-    let program = match builds.remove(0)? {
+    let program = match builds.of(&solutions[0])? {
         Ok(program) => program,
         Err(error) => {
             writeln!(
@@ -36,14 +33,26 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
             return Ok(Status::Failed);
         }
     };
-    let trial = match (&campaign.rules.interactor, &input) {
-        (Some(_), Some(input)) => converse(&campaign, &program, input)?,
-        _ => run_live(&campaign, &program, input)?,
+    let Timing { limits, .. } = if problem.derived_time_limit.is_some() {
+        let (judge, oracle) = (Judge::new(problem, &toolchain)?, Oracle::new(problem, &toolchain)?);
+        Timing::derive(Harness { problem, pool: &pool, emit: &drop }, &builds, &judge, &oracle)?
+    } else {
+        Timing::stated(problem)
+    };
+    let trial = match input {
+        Some(input) if problem.interactor.is_some() => {
+            let case = Case::new(&input, None, limits);
+            let trial = Wiring::new(problem, &toolchain)?.perform(&mut pool.one(), program, &case, false)?;
+            write!(io::stdout(), "{}", text::escape(trial.dialogue.as_deref().unwrap_or_default()))?;
+            write!(stderr, "{}", text::escape(&trial.run.stderr))?;
+            trial
+        }
+        input => run_live(problem, program, input, limits)?,
     };
 
     let cost = paint(
         FAINT,
-        format!("{}, {}", explain::time(trial.run.usage.cpu), explain::size(trial.run.usage.memory)),
+        format!("{}, {}", units::time(trial.run.usage.cpu), units::size(trial.run.usage.memory)),
     );
     match trial.verdict {
         Verdict::Ac if trial.close => writeln!(stderr, "{cost}  {}", paint(WARNING, "close to a limit"))?,
@@ -58,33 +67,21 @@ pub fn run(problem: Problem, file: Option<&Path>) -> Result<Status> {
     Ok(if trial.passed() { Status::AsExpected } else { Status::Failed })
 }
 
-fn run_live(campaign: &Campaign, program: &Program, input: Option<Blob>) -> Result<Trial> {
-    let file_io = &campaign.problem.file_io;
+fn run_live(problem: &Problem, program: &Program, input: Option<Blob>, limits: Limits) -> Result<Trial> {
+    let file_io = &problem.file_io;
     let keyboard = input.is_none() && file_io.input.is_empty();
     if input.is_none() && io::stdin().is_terminal() {
         writeln!(anstream::stderr(), "{}", paint(FAINT, "type the input; Ctrl-D ends it"))?;
     }
     let input = match input {
         None if !keyboard => Blob::collect(text::decoded(io::stdin()))?,
-        input => input.unwrap_or(Blob::Memory(Vec::new())),
+        input => input.unwrap_or(EMPTY.clone()),
     };
-    let files = [(file_io.input.as_str(), &input)];
-    let (stdin, files) = if file_io.input.is_empty() { (&input, &[][..]) } else { (&EMPTY, &files[..]) };
-    let mut runner = Runner::new()?;
-    let run = runner.run_live(
-        Job { launch: &program.launch, arguments: &[], limits: campaign.limits, stdin, files },
-        keyboard,
-    )?;
-    if let Some(written) = runner.written(&file_io.output)? {
+    let case = Case::new(&input, None, limits);
+    let mut run =
+        Wiring::with_files(file_io, program, &case, |job| Workspace::new()?.run_live(job, keyboard))?;
+    if let Some(written) = run.take_file(&file_io.output) {
         written.write_to(io::stdout().lock())?;
     }
-    Ok(Trial::of(run, campaign.limits))
-}
-
-fn converse(campaign: &Campaign, program: &Program, input: &Blob) -> Result<Trial> {
-    let case = Case::new(input, None, campaign.limits);
-    let trial = campaign.rules.perform(&mut campaign.crew.one(), program, &case, Start::Fresh, false)?;
-    write!(io::stdout(), "{}", text::escape(trial.dialogue.as_deref().unwrap_or_default()))?;
-    write!(io::stderr(), "{}", text::escape(&trial.run.stderr))?;
-    Ok(trial)
+    Ok(Trial::of(run, limits, program.signs))
 }

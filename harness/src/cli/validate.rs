@@ -5,33 +5,30 @@ use std::io::Write;
 use anyhow::{Context, Result, bail};
 use globset::Glob;
 
-use super::Status;
-use crate::campaign::Campaign;
-use crate::cli::flags::InputFlags;
-use crate::cli::report::style::{self, BAD, GOOD, count, paint};
+use super::flags::glob_set;
+use super::report::style::{self, BAD, GOOD, count, paint};
+use super::status::Status;
+use crate::campaign::Validators;
 use crate::description::Spacing;
-use crate::problem::Problem;
-use crate::problem::formats::StoredTest;
+use crate::exec::{Ladder, WorkerPool};
+use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
 use crate::support::{interrupt, paths};
 use crate::toolchain::Toolchain;
-use crate::trial::{Role, Worker};
 
 pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
     if problem.description.is_none() && problem.validators.is_empty() {
         bail!("{} has nothing to validate against; give --input or --validator", problem.target.id);
     }
-    let plan = InputFlags::default().plan(only)?;
-    let (campaign, _) =
-        Campaign::assemble(problem, &plan, &Toolchain::open()?, &drop, &[Role::Validator], &[])?;
-    let tests = campaign.named_tests()?;
+    let (validators, pool) = (Validators::new(problem, &Toolchain::open()?)?, WorkerPool::new(None, false)?);
+    let tests = problem.tests_named(glob_set(only)?.as_ref())?;
     if tests.is_empty() {
         bail!("{} has no stored inputs; name some with --tests", problem.target.id);
     }
 
     let mut stdout = anstream::stdout();
     let mut invalid = 0;
-    for complaint in campaign.crew.map(&tests, |worker, test| complaint(&campaign, worker, test, strict)) {
+    for complaint in pool.map(&tests, |ladder, test| complaint(problem, &validators, ladder, test, strict)) {
         if let Some(complaint) = complaint? {
             writeln!(stdout, "{complaint}")?;
             invalid += 1;
@@ -47,8 +44,9 @@ pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
 }
 
 fn complaint(
-    campaign: &Campaign,
-    worker: &mut Worker,
+    problem: &Problem,
+    validators: &Validators,
+    ladder: &mut Ladder,
     test: &StoredTest,
     strict: bool,
 ) -> Result<Option<String>> {
@@ -60,10 +58,11 @@ fn complaint(
     } else {
         (Blob::load(&test.input)?, Spacing::Lenient)
     };
-    if let Some(description) = &campaign.description
+    if let Some(description) = &problem.description
         && let Err(invalid) = description.read(&input.bytes()?, spacing)
     {
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
-    Ok(campaign.objection(worker, &input)?.map(|objection| format!("{file}: {}", style::name(&objection))))
+    let objection = ladder.quickly(|ladder| validators.objection(ladder, &input))?;
+    Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection))))
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::Status;
+use super::status::Status;
 use crate::cli::report;
 use crate::cli::report::style::{FAINT, paint};
 use crate::problem::Problem;

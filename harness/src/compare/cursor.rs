@@ -18,20 +18,20 @@ pub fn finite_number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-pub struct Cursor<R> {
+pub struct Tokens<R> {
     reader: R,
     offset: u64,
     line: u64,
-    tokens_on_line: u64,
+    pub tokens_on_line: u64,
     token_start: u64,
-    piece: Vec<u8>,
+    pub piece: Vec<u8>,
     /// The first piece of a token that has several.
     head: Vec<u8>,
     /// Every piece after the head is all digits.
     digits_follow_head: bool,
 }
 
-impl<R: BufRead> Cursor<R> {
+impl<R: BufRead> Tokens<R> {
     pub fn new(reader: R) -> Self {
         Self {
             reader,
@@ -125,10 +125,6 @@ impl<R: BufRead> Cursor<R> {
         Ok(replaced)
     }
 
-    pub fn piece(&self) -> &[u8] {
-        &self.piece
-    }
-
     pub fn piece_is_full(&self) -> bool {
         self.piece.len() == PIECE_BYTES
     }
@@ -153,9 +149,5 @@ impl<R: BufRead> Cursor<R> {
     /// Where `next`, the byte just peeked, lies.
     pub fn spot(&self, next: Option<u8>) -> Spot {
         Spot { offset: self.offset, len: next.is_some().into(), line: self.line }
-    }
-
-    pub fn tokens_on_line(&self) -> u64 {
-        self.tokens_on_line
     }
 }

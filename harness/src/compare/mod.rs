@@ -11,20 +11,20 @@ mod tests;
 use std::io::{self, BufRead};
 
 use crate::support::text::escape;
-use cursor::{Cursor, is_space};
+use cursor::{Tokens, is_space};
 
 /// How much of a token a message shows.
 const SHOWN_BYTES: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
-    spacing: Spacing,
+    spacing: Whitespace,
     ignore_case: bool,
     tolerance: Option<Tolerance>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Spacing {
+enum Whitespace {
     #[default]
     Ignored,
     /// Equal, but for spaces at the end of a line and blank lines at the end of the stream.
@@ -62,7 +62,7 @@ pub struct Spot {
 impl Comparison {
     /// The first place where `actual` departs from `expected`. CRLF counts as LF in both.
     pub fn difference(&self, expected: impl BufRead, actual: impl BufRead) -> io::Result<Option<Difference>> {
-        let mut walk = Walk { rules: self, expected: Cursor::new(expected), actual: Cursor::new(actual) };
+        let mut walk = Lockstep { rules: self, expected: Tokens::new(expected), actual: Tokens::new(actual) };
         loop {
             walk.skip_plain_matches()?;
             if let Some(difference) = walk.gap()? {
@@ -95,13 +95,13 @@ impl Tolerance {
     }
 }
 
-struct Walk<'a, E, A> {
+struct Lockstep<'a, E, A> {
     rules: &'a Comparison,
-    expected: Cursor<E>,
-    actual: Cursor<A>,
+    expected: Tokens<E>,
+    actual: Tokens<A>,
 }
 
-impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
+impl<E: BufRead, A: BufRead> Lockstep<'_, E, A> {
     fn skip_plain_matches(&mut self) -> io::Result<()> {
         let (expected, actual) = self.rules.plain_matches(self.expected.buffer()?, self.actual.buffer()?);
         self.expected.skip(expected)?;
@@ -120,10 +120,11 @@ impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
     /// Moves both streams to their next token.
     fn gap(&mut self) -> io::Result<Option<Difference>> {
         let spacing = self.rules.spacing;
-        if spacing == Spacing::Ignored {
+        if spacing == Whitespace::Ignored {
             return self.skip_both(is_space).map(|()| None);
         }
-        let may_trail = |byte| byte == b'\r' || spacing == Spacing::Lines && byte != b'\n' && is_space(byte);
+        let may_trail =
+            |byte| byte == b'\r' || spacing == Whitespace::Lines && byte != b'\n' && is_space(byte);
         loop {
             let (expected, actual) = (self.expected.peek()?, self.actual.peek()?);
             if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
@@ -146,7 +147,7 @@ impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
         bytes: (Option<u8>, Option<u8>),
         (expected, actual): (Spot, Spot),
     ) -> io::Result<Option<Difference>> {
-        if self.rules.spacing == Spacing::Lines {
+        if self.rules.spacing == Whitespace::Lines {
             self.skip_both(is_space)?;
             // Blank lines at the end are free, and a missing or extra token says more than its gap.
             if self.expected.peek()?.is_none() || self.actual.peek()?.is_none() {
@@ -163,13 +164,13 @@ impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
         self.actual.start_token()?;
         let mut matched = 0;
         let at = loop {
-            if let Some(at) = self.rules.mismatch(self.expected.piece(), self.actual.piece()) {
+            if let Some(at) = self.rules.mismatch(&self.expected.piece, &self.actual.piece) {
                 break at;
             }
             if !self.expected.piece_is_full() {
                 return Ok(None);
             }
-            matched += self.expected.piece().len();
+            matched += self.expected.piece.len();
             self.expected.next_piece()?;
             self.actual.next_piece()?;
         };
@@ -180,8 +181,8 @@ impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
             None => String::new(),
         };
         let pieces = (
-            pieces.0.as_deref().unwrap_or(self.expected.piece()),
-            pieces.1.as_deref().unwrap_or(self.actual.piece()),
+            pieces.0.as_deref().unwrap_or(&self.expected.piece),
+            pieces.1.as_deref().unwrap_or(&self.actual.piece),
         );
         let (expected, actual) = (self.expected.token(), self.actual.token());
         let message = format!(
@@ -198,7 +199,7 @@ impl<E: BufRead, A: BufRead> Walk<'_, E, A> {
     }
 
     fn place(&self, byte_in_token: usize) -> String {
-        let (token, number) = (self.actual.token(), self.actual.tokens_on_line());
+        let (token, number) = (self.actual.token(), self.actual.tokens_on_line);
         if token.len == 0 {
             format!("line {}", self.expected.token().line)
         } else if byte_in_token < SHOWN_BYTES {

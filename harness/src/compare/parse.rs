@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Comparison, Spacing, Tolerance};
+use super::{Comparison, Tolerance, Whitespace};
 use crate::support::text;
 
 const NAMES: [&str; 6] = ["tokens", "nocase", "lines", "exact", "float:1e-6", "kattis"];
@@ -27,9 +27,9 @@ impl FromStr for Comparison {
         for part in text.split(',').map(str::trim) {
             let clashes = match part.split_once(':').map_or((part, None), |(a, b)| (a.trim(), Some(b.trim())))
             {
-                ("tokens", None) => spacing.replace(Spacing::Ignored).is_some(),
-                ("lines", None) => spacing.replace(Spacing::Lines).is_some(),
-                ("exact", None) => spacing.replace(Spacing::Exact).is_some(),
+                ("tokens", None) => spacing.replace(Whitespace::Ignored).is_some(),
+                ("lines", None) => spacing.replace(Whitespace::Lines).is_some(),
+                ("exact", None) => spacing.replace(Whitespace::Exact).is_some(),
                 ("nocase", None) => std::mem::replace(&mut comparison.ignore_case, true),
                 ("float", Some(bound)) => comparison.tolerance.replace(tolerance(bound)?).is_some(),
                 ("float", None) => return Err("`float` needs a tolerance, as in `float:1e-6`".into()),
@@ -52,7 +52,7 @@ impl Comparison {
         while let Some(flag) = flags.next() {
             match flag.as_str() {
                 "case_sensitive" => comparison.ignore_case = false,
-                "space_change_sensitive" => comparison.spacing = Spacing::Exact,
+                "space_change_sensitive" => comparison.spacing = Whitespace::Exact,
                 "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
                     let bound = flags.next().and_then(|text| bound(text));
                     let bound =

@@ -1,7 +1,7 @@
 //! Passes what plainly matches inside two buffers. The walk decides everything else.
 
 use super::cursor::{PIECE_BYTES, finite_number, is_space};
-use super::{Comparison, Spacing};
+use super::{Comparison, Whitespace};
 
 impl Comparison {
     /// How many bytes of each buffer are sure to pass. Both counts end just after a space, or are zero.
@@ -22,7 +22,7 @@ impl Comparison {
     }
 
     fn is_plain_gap(&self, expected: &[u8], actual: &[u8]) -> bool {
-        self.spacing == Spacing::Ignored || expected == actual || expected == b"\n" && actual == b"\r\n"
+        self.spacing == Whitespace::Ignored || expected == actual || expected == b"\n" && actual == b"\r\n"
     }
 
     fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {

@@ -2,6 +2,8 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 
+use super::os::channel::never_block;
+
 /// Compilers say what matters first, and crashes say it last.
 const KEPT_AT_EACH_END: usize = 32 << 10;
 
@@ -15,7 +17,7 @@ pub struct Capture {
 impl Capture {
     pub fn new() -> io::Result<Capture> {
         let (reader, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&reader, true)?;
+        never_block(&reader)?;
         Ok(Capture { reader, writer, kept: Vec::new(), dropped: 0 })
     }
 

@@ -2,24 +2,21 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
 
 use anyhow::Result;
-use rustix::event::{PollFd, PollFlags};
 
-use super::watch::{Watch, pause};
-use super::{Job, Limit, Run, Runner};
-use crate::support::blob::Blob;
+use super::job::{Job, Run, Termination};
+use super::limits::Limit;
+use super::os::channel::{self, Stream, never_block};
+use super::os::signals::Signal;
+use super::watch::{TICK, Watch};
+use super::workspace::Workspace;
+use crate::support::blob::EMPTY;
 use crate::support::interrupt;
 
 const CHUNK: usize = 1 << 16;
 const KEPT_OF_TRANSCRIPT: usize = 1 << 16;
-
-pub struct Party<'a> {
-    pub runner: &'a mut Runner,
-    pub job: Job<'a>,
-}
 
 pub struct Conversation {
     pub solution: Run,
@@ -32,16 +29,17 @@ pub struct Conversation {
 }
 
 /// The solution is stopped as soon as the interactor ends with any code but `accepted`.
-pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Conversation> {
-    let mut solution = Speaker::start(solution, b'>')?;
-    let mut interactor = Speaker::start(interactor, b'<')?;
+pub fn converse(workspaces: &mut [Workspace; 2], jobs: [Job; 2], accepted: i32) -> Result<Conversation> {
+    let [ours, theirs] = workspaces;
+    let mut solution = Speaker::start(ours, jobs[0], b'>')?;
+    let mut interactor = Speaker::start(theirs, jobs[1], b'<')?;
     let mut transcript = Transcript::default();
     let mut unprompted = true;
     let mut talked = false;
     while solution.run.is_none() || interactor.run.is_none() {
-        let mut events: Vec<PollFd> =
-            solution.events(&interactor).chain(interactor.events(&solution)).collect();
-        pause(&mut events)?;
+        let readers: Vec<_> = solution.readers().chain(interactor.readers()).collect();
+        let writers: Vec<_> = solution.writer(&interactor).chain(interactor.writer(&solution)).collect();
+        channel::wait(&readers, &writers, TICK)?;
         talked |= solution.speak(&mut interactor, &mut transcript)?;
         talked |= interactor.speak(&mut solution, &mut transcript)?;
         if solution.watch.is_due() {
@@ -54,7 +52,7 @@ pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Con
         let was_running = solution.run.is_none();
         solution.settle(rejected || interrupt::requested())?;
         // One that closed its output and went on did not crash: we stopped it.
-        let was_stopped = |run: &Run| run.exceeded.is_none() && run.status.signal() == Some(libc::SIGKILL);
+        let was_stopped = |run: &Run| run.termination == Termination::Killed(Signal::KILL);
         unprompted |= rejected && was_running && solution.run.as_ref().is_some_and(was_stopped);
 
         if interactor.has_said_all() {
@@ -76,7 +74,8 @@ pub fn converse(solution: Party, interactor: Party, accepted: i32) -> Result<Con
 }
 
 struct Speaker<'a> {
-    party: Party<'a>,
+    workspace: &'a mut Workspace,
+    job: Job<'a>,
     watch: Watch,
     mark: u8,
     /// Its stdout, until that ends.
@@ -89,20 +88,16 @@ struct Speaker<'a> {
 }
 
 impl<'a> Speaker<'a> {
-    fn start(party: Party<'a>, mark: u8) -> Result<Speaker<'a>> {
-        let Party { runner, job } = party;
-        runner.prepare(job)?;
+    fn start(workspace: &'a mut Workspace, job: Job<'a>, mark: u8) -> Result<Speaker<'a>> {
+        workspace.prepare(job)?;
         let ((stdin, ear), (mouth, stdout)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&ear, true)?;
-        rustix::io::ioctl_fionbio(&mouth, true)?;
-        runner.leash.start(
-            job.command(),
-            job.limits,
-            &[stdin.as_fd(), stdout.as_fd(), runner.stderr.writer.as_fd()],
-        )?;
+        never_block(&ear).and(never_block(&mouth))?;
+        let launch = job.launch_in(workspace.folder(), &job.program.launch);
+        workspace.warden.start(launch, job.limits, &[&stdin, &stdout, &workspace.stderr.writer])?;
         Ok(Speaker {
-            watch: Watch::new(runner.leash.pid(), 1, job.limits),
-            party: Party { runner, job },
+            watch: Watch::new(workspace.warden.pid(), 1, job.limits),
+            workspace,
+            job,
             mark,
             mouth: Some(mouth),
             ear: Some(ear),
@@ -120,15 +115,17 @@ impl<'a> Speaker<'a> {
         self.mouth.is_none() && self.undelivered.is_empty()
     }
 
-    fn events<'s>(&'s self, listener: &'s Speaker) -> impl Iterator<Item = PollFd<'s>> {
-        let runner = &*self.party.runner;
-        let flow = if self.undelivered.is_empty() {
-            self.mouth.as_ref().map(|mouth| PollFd::new(mouth, PollFlags::IN))
-        } else {
-            listener.ear.as_ref().map(|ear| PollFd::new(ear, PollFlags::OUT))
-        };
-        let news = [runner.leash.socket.as_fd(), runner.stderr.reader.as_fd()];
-        news.into_iter().map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN)).chain(flow)
+    fn news(&self) -> [&dyn Stream; 2] {
+        [&self.workspace.warden.socket, &self.workspace.stderr.reader]
+    }
+
+    fn readers(&self) -> impl Iterator<Item = &dyn Stream> {
+        let mouth = self.mouth.iter().filter(|_| self.undelivered.is_empty());
+        self.news().into_iter().chain(mouth.map(|mouth| mouth as _))
+    }
+
+    fn writer<'s>(&self, listener: &'s Speaker) -> impl Iterator<Item = &'s dyn Stream> {
+        listener.ear.iter().filter(|_| !self.undelivered.is_empty()).map(|ear| ear as _)
     }
 
     /// Passes on what is waiting, and tells whether there was any.
@@ -141,7 +138,7 @@ impl<'a> Speaker<'a> {
             }
             transcript.note(self.mark, &self.undelivered);
             self.bytes_said += self.undelivered.len() as u64;
-            if self.bytes_said > self.party.job.limits.output {
+            if self.bytes_said > self.job.limits.output {
                 self.watch.exceeded = Some(Limit::Output);
             }
         }
@@ -161,20 +158,12 @@ impl<'a> Speaker<'a> {
 
     /// Notes the program's end, or brings it about if it broke a limit or is `unwanted`.
     fn settle(&mut self, unwanted: bool) -> Result<()> {
-        let Party { runner, job } = &mut self.party;
-        let mut events = [
-            PollFd::new(&runner.leash.socket, PollFlags::IN),
-            PollFd::new(&runner.stderr.reader, PollFlags::IN),
-        ];
-        rustix::io::retry_on_intr(|| rustix::event::poll(&mut events, Some(&Default::default())))?;
-        let [ended, wrote] = events.map(|event| !event.revents().is_empty());
-        if wrote {
-            runner.stderr.drain();
-        }
+        let ended = channel::wait(&self.news(), &[], Duration::ZERO)?[0];
+        self.workspace.stderr.drain();
         if self.run.is_none() && (ended || unwanted || self.watch.exceeded.is_some()) {
-            let exit = if ended { runner.leash.exit(job.launch)? } else { runner.leash.kill()? };
-            runner.stderr.drain();
-            self.run = Some(self.watch.conclude(&exit, Blob::Memory(Vec::new()), runner.stderr.take()));
+            let exit = self.workspace.finish(ended, &self.job.program.launch)?;
+            let run = self.watch.conclude(Some(exit), EMPTY.clone(), self.workspace.stderr.take());
+            self.run = Some(self.workspace.with_outputs(run, self.job)?);
         }
         Ok(())
     }

@@ -1,18 +1,16 @@
 //! Checks a running program against its limits, every few milliseconds.
 
-use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, Timespec, poll};
-
+use super::job::{Run, Termination};
+use super::limits::{Limit, Limits, Usage};
+use super::os::signals::{self, Signal};
+use super::os::tree;
 use super::wire::Exit;
-use super::{Limit, Limits, Run, Usage, tree};
 use crate::support::blob::Blob;
 
 /// Most runs end sooner, and are never looked at.
-const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// A program that is always ready to run, yet gets this little of a core, is given up on.
 const STARVATION_FACTOR: u32 = 20;
@@ -21,7 +19,7 @@ pub struct Watch {
     warden: i32,
     /// How far below the warden the program is: a fork server stands in between.
     generations: u32,
-    limits: Limits,
+    pub limits: Limits,
     last_look: Instant,
     elapsed: Duration,
     blocked: Duration,
@@ -69,24 +67,17 @@ impl Watch {
             self.exceeded.or(self.limits.broken_by(self.usage)).or(overdue.then_some(Limit::Wall));
     }
 
-    /// What the samples saw, for a run that nobody could wait for.
-    pub fn last_seen(&self) -> Exit {
-        Exit { status: libc::SIGKILL, usage: self.usage, trouble: 0 }
-    }
-
-    pub fn conclude(&self, exit: &Exit, stdout: Blob, stderr: Vec<u8>) -> Run {
-        let status = ExitStatus::from_raw(exit.status);
-        let usage = self.usage.max(exit.usage);
-        let flooded = stdout.len() > self.limits.output || status.signal() == Some(libc::SIGXFSZ);
+    /// With no `exit`, nobody could wait for the program, and the samples must do.
+    pub fn conclude(&self, exit: Option<Exit>, stdout: Blob, stderr: Vec<u8>) -> Run {
+        let ending = exit.as_ref().map_or(Err(Signal::KILL), |exit| signals::exit_code(exit.status));
+        let usage = exit.map_or(self.usage, |exit| self.usage.max(exit.usage));
+        let flooded = stdout.len() > self.limits.output || ending == Err(Signal::FILE_TOO_LARGE);
         let exceeded = flooded.then_some(Limit::Output).or(self.limits.broken_by(usage)).or(self.exceeded);
-        Run { exceeded, status, usage, stdout, stderr }
-    }
-}
-
-/// Waits for an event, a signal or the next tick.
-pub fn pause(events: &mut [PollFd]) -> io::Result<()> {
-    match poll(events, Some(&Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() })) {
-        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
-        Err(error) => Err(error.into()),
+        // A broken limit outranks the signal, which may be our own.
+        let termination = match exceeded {
+            Some(limit) => Termination::Exceeded(limit),
+            None => ending.map_or_else(Termination::Killed, Termination::Exited),
+        };
+        Run { termination, usage, stdout, stderr, files: Vec::new() }
     }
 }

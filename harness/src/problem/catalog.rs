@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
@@ -27,7 +28,7 @@ pub enum Place {
     Source(PathBuf),
     /// Has a `problem.toml`, or is a package or a set of tests. May be a zip.
     Folder(PathBuf),
-    BuiltIn(Entry),
+    BuiltIn(&'static Entry),
 }
 
 impl Target {
@@ -35,13 +36,12 @@ impl Target {
         let local = || {
             word.to_str().and_then(|id| paths::named(&problems_folder()?, id)).filter(|path| is_problem(path))
         };
-        let is_zip = word.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         let built_in = built_in_ids().find(|id| word.as_os_str().eq_ignore_ascii_case(id));
         let place = if word.is_file()
             && word.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROBLEM_FILE))
         {
             Place::Folder(paths::folder_of(word).to_owned())
-        } else if word.is_file() && !is_zip {
+        } else if word.is_file() && !formats::is_zip(word) {
             Place::Source(word.to_owned())
         } else if is_problem(word) {
             Place::Folder(word.to_owned())
@@ -58,7 +58,7 @@ impl Target {
     }
 
     fn built_in(id: &str) -> Result<Target> {
-        Ok(Target { word: id.into(), id: id.to_owned(), place: Place::BuiltIn(unpack_book()?) })
+        Ok(Target { word: id.into(), id: id.to_owned(), place: Place::BuiltIn(book()?) })
     }
 
     /// The working directory, whether or not it has a `problem.toml`.
@@ -121,6 +121,11 @@ fn problems_folder() -> Option<PathBuf> {
 
 fn built_in_ids<'a>() -> impl Iterator<Item = &'a str> {
     BOOK.iter().filter_map(|(path, _)| path.strip_prefix("problems/")?.strip_suffix("/problem.toml"))
+}
+
+fn book() -> Result<&'static Entry> {
+    static UNPACKED: OnceLock<Entry> = OnceLock::new();
+    UNPACKED.get().map_or_else(|| unpack_book().map(|entry| UNPACKED.get_or_init(|| entry)), Ok)
 }
 
 /// Compilers need real files, so the book is written out once, as an entry of the cache.

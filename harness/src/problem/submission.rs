@@ -1,58 +1,44 @@
-//! The programs that a problem wants judged, and the verdicts that it expects of them.
+//! A program to judge, and the verdicts that are expected of it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::problem::formats::{Package, Promise, Submission};
-use crate::problem::settings::{Settings, Wrong};
-use crate::problem::verdict::Verdict;
+use super::verdict::Verdict;
 
-#[derive(Clone)]
-pub struct Entrant {
+#[derive(Clone, Debug)]
+pub struct Submission {
     pub name: String,
-    /// Or why it cannot be run.
+    /// Its one source file, or why it cannot be judged.
     pub source: Result<PathBuf, String>,
-    pub promise: Promise,
+    pub expectation: Expectation,
 }
 
-impl From<&Submission> for Entrant {
-    fn from(submission: &Submission) -> Entrant {
-        let Submission { name, source, promise } = submission.clone();
-        Entrant { name, source, promise }
-    }
-}
-
-impl Entrant {
+impl Submission {
     pub fn is_meant_to_pass(&self) -> bool {
-        self.promise.permitted == [Verdict::Ac]
-    }
-
-    /// Whether these verdicts, one for each test, are the ones promised.
-    pub fn keeps_promise(&self, verdicts: &[Verdict]) -> bool {
-        let Promise { permitted, required } = &self.promise;
-        verdicts.iter().all(|verdict| permitted.contains(verdict))
-            && verdicts.iter().any(|verdict| required.contains(verdict))
+        self.expectation.permitted == [Verdict::Ac]
     }
 }
 
-/// A solution named on the command line is judged alone.
-pub fn all(folder: &Path, flags: &Settings, settings: &Settings, package: Option<&Package>) -> Vec<Entrant> {
-    let named_by_user = !flags.solution.is_empty();
-    let entrant = |file: &Path, verdicts: &[Verdict]| {
-        let name = match file.strip_prefix(folder) {
-            _ if named_by_user => file,
-            Ok(inside) if !inside.starts_with("..") => inside,
-            _ => file.file_name().map_or(file, Path::new),
-        };
-        Entrant {
-            name: name.display().to_string(),
-            source: Ok(file.to_owned()),
-            promise: Promise::of(verdicts),
-        }
-    };
-    let right = settings.solution.iter().map(|file| entrant(file, &[Verdict::Ac]));
-    let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
-    let wrong = wrong.iter().map(|Wrong { file, verdicts }| entrant(file, verdicts));
-    let submissions =
-        package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
-    right.chain(wrong).chain(submissions.map(Entrant::from)).collect()
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expectation {
+    /// Every test's verdict is one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some test's verdict is one of these. Never empty.
+    pub required: Vec<Verdict>,
+}
+
+impl Expectation {
+    /// Every verdict of a run but AC.
+    pub const FAILURES: [Verdict; 5] = [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
+    /// Some test gets one of these verdicts, and every other test does too, or passes.
+    pub fn of(required: &[Verdict]) -> Self {
+        let others = required.iter().copied().filter(|&verdict| verdict != Verdict::Ac);
+        Self { permitted: [Verdict::Ac].into_iter().chain(others).collect(), required: required.into() }
+    }
+
+    /// Whether these verdicts, one for each test, are the ones expected.
+    pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
+        verdicts.iter().all(|verdict| self.permitted.contains(verdict))
+            && verdicts.iter().any(|verdict| self.required.contains(verdict))
+    }
 }

@@ -2,22 +2,21 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use crate::support::text;
+use super::text;
 
-const LARGEST_IN_MEMORY: u64 = 1 << 20;
+pub const LARGEST_IN_MEMORY: u64 = 1 << 20;
 const CHUNK: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub enum Blob {
     Memory(Vec<u8>),
-    Spilled { file: Arc<File>, len: u64 },
+    Spilled { file: Arc<Mutex<File>>, len: u64 },
 }
 
 pub static EMPTY: Blob = Blob::Memory(Vec::new());
@@ -35,19 +34,9 @@ impl Blob {
         if (reader.by_ref().take(LARGEST_IN_MEMORY).read_to_end(&mut head)? as u64) < LARGEST_IN_MEMORY {
             return Ok(Blob::Memory(head));
         }
-        let mut file = unnamed_file()?;
+        let mut file = tempfile::tempfile()?;
         let len = io::copy(&mut BufReader::with_capacity(CHUNK, head.chain(reader)), &mut file)?;
-        Ok(Blob::Spilled { file: Arc::new(file), len })
-    }
-
-    /// Copies the first `len` bytes of `file`, without moving its offset.
-    pub fn copy_of(file: &File, len: u64) -> io::Result<Blob> {
-        if len >= LARGEST_IN_MEMORY {
-            return Blob::collect(At { file, offset: 0 }.take(len));
-        }
-        let mut bytes = vec![0; len as usize];
-        file.read_exact_at(&mut bytes, 0)?;
-        Ok(Blob::Memory(bytes))
+        Ok(Blob::Spilled { file: Arc::new(Mutex::new(file)), len })
     }
 
     pub fn len(&self) -> u64 {
@@ -108,24 +97,17 @@ impl From<&[u8]> for Blob {
     }
 }
 
-/// A file that vanishes with its last descriptor, even if the harness is killed.
-pub fn unnamed_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Ok(descriptor) = rustix::fs::memfd_create("judge", rustix::fs::MemfdFlags::CLOEXEC) {
-        return Ok(descriptor.into());
-    }
-    tempfile::tempfile()
-}
-
 /// A reader with an offset of its own, so that many can share one file.
 struct At<'a> {
-    file: &'a File,
+    file: &'a Mutex<File>,
     offset: u64,
 }
 
 impl Read for At<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.offset)?;
+        let mut file = self.file.lock().unwrap();
+        file.seek(SeekFrom::Start(self.offset))?;
+        let count = file.read(buffer)?;
         self.offset += count as u64;
         Ok(count)
     }

@@ -1,4 +1,4 @@
-//! Times and sizes as people type them.
+//! Times and sizes as people type and read them.
 
 use std::time::Duration;
 
@@ -37,6 +37,20 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
         return Err(format!("`{text}` is out of range: a size is from 1 B to 1024 GB{hint}"));
     }
     Ok(bytes.round() as u64)
+}
+
+pub fn time(time: Duration) -> String {
+    match time.as_millis() {
+        millis @ ..1000 => format!("{millis} ms"),
+        millis => format!("{} s", (millis / 10) as f64 / 100.0),
+    }
+}
+
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..104_858 => format!("{} KB", bytes.div_ceil(1024)),
+        _ => format!("{} MB", (bytes as f64 * 10.0 / MB).round() / 10.0),
+    }
 }
 
 /// The number, and its unit in lower case.

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Dependencies};
 use crate::exec::os::files::{Stamp, path_from_bytes};
-use crate::exec::{Launch, Limits, MB, Runner};
+use crate::exec::{Launch, Limits, MB, Termination, Workspace};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;
@@ -34,7 +33,7 @@ pub const OVERWORKED: &str = "took too much time or memory";
 pub type Compiled = Result<(), String>;
 
 pub struct BuildDir {
-    runner: Runner,
+    workspace: Workspace,
     /// Becomes the cache entry.
     pub product: PathBuf,
     opened: Option<Stamp>,
@@ -42,15 +41,15 @@ pub struct BuildDir {
 
 impl BuildDir {
     pub fn open(cache: &Cache) -> Result<BuildDir> {
-        let runner = Runner::inside(&cache.staging)?;
-        let product = runner.folder().join("product");
+        let workspace = Workspace::inside(&cache.staging)?;
+        let product = workspace.folder().join("product");
         fs::create_dir(&product).with_context(|| format!("cannot make {}", product.display()))?;
-        Ok(BuildDir { opened: Stamp::of(&product), runner, product })
+        Ok(BuildDir { opened: Stamp::of(&product), workspace, product })
     }
 
     /// A place for a file that the entry does not keep.
     pub fn aside(&self, name: &str) -> PathBuf {
-        self.runner.folder().join(name)
+        self.workspace.folder().join(name)
     }
 
     pub fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -62,23 +61,21 @@ impl BuildDir {
     pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Compiled> {
         let limits = Limits { stack: 64 * MB, ..Limits::new(COMPILE_TIME, COMPILE_MEMORY, COMPILE_MEMORY) };
         let launch = Launch { argv, env: vec![("LC_MESSAGES".into(), "C".into())] };
-        let run = self.runner.rerun(&launch, limits)?;
+        let run = self.workspace.launch(&launch, limits)?;
         if run.succeeded() {
             return Ok(Ok(()));
         }
         let log = String::from_utf8_lossy(&[run.stderr, run.stdout.slice(0, 1 << 16)?].concat()).into_owned();
         let compiler = launch.argv[0].display();
         if let Some(fault) = MACHINE_FAULTS.iter().find(|fault| log.contains(*fault)) {
-            bail!("{compiler} could not work in {}: {fault}", self.runner.folder().display());
+            bail!("{compiler} could not work in {}: {fault}", self.workspace.folder().display());
         }
-        match (run.exceeded, run.status.signal()) {
-            (Some(_), _) => Ok(Err(format!("{compiler} {OVERWORKED}\n{log}"))),
-            (None, Some(signal)) => bail!("{compiler} was stopped by signal {signal}"),
+        match run.termination {
+            Termination::Exceeded(_) => Ok(Err(format!("{compiler} {OVERWORKED}\n{log}"))),
+            Termination::Killed(signal) => bail!("{compiler} was stopped by {signal}"),
             // A shell's codes for a command that it could not start, as from a broken wrapper.
-            (None, None) if matches!(run.status.code(), Some(126 | 127)) => {
-                bail!("{compiler} does not work: {}", log.trim())
-            }
-            (None, None) => Ok(Err(log)),
+            Termination::Exited(126 | 127) => bail!("{compiler} does not work: {}", log.trim()),
+            Termination::Exited(_) => Ok(Err(log)),
         }
     }
 
@@ -86,11 +83,11 @@ impl BuildDir {
     pub fn dependencies(&self, known: &[PathBuf]) -> Dependencies {
         let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
         // A precompiled header also lists the source that it had in its own build folder.
-        let staging = crate::support::paths::folder_of(self.runner.folder());
+        let staging = crate::support::paths::folder_of(self.workspace.folder());
         let listed = prerequisites(&fs::read(self.aside(RULE)).unwrap_or_default());
         let stamped = listed
             .into_iter()
-            .map(|path| self.runner.folder().join(path))
+            .map(|path| self.workspace.folder().join(path))
             .map(|path| (Stamp::of(&path), path));
         stamped
             .filter(|(stamp, path)| !path.starts_with(staging) && !stamp.is_some_and(|s| known.contains(&s)))

@@ -17,7 +17,6 @@ mod tool;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
@@ -33,7 +32,7 @@ pub use signs::{Signs, Symptom};
 use source::Source;
 use tool::{MissingTool, Tool};
 
-use crate::exec::Launch;
+use crate::exec::{Executable, Launch};
 
 /// How to build, whatever the source.
 #[derive(Clone, Debug)]
@@ -72,29 +71,15 @@ pub struct CompileError {
 
 #[derive(Debug)]
 pub struct Program {
-    pub id: u64,
-    pub launch: Launch,
+    pub executable: Executable,
     pub signs: Signs,
-    server: Option<Launch>,
-    server_distrusted: AtomicBool,
     /// Held so that no other harness evicts them while it runs.
     entries: Vec<Entry>,
 }
 
 impl Program {
-    fn new(launch: Launch, signs: Signs) -> Program {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Program { id, launch, signs, server: None, server_distrusted: false.into(), entries: Vec::new() }
-    }
-
-    /// How to start this program as a fork server, if it can be one.
-    pub fn server(&self) -> Option<&Launch> {
-        self.server.as_ref().filter(|_| !self.server_distrusted.load(Ordering::Relaxed))
-    }
-
-    pub fn distrust_server(&self) {
-        self.server_distrusted.store(true, Ordering::Relaxed);
+    pub fn new(launch: Launch, signs: Signs) -> Program {
+        Program { executable: Executable::new(launch), signs, entries: Vec::new() }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::support::interrupt;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 const MAX_BODY_BYTES: usize = 16 << 20;
 /// For a whole request, however slowly it trickles in.
-const PATIENCE: Duration = Duration::from_secs(5);
+const REQUEST_TIME: Duration = Duration::from_secs(5);
 const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
 #[derive(Debug)]
@@ -37,8 +37,8 @@ impl Connection {
     pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
         stream.set_read_timeout(Some(super::TICK))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
-        Ok(Self { stream, deadline: Instant::now() + PATIENCE })
+        stream.set_write_timeout(Some(REQUEST_TIME))?;
+        Ok(Self { stream, deadline: Instant::now() + REQUEST_TIME })
     }
 
     /// The body of an acceptable request; `None` if the client sends nothing, as browsers' spare connections do.

@@ -29,20 +29,20 @@ pub struct Message {
     interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    tests: Vec<Sample>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    tests: Vec<SampleTest>,
+    input: Option<Channel>,
+    output: Option<Channel>,
 }
 
 #[derive(Deserialize)]
-struct Sample {
+struct SampleTest {
     input: String,
     output: String,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
-enum Stream {
+enum Channel {
     Stdin,
     Stdout,
     File {
@@ -96,7 +96,7 @@ impl Message {
         let time = self.time().unwrap_or("no time limit given".into());
         let memory = self.memory().unwrap_or("no memory limit given".into());
         let streams = match self.input {
-            Some(Stream::Regex) => ", on standard input and output",
+            Some(Channel::Regex) => ", on standard input and output",
             _ if self.file_io().is_ok_and(|names| names != ["", ""]) => ", with files for input or output",
             _ => "",
         };
@@ -122,8 +122,8 @@ impl Message {
 
     fn file_io(&self) -> Result<[&str; 2]> {
         let names = [&self.input, &self.output].map(|stream| match stream {
-            _ if self.is_interactive() || matches!(self.input, Some(Stream::Regex)) => "",
-            Some(Stream::File { file_name }) => file_name,
+            _ if self.is_interactive() || matches!(self.input, Some(Channel::Regex)) => "",
+            Some(Channel::File { file_name }) => file_name,
             _ => "",
         });
         for name in names {

@@ -9,10 +9,10 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
 use crate::cli::new::Template;
+use crate::cli::report::style::{GOOD, WARNING};
 use crate::support::{interrupt, text};
 use http::{Connection, Refusal};
 use message::Message;
@@ -23,8 +23,6 @@ const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
 const MAX_CLIENTS: usize = 16;
 /// How often a wait looks for an interrupt.
 const TICK: Duration = Duration::from_millis(50);
-const SAVED: Style = AnsiColor::Green.on_default().bold();
-const REFUSED: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Saves each problem as a new folder in the working directory, until interrupted.
 pub fn run(port: Option<u16>, template: Option<&Path>) -> Result<()> {
@@ -74,12 +72,12 @@ fn serve(stream: TcpStream, template: &Template) {
     let Some(body) = connection.receive().transpose() else { return };
     match body.and_then(|body| save(&body, template)) {
         Ok((folder, summary)) => {
-            _ = writeln!(anstream::stdout(), "{SAVED}{folder}{SAVED:#}  {summary}");
+            _ = writeln!(anstream::stdout(), "{GOOD}{folder}{GOOD:#}  {summary}");
             connection.answer("200 OK", &folder);
         }
         Err(Refusal { status, reason }) => {
             let reason = text::escape(reason.chars().take(300).collect::<String>().as_bytes());
-            _ = writeln!(anstream::stderr(), "{REFUSED}refused a request{REFUSED:#}: {reason}");
+            _ = writeln!(anstream::stderr(), "{WARNING}refused a request{WARNING:#}: {reason}");
             connection.answer(status, &reason);
         }
     }

@@ -10,7 +10,7 @@ use super::style::{BAD, FAINT, GOOD, paint};
 use crate::compare::{Difference, Spot};
 use crate::support::blob::Blob;
 use crate::support::text;
-use crate::trial::explain;
+use crate::support::units;
 
 const WIDTH: usize = 68;
 const LINES: usize = 8;
@@ -63,7 +63,7 @@ pub fn beginning(blob: &Blob) -> io::Result<Vec<String>> {
     let lines = lines_of(head.strip_suffix(b"\n").unwrap_or(&head));
     let mut shown: Vec<String> = lines.iter().take(LINES).map(|line| keep_start(line, WIDTH)).collect();
     if lines.len() > LINES || blob.len() > WINDOW {
-        shown.push(paint(FAINT, format!("… {} in all", explain::size(blob.len()))));
+        shown.push(paint(FAINT, format!("… {} in all", units::size(blob.len()))));
     }
     Ok(shown)
 }
@@ -77,27 +77,6 @@ pub fn ending(bytes: &[u8], most: usize) -> Vec<String> {
         false => line.clone(),
     };
     lines[lines.len().saturating_sub(most)..].iter().map(shortened).collect()
-}
-
-/// The part of stderr that explains a crash: a sanitizer or a panic says it first, and others last.
-pub fn crash_report(stderr: &[u8], most: usize) -> Vec<String> {
-    let text = String::from_utf8_lossy(stderr);
-    if text.contains("ERROR: AddressSanitizer") {
-        let is_cause = |line: &&str| {
-            ["Assertion", "what():", "ERROR: AddressSanitizer"].iter().any(|sign| line.contains(sign))
-        };
-        let is_own_frame = |line: &&str| {
-            let in_a_library =
-                [" /usr/", " ../", " (", " ./", " nptl/"].iter().any(|sign| line.contains(sign));
-            line.trim_start().starts_with('#') && !in_a_library
-        };
-        let lines = text.lines().find(is_cause).into_iter().chain(text.lines().filter(is_own_frame));
-        return ending(lines.take(most).collect::<Vec<_>>().join("\n").as_bytes(), most);
-    }
-    let lines = ending(stderr, usize::MAX);
-    let signs = ["panicked at", "Exception in thread", "panic: "];
-    let start = lines.iter().position(|line| signs.iter().any(|sign| line.contains(sign)));
-    lines.iter().skip(start.unwrap_or(lines.len().saturating_sub(most))).take(most).cloned().collect()
 }
 
 /// The expected and the actual text around their first difference, which is marked.

@@ -5,14 +5,14 @@ use std::io;
 use super::style::{self, FAINT, STRONG, count, paint};
 use super::{Record, excerpt};
 use crate::campaign::{Failure, Origin, Outcome};
-use crate::problem::verdict::Verdict;
+use crate::problem::Verdict;
 use crate::support::paths;
 
 const LABEL_WIDTH: usize = 10;
 
 pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io::Result<String> {
     let Failure { trial, input, answer, .. } = failure;
-    let name = paint(STRONG, style::name(&outcome.entrant.name));
+    let name = paint(STRONG, style::name(&outcome.submission.name));
     let mut screen = format!(
         "{} {name}, {}\n    {}\n\n",
         style::verdict(trial.verdict),
@@ -37,10 +37,8 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
             screen += &labelled("got", &excerpt::beginning(&trial.run.stdout)?);
         }
     }
-    screen += &labelled(
-        "stderr",
-        &excerpt::crash_report(&trial.run.stderr, if trial.verdict == Verdict::Wa { 3 } else { 6 }),
-    );
+    let most = if trial.verdict == Verdict::Wa { 3 } else { 6 };
+    screen += &labelled("stderr", &excerpt::ending(&trial.signs.gist(&trial.run.stderr, most), most));
     screen += "\n";
     if let Some(Record { evidence, replay }) = record {
         if trial.verdict == Verdict::Re && !replay.contains(" --debug") {

@@ -5,25 +5,25 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Record;
-use crate::campaign::{Origin, Outcome, Tally, TestResult};
+use crate::campaign::{CaseCounts, Origin, Outcome, TestResult};
 use crate::problem::Problem;
 
 pub fn outcome(problem: &Problem, outcome: &Outcome, record: Option<&Record>) -> Value {
-    let none = Tally::default();
-    let tally = outcome.tally.as_ref().unwrap_or(&none);
+    let none = CaseCounts::default();
+    let counts = outcome.counts.as_ref().unwrap_or(&none);
     json!({
         "problem": problem.target.id,
-        "solution": outcome.entrant.name,
+        "solution": outcome.submission.name,
         "verdict": outcome.verdict(),
-        "ok": outcome.is_as_promised(),
+        "ok": outcome.is_as_expected(),
         "tests": outcome.tests.iter().map(test).collect::<Vec<_>>(),
         "seed": outcome.seed,
-        "cases": tally.cases,
-        "subcases": tally.subcases,
-        "skipped": tally.skipped,
-        "unchecked": tally.unchecked,
-        "dropped": tally.dropped,
-        "exhausted": tally.exhausted,
+        "cases": counts.cases,
+        "subcases": counts.subcases,
+        "skipped": counts.skipped,
+        "unchecked": counts.unchecked,
+        "dropped": counts.dropped,
+        "exhausted": counts.exhausted,
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
         "warnings": outcome.warnings,
         "failure": failure(outcome, record),

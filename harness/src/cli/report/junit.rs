@@ -11,7 +11,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::{Record, failure, style};
 use crate::campaign::{Origin, Outcome};
 use crate::problem::Problem;
-use crate::problem::verdict::Verdict;
+use crate::problem::Verdict;
 use crate::support::text;
 
 pub struct Junit {
@@ -25,7 +25,7 @@ impl Junit {
     }
 
     pub fn add(&self, problem: &Problem, outcome: &Outcome, record: Option<&Record>) {
-        let name = style::name(&format!("{}/{}", problem.target.id, outcome.entrant.name));
+        let name = style::name(&format!("{}/{}", problem.target.id, outcome.submission.name));
         let mut suite = TestSuite::new(&name);
         suite.set_time(outcome.spent);
         for mut case in cases(outcome, record) {
@@ -53,8 +53,8 @@ impl Junit {
 
 fn cases(outcome: &Outcome, record: Option<&Record>) -> Vec<TestCase> {
     let status = |verdict: Verdict, message: &str| match verdict {
-        _ if outcome.entrant.promise.permitted.contains(&verdict) => TestCaseStatus::success(),
-        _ => trouble(NonSuccessKind::Failure, verdict.name(), message),
+        _ if outcome.submission.expectation.permitted.contains(&verdict) => TestCaseStatus::success(),
+        _ => trouble(NonSuccessKind::Failure, verdict.into(), message),
     };
     let mut cases = Vec::new();
     for test in &outcome.tests {
@@ -70,14 +70,14 @@ fn cases(outcome: &Outcome, record: Option<&Record>) -> Vec<TestCase> {
             case.set_system_out(anstream::adapter::strip_str(&screen).to_string());
             cases.push(case);
         }
-        _ => cases.extend(outcome.tally.as_ref().map(|tally| {
+        _ => cases.extend(outcome.counts.as_ref().map(|counts| {
             let status =
-                if tally.passed() > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
+                if counts.passed() > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
             TestCase::new("generated cases", status)
         })),
     }
     cases.extend(outcome.compile_error.iter().map(|log| TestCase::new("build", status(Verdict::Ce, log))));
-    if !outcome.is_as_promised()
+    if !outcome.is_as_expected()
         && !cases.iter().any(|case| matches!(case.status, TestCaseStatus::NonSuccess { .. }))
     {
         let reason =

@@ -15,7 +15,8 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
-use crate::campaign::{Campaign, Event, Outcome};
+use crate::campaign::{Event, Outcome};
+use crate::exec::Limits;
 use crate::problem::Problem;
 use crate::support::{paths, text};
 use crate::trial::Fault;
@@ -48,17 +49,17 @@ impl Reporter {
         self.progress.observe(event);
     }
 
-    pub fn heading(&self, campaign: &Campaign) -> Result<()> {
-        self.say(&terminal::heading(campaign))
+    pub fn heading(&self, problem: &Problem, limits: Limits) -> Result<()> {
+        self.say(&terminal::heading(problem, limits))
     }
 
     pub fn outcome(&self, problem: &Problem, outcome: &Outcome) -> Result<()> {
         // A wrong solution that was duly caught leaves no files, unless a program may want to read them.
-        let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_promised());
+        let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_expected());
         let record = failure.map(|failure| {
             let evidence = Evidence::of_failure(&problem.target.id, failure)?;
             anyhow::Ok(Record {
-                replay: self.replay.command(problem, &outcome.entrant, failure, &evidence),
+                replay: self.replay.command(problem, &outcome.submission, failure, &evidence),
                 evidence,
             })
         });

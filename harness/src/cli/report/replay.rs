@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::campaign::{Failure, Origin};
 use crate::problem::Problem;
+use crate::problem::Submission;
+use crate::problem::Verdict;
 use crate::problem::catalog::Place;
-use crate::problem::submission::Entrant;
-use crate::problem::verdict::Verdict;
 
 /// The flags that change how one run is built, limited or checked.
 const JUDGING: [&str; 9] = [
@@ -30,10 +30,14 @@ pub struct Replay {
 }
 
 impl Replay {
+    pub fn has(&self, flag: &str) -> bool {
+        self.flags.iter().any(|(own, _)| own == flag)
+    }
+
     pub fn command(
         &self,
         problem: &Problem,
-        entrant: &Entrant,
+        submission: &Submission,
         failure: &Failure,
         evidence: &Evidence,
     ) -> String {
@@ -50,9 +54,9 @@ impl Replay {
         };
 
         let mut words = vec!["judge".into(), command.into(), problem.target.word.clone()];
-        match (&problem.target.place, &entrant.source) {
+        match (&problem.target.place, &submission.source) {
             (Place::Source(own), Ok(source)) if own == source => {}
-            _ if problem.entrants.len() == 1 && self.flags.iter().all(|(flag, _)| flag != "solution") => {}
+            _ if problem.submissions.len() == 1 && !self.has("solution") => {}
             (_, Ok(source)) => {
                 words.extend(["--solution".into(), crate::support::paths::tidy(source).into()])
             }

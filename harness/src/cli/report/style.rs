@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::problem::verdict::Verdict;
+use crate::problem::Verdict;
 use crate::support::text;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -20,7 +20,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Padded, so that what follows lines up.
 pub fn verdict(verdict: Verdict) -> String {
-    paint(if verdict == Verdict::Ac { GOOD } else { BAD }, format!("{:<3}", verdict.name()))
+    paint(if verdict == Verdict::Ac { GOOD } else { BAD }, format!("{verdict:<3}"))
 }
 
 /// A name of the user's, as one harmless line.

@@ -4,26 +4,26 @@ use std::io;
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
 use super::{Record, failure};
-use crate::campaign::{Campaign, Outcome, Tally, TestResult};
-use crate::exec::Usage;
-use crate::problem::verdict::Verdict;
+use crate::campaign::{CaseCounts, Outcome, TestResult};
+use crate::exec::{Limits, Usage};
+use crate::problem::Problem;
+use crate::problem::Verdict;
 use crate::support::text;
-use crate::trial::explain::{size, time};
+use crate::support::units::{size, time};
 
 /// Of more stored tests than this, only the remarkable ones get a line.
 const LISTED_TESTS: usize = 20;
 const COMPILER_LINES: usize = 30;
 const ANSWERS_SHOWN: usize = 5;
 
-pub fn heading(campaign: &Campaign) -> String {
-    let problem = campaign.problem;
+pub fn heading(problem: &Problem, limits: Limits) -> String {
     let title = problem
         .title
         .iter()
         .filter(|title| **title != problem.target.id)
         .map(|title| format!("{}  ", style::name(title)))
         .collect::<String>();
-    let limits = paint(FAINT, format!("{}, {}", time(campaign.limits.cpu), size(campaign.limits.memory)));
+    let limits = paint(FAINT, format!("{}, {}", time(limits.cpu), size(limits.memory)));
     let mut text = format!("{}  {title}{limits}\n", paint(STRONG, style::name(&problem.target.id)));
     for note in &problem.notes {
         text += &format!("{}\n", paint(FAINT, style::name(note)));
@@ -32,9 +32,9 @@ pub fn heading(campaign: &Campaign) -> String {
 }
 
 pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String> {
-    let name = style::name(&outcome.entrant.name);
-    let is_meant_to_pass = outcome.entrant.is_meant_to_pass();
-    if !is_meant_to_pass && outcome.is_as_promised() {
+    let name = style::name(&outcome.submission.name);
+    let is_meant_to_pass = outcome.submission.is_meant_to_pass();
+    if !is_meant_to_pass && outcome.is_as_expected() {
         let how = match &outcome.failure {
             Some(found) => format!("caught: {} on {}", found.trial.verdict, failure::origin(outcome, found)),
             None => format!("{}, as allowed", outcome.verdict().unwrap_or(Verdict::Ac)),
@@ -51,8 +51,8 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
     }
 
     let mut text = stored_tests(&outcome.tests);
-    if let Some(tally) = outcome.tally.as_ref().filter(|_| outcome.failure.is_none()) {
-        text += &generated_cases(outcome, tally);
+    if let Some(counts) = outcome.counts.as_ref().filter(|_| outcome.failure.is_none()) {
+        text += &generated_cases(outcome, counts);
     }
     if !text.is_empty() {
         text.insert_str(0, &format!("{name}\n"));
@@ -62,7 +62,7 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
     }
     if !is_meant_to_pass && !outcome.interrupted {
         let promised: Vec<&str> =
-            outcome.entrant.promise.required.iter().map(|verdict| verdict.name()).collect();
+            outcome.submission.expectation.required.iter().map(|verdict| verdict.into()).collect();
         let got = if outcome.failure.is_none() {
             "was not caught".into()
         } else {
@@ -121,32 +121,32 @@ fn at_most(peak: Usage) -> String {
     paint(FAINT, format!("(at most {}, {})", time(peak.cpu), size(peak.memory)))
 }
 
-fn generated_cases(outcome: &Outcome, tally: &Tally) -> String {
-    let verdict = if tally.passed() > 0 { style::verdict(Verdict::Ac) } else { "   ".into() };
-    let cases = count(tally.passed(), "generated case");
+fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
+    let verdict = if counts.passed() > 0 { style::verdict(Verdict::Ac) } else { "   ".into() };
+    let cases = count(counts.passed(), "generated case");
     let mut text = format!(
         "  {verdict} {cases} of seed {} in {} {}\n",
         outcome.seed,
         time(outcome.spent),
-        at_most(tally.peak)
+        at_most(counts.peak)
     );
     let notes = [
-        (tally.exhausted, "that is every valid input".to_owned()),
-        (tally.subcases > tally.cases, format!("they hold {}", count(tally.subcases, "subcase"))),
-        (tally.cases > 0 && tally.answers().1 > 0, answers(tally)),
+        (counts.exhausted, "that is every valid input".to_owned()),
+        (counts.subcases > counts.cases, format!("they hold {}", count(counts.subcases, "subcase"))),
+        (counts.cases > 0 && counts.answers().1 > 0, answers(counts)),
         (
-            tally.unchecked > 0,
+            counts.unchecked > 0,
             paint(WARNING, "no reference: only time, memory and crashes were checked, not the answers"),
         ),
         (
-            tally.skipped > 0,
+            counts.skipped > 0,
             format!(
                 "{} skipped as beyond the reference, and run only for time, memory and crashes",
-                indicatif::HumanCount(tally.skipped)
+                indicatif::HumanCount(counts.skipped)
             ),
         ),
-        (tally.dropped > 0, format!("{} dropped as invalid", count(tally.dropped, "input"))),
-        (tally.close > 0, paint(WARNING, format!("{} came close to a limit", count(tally.close, "case")))),
+        (counts.dropped > 0, format!("{} dropped as invalid", count(counts.dropped, "input"))),
+        (counts.close > 0, paint(WARNING, format!("{} came close to a limit", count(counts.close, "case")))),
     ];
     for (_, note) in notes.iter().filter(|(applies, _)| *applies) {
         text += &format!("      {note}\n");
@@ -154,8 +154,8 @@ fn generated_cases(outcome: &Outcome, tally: &Tally) -> String {
     text
 }
 
-fn answers(tally: &Tally) -> String {
-    let (common, total) = tally.answers();
+fn answers(counts: &CaseCounts) -> String {
+    let (common, total) = counts.answers();
     let share = |times: u64| match (times * 200 + total) / (2 * total).max(1) {
         0 => "<1%".to_owned(),
         100 if times < total => ">99%".to_owned(),

@@ -2,14 +2,12 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
+use crate::cli::report::style::{BAD, FAINT, STRONG};
 use crate::games::sum::{self, Move};
 use crate::games::{Findings, Game, Period, Table, columns};
 
-const LOSING: Style = AnsiColor::Red.on_default().bold();
-const HEADING: Style = Style::new().bold();
-const QUIET: Style = Style::new().dimmed();
 const MAX_LISTED: usize = 20;
 
 pub fn findings(out: &mut impl Write, table: &Table, piles: &[u64], findings: &Findings) -> io::Result<()> {
@@ -36,7 +34,7 @@ pub fn findings(out: &mut impl Write, table: &Table, piles: &[u64], findings: &F
 }
 
 fn row(out: &mut impl Write, heading: &str, text: &str) -> io::Result<()> {
-    writeln!(out, "{HEADING}{heading:8}{HEADING:#}{text}")
+    writeln!(out, "{STRONG}{heading:8}{STRONG:#}{text}")
 }
 
 fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
@@ -52,18 +50,18 @@ fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
     let margin = digits(values.len() as u64).max("heap".len());
 
     let offsets: String = (0..columns).map(|offset| format!(" {offset:>width$}")).collect();
-    writeln!(out, "{QUIET}{:>margin$} +{offsets}{QUIET:#}", "heap")?;
+    writeln!(out, "{FAINT}{:>margin$} +{offsets}{FAINT:#}", "heap")?;
     for first in (0..values.len()).step_by(columns) {
-        write!(out, "{QUIET}{first:>margin$} |{QUIET:#}")?;
+        write!(out, "{FAINT}{first:>margin$} |{FAINT:#}")?;
         for (heap, &value) in values.iter().enumerate().skip(first).take(columns) {
-            let style = if value == 0 { LOSING } else { Style::new() };
+            let style = if value == 0 { BAD } else { Style::new() };
             let cell = format!("{}{value}", if is_exception(heap) { "*" } else { "" });
             write!(out, " {style}{cell:>width$}{style:#}")?;
         }
         writeln!(out)?;
     }
     if has_exceptions {
-        writeln!(out, "{QUIET}* departs from the period{QUIET:#}")?;
+        writeln!(out, "{FAINT}* departs from the period{FAINT:#}")?;
     }
     Ok(())
 }

@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, Permissions};
-use std::io;
+use std::io::{self, Seek};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 
 /// Changes whenever a file is written or replaced, even by a tool that puts its date back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,4 +84,13 @@ pub fn file_in_memory() -> io::Result<File> {
 /// The same file, read-only where the platform allows.
 pub fn reopen(file: &File) -> io::Result<File> {
     File::open(format!("/proc/self/fd/{}", file.as_raw_fd())).or_else(|_| file.try_clone())
+}
+
+pub fn contents(mut file: &File) -> io::Result<Blob> {
+    let len = file.metadata()?.len();
+    if len >= LARGEST_IN_MEMORY {
+        return file.rewind().and_then(|()| Blob::collect(io::Read::take(file, len)));
+    }
+    let mut bytes = vec![0; len as usize];
+    file.read_exact_at(&mut bytes, 0).map(|()| Blob::Memory(bytes))
 }

@@ -1,3 +1,7 @@
 //! All platform code, and all unsafe code.
 
+pub mod channel;
 pub mod files;
+pub mod process;
+pub mod signals;
+pub mod tree;

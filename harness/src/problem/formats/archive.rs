@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +9,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::files;
+use crate::exec::os::files::make_executable;
 use crate::support::{interrupt, text};
 
 const MAX_BYTES: u64 = 2 << 30;
@@ -51,9 +51,11 @@ pub fn unpack(zip: &Path) -> Result<TempDir> {
 
 fn extract(entry: impl Read, size: u64, is_executable: bool, path: &Path) -> Result<()> {
     fs::create_dir_all(files::folder_of(path))?;
-    let mode = if is_executable { 0o700 } else { 0o600 };
-    let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+    let mut file = File::create_new(path)?;
     let written = io::copy(&mut entry.take(size + 1), &mut file)?;
     ensure!(written == size, "it is corrupt: its length is not the {size} bytes that it states");
+    if is_executable {
+        make_executable(path)?;
+    }
     Ok(())
 }

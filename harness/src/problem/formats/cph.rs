@@ -13,9 +13,9 @@ use crate::support::{text, units};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Problem {
+struct CphFile {
     name: Option<String>,
-    tests: Vec<Test>,
+    tests: Vec<CphTest>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     interactive: Option<bool>,
@@ -23,14 +23,14 @@ struct Problem {
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct CphTest {
     input: String,
     output: String,
 }
 
 pub fn read(source: &Path) -> Result<Option<Package>> {
     let Some(path) = find(source)? else { return Ok(None) };
-    let problem: Problem = serde_json::from_str(&text::read(&path)?)
+    let problem: CphFile = serde_json::from_str(&text::read(&path)?)
         .with_context(|| format!("cannot read {}", path.display()))?;
     if problem.interactive == Some(true) {
         return Err(unsupported(&path, "an interactive problem with no interactor"));

@@ -24,10 +24,10 @@ struct Config {
     memory: Option<String>,
     filename: Option<String>,
     checker_type: Option<String>,
-    checker: Option<Source>,
-    interactor: Option<Source>,
-    validator: Option<Source>,
-    cases: Vec<Case>,
+    checker: Option<ProgramFile>,
+    interactor: Option<ProgramFile>,
+    validator: Option<ProgramFile>,
+    cases: Vec<ListedCase>,
     subtasks: Vec<Subtask>,
     #[serde(flatten)]
     others: HashMap<String, Value>,
@@ -35,7 +35,7 @@ struct Config {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Source {
+enum ProgramFile {
     Name(String),
     WithLanguage { file: String },
 }
@@ -45,11 +45,11 @@ enum Source {
 struct Subtask {
     time: Option<String>,
     memory: Option<String>,
-    cases: Vec<Case>,
+    cases: Vec<ListedCase>,
 }
 
 #[derive(Deserialize)]
-struct Case {
+struct ListedCase {
     input: Option<String>,
     output: Option<String>,
     time: Option<String>,
@@ -109,7 +109,7 @@ impl Config {
         {
             ("interactive", _) | ("default", "default" | "strict") => None,
             ("default", "testlib" | "kattis") => {
-                let name = self.checker.as_ref().map(Source::name).filter(|name| !name.contains('.'));
+                let name = self.checker.as_ref().map(ProgramFile::name).filter(|name| !name.contains('.'));
                 name.map(|name| format!("Hydro's own copy of the checker `{name}`"))
             }
             ("default", checker) => Some(format!("`checker_type: {checker}`")),
@@ -118,7 +118,7 @@ impl Config {
     }
 
     fn package(&self, root: &Path) -> Result<Package> {
-        let helper = |key: &str, source: &Option<Source>, protocol| -> Result<Helper> {
+        let helper = |key: &str, source: &Option<ProgramFile>, protocol| -> Result<Helper> {
             let source = source.as_ref().with_context(|| format!("`{key}` is not given"))?;
             Ok(Helper::new(protocol, files::named(root, source.name())?))
         };
@@ -180,7 +180,7 @@ impl Config {
     }
 }
 
-impl Case {
+impl ListedCase {
     fn test(&self, subtask: &Subtask, root: &Path) -> Result<StoredTest> {
         let file = |name: &Option<String>| match name.as_deref() {
             None | Some("" | NO_FILE) => Ok(PathBuf::from(NO_FILE)),
@@ -199,7 +199,7 @@ impl Case {
     }
 }
 
-impl Source {
+impl ProgramFile {
     fn name(&self) -> &str {
         let (Self::Name(name) | Self::WithLanguage { file: name }) = self;
         name

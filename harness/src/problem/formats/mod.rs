@@ -17,14 +17,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-pub use package::{Checker, Derivation, Helper, Package, Promise, Protocol, StoredTest, Submission};
+use super::{Checker, Expectation, Helper, Protocol, StoredTest, Submission};
+pub use archive::is_zip;
+pub use package::{Derivation, Package};
 
 /// Reads a folder, a zip or one input file.
 pub fn open(path: &Path) -> Result<Package> {
     let metadata = path.metadata().with_context(|| format!("cannot read tests from {}", path.display()))?;
     if metadata.is_dir() {
         open_folder(path)
-    } else if archive::is_zip(path) {
+    } else if is_zip(path) {
         open_zip(path)
     } else {
         pairs::single(path)
@@ -86,12 +88,10 @@ fn open_folder(folder: &Path) -> Result<Package> {
     pairs::read(folder, &found)
 }
 
-/// A package's checker counts on the jury's answer. Given an empty one, it might pass anything.
+/// A package's checker counts on the jury's own answers.
 fn require_answers(package: Package) -> Result<Package> {
-    if let (Some(Checker::Program(_)), None) = (&package.checker, &package.interactor)
-        && let Some(test) = package.tests.iter().find(|test| test.answer.is_none())
-    {
-        bail!("{} has no answer file, which the package's checker needs", test.input.display());
+    if let (Some(Checker::Program(_)), None) = (&package.checker, &package.interactor) {
+        package.tests.iter().try_for_each(StoredTest::require_answer)?;
     }
     Ok(package)
 }

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::compare::Comparison;
-use crate::problem::verdict::Verdict;
+use crate::problem::{Checker, Helper, StoredTest, Submission};
 
 /// Each field is `None` or empty where the layout says nothing.
 #[derive(Debug, Default)]
@@ -36,75 +35,6 @@ pub struct Package {
     pub notes: Vec<String>,
     /// Keeps alive the files that had to be written out of a zip or a JSON file.
     pub unpacked: Option<TempDir>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct StoredTest {
-    /// Its relative path, without an extension.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<u64>,
-    /// Takes the place of a built-in checker.
-    pub comparison: Option<Comparison>,
-    /// For a Kattis output validator or interactor, after its own arguments.
-    pub checker_args: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Checker {
-    BuiltIn(Comparison),
-    Program(Helper),
-}
-
-/// A checker, interactor or input validator.
-#[derive(Clone, Debug)]
-pub struct Helper {
-    pub protocol: Protocol,
-    /// The main source file, or an executable.
-    pub source: PathBuf,
-    pub args: Vec<String>,
-}
-
-impl Helper {
-    pub fn new(protocol: Protocol, source: PathBuf) -> Self {
-        Self { protocol, source, args: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    Testlib,
-    Kattis,
-}
-
-#[derive(Clone, Debug)]
-pub struct Submission {
-    pub name: String,
-    /// Its one source file, or why it cannot be judged.
-    pub source: Result<PathBuf, String>,
-    pub promise: Promise,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Promise {
-    /// Every test's verdict is one of these.
-    pub permitted: Vec<Verdict>,
-    /// Some test's verdict is one of these. Never empty.
-    pub required: Vec<Verdict>,
-}
-
-impl Promise {
-    /// Every verdict of a run but AC.
-    pub(super) const FAILURES: [Verdict; 5] =
-        [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
-
-    /// Some test gets one of these verdicts, and every other test does too, or passes.
-    pub fn of(required: &[Verdict]) -> Self {
-        let others = required.iter().copied().filter(|&verdict| verdict != Verdict::Ac);
-        Self { permitted: [Verdict::Ac].into_iter().chain(others).collect(), required: required.into() }
-    }
 }
 
 /// Kattis's rule: a multiple of the slowest accepted run, rounded up to a whole number of steps.

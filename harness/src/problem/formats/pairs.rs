@@ -1,20 +1,19 @@
 //! Plain folders, where only names tie an input to its answer.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::{Package, StoredTest, files};
+use crate::exec::os::files::is_machine_code;
 
 const PLAIN: &str = "plain tests";
 const TEST_FOLDERS: [(&str, &str); 3] =
     [("test", "oj's test folder"), ("tests", "tests folder"), ("samples", "samples folder")];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Side {
     Input,
     Answer,
 }
@@ -34,13 +33,13 @@ pub fn read(folder: &Path, found: &[PathBuf]) -> Result<Package> {
 pub fn single(input: &Path) -> Result<Package> {
     let (folder, file) = (files::folder_of(input), PathBuf::from(files::name_of(input)));
     let name = match classify(&file) {
-        Some((Role::Input, name)) => name,
-        Some((Role::Answer, _)) => bail!("{} is named as an answer; give its input", input.display()),
+        Some((Side::Input, name)) => name,
+        Some((Side::Answer, _)) => bail!("{} is named as an answer; give its input", input.display()),
         None => file.with_extension("").to_string_lossy().into_owned(),
     };
     let mut answers = files_in(folder)?;
     answers
-        .retain(|file| classify(file).is_some_and(|(role, n)| role == Role::Answer && key(&n) == key(&name)));
+        .retain(|file| classify(file).is_some_and(|(side, n)| side == Side::Answer && key(&n) == key(&name)));
     let test = StoredTest {
         name,
         input: input.into(),
@@ -79,7 +78,7 @@ fn directly_beside(source: &Path) -> Result<Option<Package>> {
     let home = files::folder_of(source);
     let (mut data, others): (Vec<_>, Vec<_>) =
         files_in(home)?.into_iter().partition(|f| classify(f).is_some());
-    if !data.iter().filter_map(|file| classify(file)).any(|(role, _)| role == Role::Input) {
+    if !data.iter().filter_map(|file| classify(file)).any(|(side, _)| side == Side::Input) {
         return Ok(None);
     }
     // A contest's problems often share a folder: a.cpp with a1.in, b.cpp with b1.in.
@@ -119,11 +118,11 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn pair(folder: &Path, found: &[PathBuf]) -> Result<Vec<StoredTest>> {
     let mut groups: BTreeMap<String, (Vec<_>, Vec<_>)> = BTreeMap::new();
     for file in found {
-        let Some((role, name)) = classify(file) else { continue };
+        let Some((side, name)) = classify(file) else { continue };
         let (inputs, answers) = groups.entry(key(&name)).or_default();
-        match role {
-            Role::Input => inputs.push((name, folder.join(file))),
-            Role::Answer => answers.push(file.clone()),
+        match side {
+            Side::Input => inputs.push((name, folder.join(file))),
+            Side::Answer => answers.push(file.clone()),
         }
     }
     let mut tests = Vec::new();
@@ -148,8 +147,9 @@ pub fn pair(folder: &Path, found: &[PathBuf]) -> Result<Vec<StoredTest>> {
     Ok(tests)
 }
 
+/// Compilers write `a.out`, which is no answer.
 fn sole_answer(folder: &Path, answers: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let mut answers = answers.iter().map(|file| folder.join(file)).filter(|path| !is_program(path));
+    let mut answers = answers.iter().map(|file| folder.join(file)).filter(|path| !is_machine_code(path));
     match (answers.next(), answers.next()) {
         (Some(first), Some(second)) => {
             bail!("{} and {} are two answers to one input; remove one", first.display(), second.display())
@@ -162,7 +162,8 @@ fn sole_answer(folder: &Path, answers: &[PathBuf]) -> Result<Option<PathBuf>> {
 fn refuse_orphans(folder: &Path, answers: &[PathBuf]) -> Result<()> {
     for file in answers {
         let name = file.to_string_lossy().to_lowercase();
-        if (name.contains(char::is_numeric) || name.ends_with(".ans")) && !is_program(&folder.join(file)) {
+        if (name.contains(char::is_numeric) || name.ends_with(".ans")) && !is_machine_code(&folder.join(file))
+        {
             bail!(
                 "{} is an answer with no input; restore the input, or remove it",
                 folder.join(file).display()
@@ -172,42 +173,33 @@ fn refuse_orphans(folder: &Path, answers: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Compilers write `a.out`.
-fn is_program(path: &Path) -> bool {
-    const ELF_AND_MACH_O: [&[u8; 4]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
-    let mut magic = [0; 4];
-    path.extension().is_some_and(|extension| extension == "out")
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && ELF_AND_MACH_O.contains(&&magic)
-}
-
-fn role(word: &str) -> Option<Role> {
+fn side(word: &str) -> Option<Side> {
     match word.to_ascii_lowercase().as_str() {
-        "in" | "input" => Some(Role::Input),
-        "ans" | "answer" | "out" | "output" => Some(Role::Answer),
+        "in" | "input" => Some(Side::Input),
+        "ans" | "answer" | "out" | "output" => Some(Side::Answer),
         _ => None,
     }
 }
 
-/// A file's role, and its path without the extension.
-fn classify(file: &Path) -> Option<(Role, String)> {
+/// A file's side, and its path without the extension.
+fn classify(file: &Path) -> Option<(Side, String)> {
     let path = file.to_string_lossy();
     let (stem, extension) =
         path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((&path, ""));
-    if let Some(role) = role(extension) {
-        return Some((role, stem.into()));
+    if let Some(side) = side(extension) {
+        return Some((side, stem.into()));
     }
     let is_text = extension.eq_ignore_ascii_case("txt");
     // `1.in.txt`, and `sum.in.1`.
-    if let Some((stem, role)) = stem.rsplit_once('.').and_then(|(stem, word)| Some((stem, role(word)?))) {
+    if let Some((stem, side)) = stem.rsplit_once('.').and_then(|(stem, word)| Some((stem, side(word)?))) {
         let is_numbered = extension.starts_with(char::is_numeric);
         return (is_text || is_numbered)
-            .then(|| (role, if is_text { stem.into() } else { format!("{stem}.{extension}") }));
+            .then(|| (side, if is_text { stem.into() } else { format!("{stem}.{extension}") }));
     }
     // `input1.txt`, and `in/a.txt`. A bare `output.txt` is most likely the solution's own.
     let mut parts = stem.rsplit('/');
-    let by_name = role(split_word(parts.next()?).0).filter(|_| is_text && stem.contains(char::is_numeric));
-    let by_folder = parts.next().and_then(role).filter(|_| is_text || extension.is_empty());
+    let by_name = side(split_word(parts.next()?).0).filter(|_| is_text && stem.contains(char::is_numeric));
+    let by_folder = parts.next().and_then(side).filter(|_| is_text || extension.is_empty());
     Some((by_name.or(by_folder)?, stem.into()))
 }
 
@@ -219,7 +211,7 @@ fn split_word(text: &str) -> (&str, &str) {
 /// What the names of an input and its answer have in common: `out/Output1` has the key of `in/input1`.
 fn key(name: &str) -> String {
     let parts = name.split('/').map(|part| match split_word(part) {
-        (word, rest) if role(word).is_some() => format!("\0{rest}"),
+        (word, rest) if side(word).is_some() => format!("\0{rest}"),
         _ => part.into(),
     });
     parts.collect::<Vec<_>>().join("/").to_lowercase()

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::{Checker, Helper, Package, Promise, Protocol, StoredTest, Submission, files, unsupported};
-use crate::problem::verdict::Verdict::{Ac, Mle, Re, Tle, Wa};
+use super::{Checker, Expectation, Helper, Package, Protocol, StoredTest, Submission, files, unsupported};
+use crate::problem::Verdict::{Ac, Mle, Re, Tle, Wa};
 use crate::support::{text, units};
 
 pub const SETTINGS: &str = "problem.xml";
@@ -172,7 +172,7 @@ fn submission(root: &Path, solution: Node, name: &str, tag: &str) -> Submission 
         "runtime-error" => Some(&[Re]),
         "time-limit-exceeded-or-accepted" => Some(&[Ac, Tle]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Some(&[Tle, Mle]),
-        "rejected" | "failed" => Some(&Promise::FAILURES),
+        "rejected" | "failed" => Some(&Expectation::FAILURES),
         _ => None,
     };
     let source = if verdicts.is_none() {
@@ -182,5 +182,9 @@ fn submission(root: &Path, solution: Node, name: &str, tag: &str) -> Submission 
     } else {
         source(root, solution).map_err(|error| error.to_string())
     };
-    Submission { name: name.into(), source, promise: Promise::of(verdicts.unwrap_or(&Promise::FAILURES)) }
+    Submission {
+        name: name.into(),
+        source,
+        expectation: Expectation::of(verdicts.unwrap_or(&Expectation::FAILURES)),
+    }
 }

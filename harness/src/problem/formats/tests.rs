@@ -7,7 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
-use crate::problem::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::problem::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::support::fixture::tree;
 
 /// The given files, and empty ones with the given names.
@@ -235,8 +235,8 @@ fn polygon_gives_tests_limits_and_tags() {
         (None, Some(("input.txt".into(), String::new())))
     );
     let [main, slow, lucky] = &package.submissions[..] else { panic!("{:?}", package.submissions) };
-    assert_eq!(main.promise, Promise { permitted: vec![Ac], required: vec![Ac] });
-    assert_eq!(slow.promise, Promise { permitted: vec![Ac, Tle], required: vec![Tle] });
+    assert_eq!(main.expectation, Expectation { permitted: vec![Ac], required: vec![Ac] });
+    assert_eq!(slow.expectation, Expectation { permitted: vec![Ac, Tle], required: vec![Tle] });
     assert_eq!(lucky.source, Err("the tag `lucky` is not supported".into()));
 }
 
@@ -313,17 +313,17 @@ fn kattis_promises_follow_the_version_and_the_rules() {
         submissions/run_time_error/a.py submissions/time_limit_exceeded/a.py";
     let legacy = opened(names, &[("problem.yaml", "")]);
     assert!(legacy.submissions[0].source.as_ref().unwrap_err().contains("several source files (a.cc, b.cc)"));
-    assert_eq!(legacy.submissions[1].promise.required, [Mle, Ole, Re]);
-    assert_eq!(legacy.submissions[2].promise.permitted, [Ac, Wa, Tle, Ole]);
+    assert_eq!(legacy.submissions[1].expectation.required, [Mle, Ole, Re]);
+    assert_eq!(legacy.submissions[2].expectation.permitted, [Ac, Wa, Tle, Ole]);
     assert!(legacy.notes[0].contains("other/a.py is not run"));
 
     let with_rules =
         |rules| opened(names, &[("problem.yaml", MODERN), ("submissions/submissions.yaml", rules)]);
     let modern =
         with_rules("run_time_error: {permitted: [RTE]}\nother/*.{py,cc}: {required: [TLE], authors: A}");
-    assert_eq!(modern.submissions[1].promise.required, [Tle]);
-    assert_eq!(modern.submissions[2].promise.permitted, [Mle, Ole, Re]);
-    assert_eq!(modern.submissions[3].promise.permitted, [Ac, Tle]);
+    assert_eq!(modern.submissions[1].expectation.required, [Tle]);
+    assert_eq!(modern.submissions[2].expectation.permitted, [Mle, Ole, Re]);
+    assert_eq!(modern.submissions[3].expectation.permitted, [Ac, Tle]);
     for (rules, cause) in [
         ("time_limit_exceeded/*: {message: slow}", "`message`"),
         ("time_limit_exceeded/*: {secret: {permitted: [TLE]}}", "`secret`"),

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::Settings;
-use crate::problem::formats::Checker;
+use crate::problem::Checker;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::{paths, text};
 

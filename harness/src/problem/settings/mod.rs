@@ -12,7 +12,7 @@ use serde::Deserialize;
 pub use input::InputSetting;
 pub use values::{FileIo, Generator, Reference, Size, Time, Wrong};
 
-use crate::problem::formats::{Checker, Helper};
+use crate::problem::{Checker, Helper};
 use crate::support::shapes::{list, parsed};
 use crate::toolchain::LanguageSettings;
 

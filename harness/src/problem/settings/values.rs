@@ -10,8 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::problem::formats::{Checker, Helper, Protocol};
-use crate::problem::verdict::Verdict;
+use crate::problem::Verdict;
 use crate::support::shapes::{OneOrMany, Parsed, list};
 use crate::support::units;
 
@@ -32,30 +31,6 @@ impl FromStr for Size {
     type Err = String;
     fn from_str(text: &str) -> Result<Size, String> {
         units::parse_size(text).map(Size)
-    }
-}
-
-impl FromStr for Helper {
-    type Err = String;
-    fn from_str(text: &str) -> Result<Helper, String> {
-        let (protocol, file) = match text.split_once(':') {
-            Some(("testlib", file)) if !file.is_empty() => (Protocol::Testlib, file),
-            Some(("kattis", file)) if !file.is_empty() => (Protocol::Kattis, file),
-            _ => return Err("say which protocol the program speaks: `testlib:FILE` or `kattis:FILE`".into()),
-        };
-        Ok(Helper::new(protocol, file.into()))
-    }
-}
-
-impl FromStr for Checker {
-    type Err = String;
-    fn from_str(text: &str) -> Result<Checker, String> {
-        let names_a_file = text.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
-        if names_a_file || text.starts_with("testlib:") || text.starts_with("kattis:") {
-            text.parse().map(Checker::Program)
-        } else {
-            text.parse().map(Checker::BuiltIn)
-        }
     }
 }
 
@@ -148,7 +123,7 @@ impl<'de> Deserialize<'de> for Reference {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
-        struct Table {
+        struct ReferenceTable {
             file: PathBuf,
             #[serde(default)]
             set: BTreeMap<String, Parsed<String>>,
@@ -163,7 +138,8 @@ impl<'de> Deserialize<'de> for Reference {
                 file.parse().map_err(E::custom)
             }
             fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Reference, A::Error> {
-                let Table { file, set } = Table::deserialize(MapAccessDeserializer::new(table))?;
+                let ReferenceTable { file, set } =
+                    ReferenceTable::deserialize(MapAccessDeserializer::new(table))?;
                 Ok(Reference {
                     file,
                     set: set.iter().map(|(name, Parsed(range))| format!("{name}={range}")).collect(),
@@ -205,6 +181,6 @@ impl FromStr for Wrong {
     type Err = String;
     fn from_str(text: &str) -> Result<Wrong, String> {
         let (file, verdicts) = text.rsplit_once('=').ok_or("write FILE=VERDICT, such as slow.cpp=TLE")?;
-        Wrong::new(file, verdicts.split(',').map(str::parse).collect::<Result<_, _>>()?)
+        Wrong::new(file, verdicts.split(',').map(|own| own.trim().parse()).collect::<Result<_, _>>()?)
     }
 }

@@ -18,7 +18,7 @@ pub type LinkFlags = [&'static [&'static str]; 2];
 /// Falls back from the fastest to fork to the most certain to link.
 pub fn compile(build: &Build, dir: &mut BuildDir, flags: &[OsString], ways: LinkFlags) -> Result<Compiled> {
     let sanitized = flags.iter().any(|flag| flag.to_string_lossy().contains("sanitize"));
-    let skipped = usize::from(sanitized || !exec::threads_link_statically());
+    let skipped = usize::from(sanitized || !exec::os::process::threads_link_statically());
     dir.write(&dir.aside("fork_server.o"), FORK_SERVER)?;
     for way in ways.iter().skip(skipped).filter(|_| !FORK_SERVER.is_empty()) {
         let flags: Vec<_> = flags.iter().cloned().chain(way.iter().map(OsString::from)).collect();
@@ -39,6 +39,7 @@ pub fn blames_source(build: &Build, log: &str) -> bool {
 }
 
 pub fn program(build: &Build, folder: &Path) -> Result<Program> {
-    let program = build.program(&build.blanks(folder))?;
-    Ok(Program { server: folder.join(SERVES).exists().then(|| program.launch.clone()), ..program })
+    let mut program = build.program(&build.blanks(folder))?;
+    program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
+    Ok(program)
 }

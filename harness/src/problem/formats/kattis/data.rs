@@ -15,13 +15,13 @@ const IDLE_KEYS: &str = "on_reject grader_flags accept_score reject_score range 
     require_pass input_visualizer_args output_visualizer_args static_validator_args full_feedback hint description";
 const MAX_DEPTH: usize = 32;
 
-pub struct Case {
+pub struct DataCase {
     pub test: StoredTest,
     pub output_args: Vec<String>,
     input_args: Value,
 }
 
-impl Case {
+impl DataCase {
     /// The arguments are the same for every input validator, or given by its name.
     pub fn input_args(&self, validator: &Path) -> Vec<String> {
         let Some(by_name) = self.input_args.as_mapping() else { return words(&self.input_args) };
@@ -78,7 +78,7 @@ impl Group {
 }
 
 /// The samples and then the secret tests, in lexicographic order.
-pub fn cases(root: &Path) -> Result<Vec<Case>> {
+pub fn cases(root: &Path) -> Result<Vec<DataCase>> {
     let data = root.join("data");
     let group = Group::default().within(&data)?;
     let mut cases = Vec::new();
@@ -88,7 +88,7 @@ pub fn cases(root: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn collect(folder: &Path, group_name: &str, parent: &Group, cases: &mut Vec<Case>) -> Result<()> {
+fn collect(folder: &Path, group_name: &str, parent: &Group, cases: &mut Vec<DataCase>) -> Result<()> {
     ensure!(group_name.split('/').count() < MAX_DEPTH, "{} is nested without end", folder.display());
     let group = parent.within(folder)?;
     let mut children = files::children(folder)?;
@@ -106,7 +106,7 @@ fn collect(folder: &Path, group_name: &str, parent: &Group, cases: &mut Vec<Case
                 let own = group.refined(&path.with_extension("yaml"))?;
                 let name = format!("{group_name}/{}", files::name_of(&path.with_extension("")));
                 let answer = Some(path.with_extension("ans")).filter(|answer| answer.is_file());
-                cases.push(Case {
+                cases.push(DataCase {
                     test: StoredTest { name, input: path, answer, ..StoredTest::default() },
                     output_args: own.output_validator_args.as_ref().map(words).unwrap_or_default(),
                     input_args: own.input_validator_args.unwrap_or_default(),

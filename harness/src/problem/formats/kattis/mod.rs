@@ -11,13 +11,13 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use super::{Checker, Helper, Package, Protocol, files, unsupported};
 use crate::compare::Comparison;
-use data::Case;
-use settings::Settings;
+use data::DataCase;
+use settings::ProblemYaml;
 
 pub const SETTINGS: &str = "problem.yaml";
 
 pub fn read(root: &Path) -> Result<Package> {
-    let settings = Settings::read(&root.join(SETTINGS))?;
+    let settings = ProblemYaml::read(&root.join(SETTINGS))?;
     refuse_extras(root, &settings)?;
     let validator = output_validator(root, &settings)?;
     let cases = data::cases(root)?;
@@ -31,7 +31,7 @@ pub fn read(root: &Path) -> Result<Package> {
     submissions::add(root, &settings, validator.is_some(), &mut package)?;
 
     let flags = settings.validator_flags();
-    for Case { mut test, output_args, .. } in cases {
+    for DataCase { mut test, output_args, .. } in cases {
         if validator.is_some() {
             test.checker_args = output_args;
         } else if !output_args.is_empty() {
@@ -73,7 +73,7 @@ fn hoist_shared_flags(package: &mut Package) {
     }
 }
 
-fn refuse_extras(root: &Path, settings: &Settings) -> Result<()> {
+fn refuse_extras(root: &Path, settings: &ProblemYaml) -> Result<()> {
     for (folder, feature) in
         [("include", "adding files to each submission"), ("static_validator", "static validation")]
     {
@@ -100,7 +100,7 @@ fn refuse_extras(root: &Path, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn output_validator(root: &Path, settings: &Settings) -> Result<Option<Helper>> {
+fn output_validator(root: &Path, settings: &ProblemYaml) -> Result<Option<Helper>> {
     let mut programs = files::children(&root.join("output_validators"))?;
     let folder = root.join("output_validator");
     match &files::children(&folder)?[..] {
@@ -133,7 +133,7 @@ fn output_validator(root: &Path, settings: &Settings) -> Result<Option<Helper>> 
 }
 
 /// No verdict rests on an input validator, so one that cannot be run earns only a note.
-fn add_input_validators(root: &Path, cases: &[Case], package: &mut Package) -> Result<()> {
+fn add_input_validators(root: &Path, cases: &[DataCase], package: &mut Package) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
         for program in files::children(&root.join(folder))? {
             let mut args: Vec<_> = cases.iter().map(|case| case.input_args(&program)).collect();

@@ -22,13 +22,13 @@ const IDLE_LIMITS: &str = "time_safety_margin code compilation_time compilation_
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub struct ProblemYaml {
     problem_format_version: Option<String>,
     r#type: Value,
     name: Value,
     validation: Value,
     validator_flags: Value,
-    limits: Option<Limits>,
+    limits: Option<StatedLimits>,
     pub constants: BTreeMap<String, Value>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
@@ -36,7 +36,7 @@ pub struct Settings {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-struct Limits {
+struct StatedLimits {
     time_limit: Option<String>,
     time_resolution: Option<String>,
     time_multiplier: Option<f64>,
@@ -71,7 +71,7 @@ pub fn refuse_unknown(path: &Path, others: &BTreeMap<String, Value>, known: &str
     }
 }
 
-impl Settings {
+impl ProblemYaml {
     pub fn read(path: &Path) -> Result<Self> {
         let settings: Self = files::yaml(path)?;
         if let Some(version) = settings.problem_format_version.as_deref().filter(|v| !VERSIONS.contains(v)) {

@@ -9,28 +9,28 @@ use serde::Deserialize;
 use serde_norway::Value;
 
 use super::program;
-use super::settings::Settings;
-use crate::problem::formats::{Package, Promise, Submission, files};
-use crate::problem::verdict::Verdict;
+use super::settings::ProblemYaml;
+use crate::problem::Verdict;
+use crate::problem::formats::{Expectation, Package, Submission, files};
 
 /// Kattis has only four verdicts.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "UPPERCASE")]
-enum Outcome {
+enum KattisVerdict {
     Ac,
     Wa,
     Tle,
     Rte,
 }
-use Outcome::{Ac, Rte, Tle, Wa};
+use KattisVerdict::{Ac, Rte, Tle, Wa};
 
-const ANY: &[Outcome] = &[Ac, Wa, Tle, Rte];
+const ANY: &[KattisVerdict] = &[Ac, Wa, Tle, Rte];
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-struct Rule {
-    permitted: Option<Vec<Outcome>>,
-    required: Option<Vec<Outcome>>,
+struct SubmissionRule {
+    permitted: Option<Vec<KattisVerdict>>,
+    required: Option<Vec<KattisVerdict>>,
     language: Option<String>,
     entrypoint: Option<String>,
     #[serde(flatten)]
@@ -38,7 +38,7 @@ struct Rule {
 }
 
 /// `may_score` says that the output validator could give an accepted test less than full marks.
-pub fn add(root: &Path, settings: &Settings, may_score: bool, package: &mut Package) -> Result<()> {
+pub fn add(root: &Path, settings: &ProblemYaml, may_score: bool, package: &mut Package) -> Result<()> {
     let home = root.join("submissions");
     let rules = read_rules(&home.join("submissions.yaml"))?;
     for folder in files::children(&home)? {
@@ -51,16 +51,16 @@ pub fn add(root: &Path, settings: &Settings, may_score: bool, package: &mut Pack
             };
             let extra = rules.iter().filter(|(glob, _)| matches(glob)).map(|(_, rule)| rule);
             let applying: Vec<_> = [&base].into_iter().chain(extra).collect();
-            let (promise, refusal) = combine(&applying);
+            let (expectation, refusal) = combine(&applying);
             let needs_score = kind == "partially_accepted" && may_score;
             let refusal = refusal.or(needs_score.then(|| "checking a partial score is not supported".into()));
-            if refusal.is_none() && promise.required == verdicts(ANY) {
+            if refusal.is_none() && expectation.required == verdicts(ANY) {
                 package.notes.push(format!("submissions/{name} is not run: nothing promises its verdict"));
                 continue;
             }
             let entrypoint = applying.iter().find_map(|rule| rule.entrypoint.as_deref());
             let source = refusal.map_or_else(|| source(&program, entrypoint), Err);
-            package.submissions.push(Submission { name, source, promise });
+            package.submissions.push(Submission { name, source, expectation });
         }
     }
     Ok(())
@@ -72,9 +72,9 @@ fn source(program: &Path, entrypoint: Option<&str>) -> Result<PathBuf, String> {
     program::source(named.map_err(|error| error.to_string())?.flatten().as_deref().unwrap_or(program))
 }
 
-fn read_rules(path: &Path) -> Result<Vec<(GlobMatcher, Rule)>> {
-    let rules: BTreeMap<String, Option<Rule>> = files::yaml(path)?;
-    let compile = |(pattern, rule): (String, Option<Rule>)| {
+fn read_rules(path: &Path) -> Result<Vec<(GlobMatcher, SubmissionRule)>> {
+    let rules: BTreeMap<String, Option<SubmissionRule>> = files::yaml(path)?;
+    let compile = |(pattern, rule): (String, Option<SubmissionRule>)| {
         let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
         Ok((glob.with_context(|| path.display().to_string())?.compile_matcher(), rule.unwrap_or_default()))
     };
@@ -82,7 +82,7 @@ fn read_rules(path: &Path) -> Result<Vec<(GlobMatcher, Rule)>> {
 }
 
 /// A rule under a folder's own name replaces that folder's defaults; other rules add to them.
-fn folder_rule(folder: &str, is_legacy: bool, rules: &[(GlobMatcher, Rule)]) -> Rule {
+fn folder_rule(folder: &str, is_legacy: bool, rules: &[(GlobMatcher, SubmissionRule)]) -> SubmissionRule {
     let (permitted, required): (&[_], &[_]) = match folder {
         "accepted" => (&[Ac], ANY),
         "wrong_answer" => (&[Ac, Wa], &[Wa]),
@@ -102,8 +102,8 @@ fn folder_rule(folder: &str, is_legacy: bool, rules: &[(GlobMatcher, Rule)]) -> 
 }
 
 /// What the rules promise together, and the part of them that cannot be checked, if any.
-fn combine(rules: &[&Rule]) -> (Promise, Option<String>) {
-    let allowed = |among: &[Outcome], by: &Option<Vec<Outcome>>| -> Vec<_> {
+fn combine(rules: &[&SubmissionRule]) -> (Expectation, Option<String>) {
+    let allowed = |among: &[KattisVerdict], by: &Option<Vec<KattisVerdict>>| -> Vec<_> {
         among.iter().copied().filter(|outcome| by.as_ref().is_none_or(|by| by.contains(outcome))).collect()
     };
     let permitted = rules.iter().fold(ANY.to_vec(), |so_far, rule| allowed(&so_far, &rule.permitted));
@@ -126,12 +126,12 @@ fn combine(rules: &[&Rule]) -> (Promise, Option<String>) {
             .then(|| "Python 2 is not supported".into())
     };
     let required = verdicts(if strictest.is_empty() { ANY } else { strictest });
-    (Promise { permitted: verdicts(&permitted), required }, refusal)
+    (Expectation { permitted: verdicts(&permitted), required }, refusal)
 }
 
 /// Running out of memory is a crash there. Too much output is a crash or a wrong answer, by the judge.
-fn verdicts(outcomes: &[Outcome]) -> Vec<Verdict> {
-    let stands_for = |outcome: &Outcome| -> &[Verdict] {
+fn verdicts(outcomes: &[KattisVerdict]) -> Vec<Verdict> {
+    let stands_for = |outcome: &KattisVerdict| -> &[Verdict] {
         match outcome {
             Ac => &[Verdict::Ac],
             Wa => &[Verdict::Wa, Verdict::Ole],

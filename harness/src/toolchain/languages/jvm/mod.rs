@@ -31,11 +31,15 @@ pub const RUNTIME: Runtime = Runtime {
 
 /// Adds the class archive and assertions, unless the user's own command starts something else.
 fn tuned(mut program: Program, build: &Build) -> Program {
-    let java = PathBuf::from(&program.launch.argv[0]);
+    let java = PathBuf::from(&program.executable.launch.argv[0]);
     if java.ends_with("java") {
         let classes = build.shortcuts.take(ClassArchive { java });
         let assertions = build.recipe.debug.then(|| "-ea".into());
-        program.launch.argv.splice(1..1, classes.iter().flat_map(ClassArchive::options).chain(assertions));
+        program
+            .executable
+            .launch
+            .argv
+            .splice(1..1, classes.iter().flat_map(ClassArchive::options).chain(assertions));
         program.entries.extend(classes);
     }
     program

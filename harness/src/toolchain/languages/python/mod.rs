@@ -58,8 +58,10 @@ impl Driver for Python {
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
         let flags = build.flags().into_iter().chain(["-c".into(), FORK_SERVER.into()]);
-        let server = build.program(&build.blanks(folder).list("{flags}", flags))?.launch;
-        let serves = build.tool.is_interpreter && cfg!(target_os = "linux");
-        Ok(Program { server: serves.then_some(server), ..build.program(&build.blanks(folder))? })
+        let server = build.program(&build.blanks(folder).list("{flags}", flags))?.executable.launch;
+        let mut program = build.program(&build.blanks(folder))?;
+        program.executable.fork_server =
+            (build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(server);
+        Ok(program)
     }
 }

@@ -1,34 +1,26 @@
 //! Learns which inputs a slow reference can do, so that little time goes on those that it cannot.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::campaign::candidate::Candidate;
 use crate::description::Bulk;
 
 /// Nothing is known of a reference before its first answer, not even how long it takes to start.
-const FIRST_PATIENCE: Duration = Duration::from_secs(3);
-const BASE_PATIENCE: Duration = Duration::from_millis(100);
+const FIRST_WAIT: Duration = Duration::from_secs(3);
+const BASE_WAIT: Duration = Duration::from_millis(100);
 
 /// Enough for a linear solution in a slow language.
 const PER_VALUE: Duration = Duration::from_micros(5);
 
-/// How big an input is, for a reference.
-#[derive(Clone, Copy, Debug)]
-pub struct Load {
-    pub bulk: Bulk,
-    /// In all its subcases together.
-    pub values: u64,
-    pub is_full_size: bool,
-}
-
+#[derive(Default)]
 pub struct Reach {
     /// The largest inputs that it answered, and the smallest that it was too slow for.
     answered: Vec<Bulk>,
     too_slow: Vec<Bulk>,
     /// From this many values on, its answers are not believed.
-    cap: u64,
+    cap: Option<u64>,
     quickest: Option<Duration>,
     wasted: Duration,
-    since: Instant,
 }
 
 fn covers(big: &Bulk, small: &Bulk) -> bool {
@@ -36,28 +28,16 @@ fn covers(big: &Bulk, small: &Bulk) -> bool {
 }
 
 impl Reach {
-    pub fn new() -> Reach {
-        Reach {
-            answered: Vec::new(),
-            too_slow: Vec::new(),
-            cap: u64::MAX,
-            quickest: None,
-            wasted: Duration::ZERO,
-            since: Instant::now(),
-        }
-    }
-
     pub fn cap_at(&mut self, values: u64) {
-        self.cap = self.cap.min(values);
+        self.cap = self.cap.into_iter().chain([values]).min();
     }
 
     pub fn is_trusted_with(&self, bulk: &Bulk) -> bool {
-        bulk.values < self.cap
+        self.cap.is_none_or(|cap| bulk.values < cap)
     }
 
-    pub fn is_worth_trying(&self, bulk: &Bulk) -> bool {
-        let elapsed = self.since.elapsed();
-        let may_explore = self.wasted < BASE_PATIENCE * 3 + elapsed / 5;
+    pub fn is_worth_trying(&self, bulk: &Bulk, elapsed: Duration) -> bool {
+        let may_explore = self.wasted < BASE_WAIT * 3 + elapsed / 5;
         match (self.was_too_slow_for_less(bulk), self.has_answered_more(bulk)) {
             (false, true) => true,
             (false, false) | (true, true) => may_explore,
@@ -69,13 +49,13 @@ impl Reach {
         }
     }
 
-    pub fn patience(&self, load: &Load) -> Duration {
+    pub fn usual_wait(&self, input: &Candidate, elapsed: Duration) -> Duration {
         match self.quickest {
-            Some(quickest) if !(load.is_full_size && self.too_slow.is_empty()) => {
-                let reading = PER_VALUE * load.values.min(400_000) as u32;
-                BASE_PATIENCE + quickest * 3 + reading + (self.since.elapsed() / 50).min(FIRST_PATIENCE)
+            Some(quickest) if !(input.is_full_size && self.too_slow.is_empty()) => {
+                let reading = PER_VALUE * input.values.min(400_000) as u32;
+                BASE_WAIT + quickest * 3 + reading + (elapsed / 50).min(FIRST_WAIT)
             }
-            _ => FIRST_PATIENCE,
+            _ => FIRST_WAIT,
         }
     }
 
@@ -85,11 +65,6 @@ impl Reach {
 
     fn has_answered_more(&self, bulk: &Bulk) -> bool {
         self.answered.iter().any(|answered| covers(answered, bulk))
-    }
-
-    /// Most answers teach nothing, and need not take the write lock.
-    pub fn would_learn_from(&self, bulk: &Bulk, cpu: Duration) -> bool {
-        !self.has_answered_more(bulk) || self.quickest.is_none_or(|quickest| cpu < quickest / 2)
     }
 
     pub fn note_answer(&mut self, bulk: Bulk, cpu: Duration) {
@@ -117,13 +92,13 @@ mod tests {
     #[test]
     fn length_and_magnitude_are_learnt_apart() {
         let bulk = |values, bits| Bulk { values, bits };
-        let mut reach = Reach::new();
+        let mut reach = Reach::default();
         reach.note_answer(bulk(8, 3), Duration::from_millis(1));
-        reach.note_too_slow(bulk(3, 12), BASE_PATIENCE);
-        reach.note_too_slow(bulk(30, 2), BASE_PATIENCE);
-        assert!(reach.is_worth_trying(&bulk(8, 2)));
-        assert!(reach.is_worth_trying(&bulk(12, 4)));
-        assert!(!reach.is_worth_trying(&bulk(13, 12)));
-        assert!(!reach.is_worth_trying(&bulk(31, 2)));
+        reach.note_too_slow(bulk(3, 12), BASE_WAIT);
+        reach.note_too_slow(bulk(30, 2), BASE_WAIT);
+        assert!(reach.is_worth_trying(&bulk(8, 2), Duration::ZERO));
+        assert!(reach.is_worth_trying(&bulk(12, 4), Duration::ZERO));
+        assert!(!reach.is_worth_trying(&bulk(13, 12), Duration::ZERO));
+        assert!(!reach.is_worth_trying(&bulk(31, 2), Duration::ZERO));
     }
 }

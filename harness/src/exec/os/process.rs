@@ -1,15 +1,60 @@
-//! The system calls that need `unsafe`.
+//! Starts, reaps and kills processes.
 
 #![allow(unsafe_code)]
 
+use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use serde::{Deserialize, Serialize};
 
-use super::{Limits, Usage};
+use crate::exec::limits::{Limits, Usage};
+
+/// Holds the number of a fork server's socket. Also spelled in `fork_server.c` and `fork_server.py`.
+const SERVER_SOCKET_VARIABLE: &str = "JUDGE_FORK_SERVER";
+
+/// A program, its arguments, and what to add to its environment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Launch {
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+}
+
+/// Starts this binary again, out of reach of the terminal's signals.
+pub fn start_self(arguments: &[&OsStr], stdin: impl Into<OwnedFd>) -> io::Result<Child> {
+    // The link stays good even if the binary is replaced while we run.
+    let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(binary);
+    command.arg0("judge").args(arguments).process_group(0);
+    command.stdin(stdin.into()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+}
+
+/// `descriptors` are its stdin, stdout and stderr, and then a socket if it is a server. Gives its id.
+pub fn start(launch: &Launch, limits: Limits, folder: &Path, descriptors: Vec<OwnedFd>) -> io::Result<i32> {
+    let mut descriptors = descriptors.into_iter();
+    let mut next = || descriptors.next().ok_or(io::ErrorKind::InvalidInput);
+    let (program, arguments) = launch.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(next()?).stdout(next()?).stderr(next()?);
+    command.current_dir(folder).env("TMPDIR", folder).env("PWD", folder).envs(launch.env.iter().cloned());
+    let server_socket = next().ok();
+    if let Some(socket) = &server_socket {
+        fcntl_setfd(socket, FdFlags::empty())?;
+        command.env(SERVER_SOCKET_VARIABLE, socket.as_raw_fd().to_string());
+    }
+    confine(&mut command, limits, server_socket.is_some());
+    Ok(command.spawn()?.id() as i32)
+}
+
+pub fn error_number(error: &io::Error) -> i32 {
+    error.raw_os_error().unwrap_or(libc::EINVAL)
+}
 
 pub struct Reaped {
     pub pid: i32,
@@ -51,7 +96,7 @@ fn measured(usage: &libc::rusage) -> Usage {
 /// Makes `command` start in a session of its own, under the limits that the kernel enforces.
 ///
 /// A hook also makes `spawn` use `fork`. With `vfork`, the child would inherit our peak memory.
-pub fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
+fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
     let hook = move || {
         rustix::process::setsid()?;
         set_soft_limit(Resource::Core, 0);

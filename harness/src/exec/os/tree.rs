@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::Usage;
+use crate::exec::limits::Usage;
 
 #[derive(Default)]
 pub struct Sample {

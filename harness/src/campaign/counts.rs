@@ -1,10 +1,12 @@
-//! Counts of generated cases. Each worker keeps its own, and none grows with the length of the run.
+//! Counts of generated cases. None grows with the length of the run.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::candidate::Candidate;
+use super::examine::Examined;
 use crate::exec::Usage;
-use crate::support::blob::Blob;
+use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 
 const ANSWERS_KEPT: usize = 64;
 const LONGEST_ANSWER: usize = 24;
@@ -14,7 +16,7 @@ const INPUTS_REMEMBERED: usize = 1000;
 const ENOUGH_TO_WARN: u64 = 10;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct CaseCounts {
     /// Inputs whose output was checked, and the independent cases inside them.
     pub cases: u64,
     pub subcases: u64,
@@ -27,6 +29,8 @@ pub struct Tally {
     pub close: u64,
     pub exhausted: bool,
     pub peak: Usage,
+    has_reference: bool,
+    has_generator: bool,
     /// The first few different answers, with how often each came.
     answers: Vec<(Vec<u8>, u64)>,
     other_answers: u64,
@@ -34,34 +38,56 @@ pub struct Tally {
     inputs: Variety,
 }
 
-impl Tally {
+impl CaseCounts {
+    pub fn new(has_reference: bool, has_generator: bool) -> CaseCounts {
+        CaseCounts { has_reference, has_generator, ..CaseCounts::default() }
+    }
+
     pub fn passed(&self) -> u64 {
         self.cases + self.unchecked
     }
 
-    pub fn note_input(&mut self, input: &Blob) {
-        self.inputs.note(&input.slice(0, 1 << 16).unwrap_or_default(), INPUTS_REMEMBERED);
+    /// Tells whether the case counts toward a quota.
+    pub fn note(&mut self, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
+        let is_compared = trial.checked || answer.is_some();
+        if is_compared {
+            self.cases += 1;
+            self.subcases += input.subcases;
+        } else if self.has_reference {
+            self.skipped += 1;
+        } else {
+            self.unchecked += 1;
+        }
+        self.close += u64::from(trial.close);
+        self.peak = self.peak.max(trial.run.usage);
+        if let (Some(answer), None) = (answer, &trial.dialogue) {
+            self.note_answer(&answer.text, input.subcases);
+        }
+        if self.has_generator {
+            self.inputs.note(&input.text.slice(0, 1 << 16).unwrap_or_default(), INPUTS_REMEMBERED);
+        }
+        is_compared || !self.has_reference
     }
 
     /// Counts a line for each subcase where the output has just that, and else its first line.
-    pub fn note_answer(&mut self, answer: &Blob, subcases: u64) {
-        let Ok(text) = answer.bytes() else { return };
+    fn note_answer(&mut self, answer: &Blob, subcases: u64) {
+        let Ok(text) = answer.slice(0, LARGEST_IN_MEMORY) else { return };
         let text = text.trim_ascii_end();
         let lines = text.split(|&byte| byte == b'\n');
         let one_line_each = lines.clone().count() as u64 == subcases;
         for line in lines.take(if one_line_each { usize::MAX } else { 1 }) {
-            self.count_answer(line.trim_ascii(), 1);
+            self.count_answer(line.trim_ascii());
             self.outputs.note(if one_line_each { line } else { text }, 2);
         }
     }
 
-    fn count_answer(&mut self, answer: &[u8], times: u64) {
+    fn count_answer(&mut self, answer: &[u8]) {
         if let Some((_, count)) = self.answers.iter_mut().find(|(known, _)| known == answer) {
-            *count += times;
+            *count += 1;
         } else if self.answers.len() < ANSWERS_KEPT && answer.len() <= LONGEST_ANSWER {
-            self.answers.push((answer.to_vec(), times));
+            self.answers.push((answer.to_vec(), 1));
         } else {
-            self.other_answers += times;
+            self.other_answers += 1;
         }
     }
 
@@ -70,21 +96,6 @@ impl Tally {
         let mut answers = self.answers.clone();
         answers.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         (answers, self.answers.iter().map(|(_, count)| count).sum::<u64>() + self.other_answers)
-    }
-
-    pub fn merge(mut self, other: Tally) -> Tally {
-        self.cases += other.cases;
-        self.subcases += other.subcases;
-        self.skipped += other.skipped;
-        self.unchecked += other.unchecked;
-        self.dropped += other.dropped;
-        self.close += other.close;
-        self.peak = self.peak.max(other.peak);
-        self.other_answers += other.other_answers;
-        other.answers.iter().for_each(|(answer, times)| self.count_answer(answer, *times));
-        self.outputs.merge(other.outputs);
-        self.inputs.merge(other.inputs);
-        self
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -117,10 +128,5 @@ impl Variety {
         if self.hashes.len() < enough {
             self.hashes.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
         }
-    }
-
-    fn merge(&mut self, other: Variety) {
-        self.seen += other.seen;
-        self.hashes.extend(other.hashes);
     }
 }

@@ -8,21 +8,19 @@ use globset::GlobSet;
 use crate::description::Sizes;
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct HuntOptions {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     /// The time is not the user's choice, and so must not be why a slow wrong solution escapes.
     pub time_is_a_default: bool,
     pub seed: u64,
-    pub workers: usize,
     pub sizes: Sizes,
     /// Ranges to narrow, as `n=1..8`.
     pub set: Vec<String>,
     pub only: Option<GlobSet>,
     pub exhaustive: bool,
     pub shard: Shard,
-    pub fresh_process: bool,
 }
 
 /// One of several disjoint shares of a numbered sequence.

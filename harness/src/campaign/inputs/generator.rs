@@ -1,0 +1,74 @@
+//! Cases from the user's own program.
+
+use anyhow::{Result, bail};
+
+use super::source::{InputSource, Made, scramble};
+use crate::campaign::candidate::Candidate;
+use crate::campaign::options::HuntOptions;
+use crate::description::{Description, Spacing};
+use crate::exec::{Job, Ladder};
+use crate::problem::Problem;
+use crate::problem::settings::Generator;
+use crate::support::blob::EMPTY;
+use crate::toolchain::Builder;
+use crate::trial::{Fault, HelperProgram, Role};
+
+pub struct FromGenerator {
+    built: HelperProgram,
+    arguments: Vec<String>,
+    seed: u64,
+    /// An input outside the first is the generator's fault. One outside the second is only unwanted.
+    description: Option<Description>,
+    wanted: Option<Description>,
+}
+
+impl FromGenerator {
+    pub fn new(
+        own: &Generator,
+        problem: &Problem,
+        options: &HuntOptions,
+        builder: &dyn Builder,
+    ) -> Result<Self> {
+        Ok(FromGenerator {
+            built: HelperProgram::new(Role::Generator, &own.file, problem, builder)?,
+            arguments: own.arguments.clone(),
+            seed: options.seed,
+            description: problem.description.clone(),
+            wanted: problem.narrowed(&options.set, "--set")?.filter(|_| !options.set.is_empty()),
+        })
+    }
+}
+
+impl InputSource for &FromGenerator {
+    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+        // Small enough for `atoi`, and different for every case.
+        let seed = ((scramble(self.seed) + index + 1) % (1 << 31)).to_string();
+        let mut words: Vec<String> =
+            self.arguments.iter().map(|word| word.replace("{seed}", &seed)).collect();
+        if words == self.arguments {
+            words.push(seed);
+        }
+        let run = ladder.run(Job { arguments: &words, ..self.built.job(&EMPTY) })?;
+        let name = || format!("{} {}", self.built.name, words.join(" "));
+        let fault = |input| Fault { name: name(), ..self.built.fault(&run, input) };
+        if !run.succeeded() {
+            bail!(fault(None));
+        }
+        if run.stdout.len() == 0 {
+            bail!(Fault { cause: "printed nothing".into(), ..fault(None) });
+        }
+        let Some(description) = &self.description else {
+            return Ok(Made::Input(Candidate::opaque(run.stdout)));
+        };
+        let text = run.stdout.bytes()?;
+        let input = description.read(&text, Spacing::Lenient).map_err(|invalid| {
+            let (line, message) = (invalid.line, invalid.message);
+            let cause = format!("printed an input that breaks the description: line {line}: {message}");
+            Fault { cause, ..fault(Some(&run.stdout)) }
+        })?;
+        if self.wanted.as_ref().is_some_and(|wanted| wanted.read(&text, Spacing::Lenient).is_err()) {
+            return Ok(Made::Invalid);
+        }
+        Ok(Made::Input(Candidate { text: run.stdout.clone(), ..Candidate::described(&input) }))
+    }
+}

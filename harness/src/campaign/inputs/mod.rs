@@ -1,0 +1,110 @@
+//! The numbered sequence of generated inputs: random, exhaustive, or from the user's own program.
+
+mod exhaustive;
+mod generator;
+mod numbered;
+mod source;
+mod validators;
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use anyhow::{Result, bail};
+
+use super::candidate::Candidate;
+use super::examine::Examined;
+use super::options::{HuntOptions, Shard};
+use crate::description::Description;
+use crate::exec::{Ladder, MB};
+use crate::problem::Problem;
+use crate::toolchain::Builder;
+use exhaustive::Exhaustive;
+use generator::FromGenerator;
+use numbered::Numbered;
+pub use source::{InputSource, Made};
+pub use validators::Validators;
+
+/// Cases past this many bytes are made and answered again for each solution.
+const MOST_REMEMBERED: u64 = 64 * MB;
+
+pub struct Inputs {
+    /// The problem's own, narrowed by `--set`.
+    pub description: Option<Description>,
+    pub validators: Validators,
+    pub seed: u64,
+    maker: Maker,
+    /// Where there are several solutions: the cases that have been run, and their bytes.
+    pub memory: Option<Mutex<(HashMap<u64, Candidate>, u64)>>,
+}
+
+enum Maker {
+    Numbered(Numbered),
+    Generator(Box<FromGenerator>),
+    Exhaustive(Description),
+}
+
+impl Inputs {
+    pub fn new(problem: &Problem, options: &HuntOptions, builder: &dyn Builder) -> Result<Inputs> {
+        let description = problem.narrowed(&options.set, "--set")?;
+        let maker = || {
+            Ok(match (&problem.generator, &description) {
+                (None, None) => bail!(
+                    "{} has no way to make inputs\n\
+                     describe them, as in --input 'n: 1..2e5; a[n]: 1..1e9', or name a --generator",
+                    problem.target.id
+                ),
+                (_, Some(description)) if options.exhaustive => Maker::Exhaustive(description.clone()),
+                _ if options.exhaustive => {
+                    bail!("--exhaustive needs a description of the input; give one with --input")
+                }
+                (Some(own), _) => {
+                    Maker::Generator(FromGenerator::new(own, problem, options, builder)?.into())
+                }
+                (None, Some(description)) => Maker::Numbered(Numbered::new(description, problem, options)),
+            })
+        };
+        let (maker, validators) = rayon::join(maker, || Validators::new(problem, builder));
+        Ok(Inputs { maker: maker?, validators: validators?, description, seed: options.seed, memory: None })
+    }
+
+    /// It may be asked only for the shard's own cases.
+    pub fn source(&self, shard: Shard) -> impl InputSource {
+        let source: Box<dyn InputSource> = match &self.maker {
+            Maker::Numbered(numbered) => Box::new(numbered),
+            Maker::Generator(generator) => Box::new(&**generator),
+            Maker::Exhaustive(description) => Box::new(Exhaustive::new(description, shard)),
+        };
+        Supply { source, inputs: self }
+    }
+}
+
+/// A source whose cases are validated and remembered.
+struct Supply<'a> {
+    source: Box<dyn InputSource + 'a>,
+    inputs: &'a Inputs,
+}
+
+impl InputSource for Supply<'_> {
+    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+        let Inputs { memory, validators, .. } = self.inputs;
+        if let Some(known) = memory.iter().find_map(|memory| memory.lock().unwrap().0.get(&index).cloned()) {
+            return Ok(Made::Input(known));
+        }
+        let made = ladder.quickly(|ladder| self.source.make(ladder, index))?;
+        let Made::Input(input) = &made else { return Ok(made) };
+        let objection = ladder.quickly(|ladder| validators.objection(ladder, &input.text))?;
+        Ok(objection.map_or(made, |_| Made::Invalid))
+    }
+
+    fn learn(&self, index: u64, input: &Candidate, examined: &Examined) {
+        self.source.learn(index, input, examined);
+        let Some(memory) = &self.inputs.memory else { return };
+        let ((cases, bytes), answer) = (&mut *memory.lock().unwrap(), examined.answer.as_ref());
+        let size =
+            2 * size_of::<Candidate>() as u64 + input.text.len() + answer.map_or(0, |own| own.text.len());
+        if *bytes + size <= MOST_REMEMBERED && !cases.contains_key(&index) {
+            *bytes += size;
+            cases.insert(index, Candidate { answer: answer.cloned(), ..input.clone() });
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Makes a failure small. Workers try candidates ahead of need, but results are used strictly in order,
+//! so the outcome does not depend on `-j`.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::candidate::Candidate;
+use super::examine::{Examined, Examiner};
+use super::harness::{Event, Harness};
+use super::hunt::Catch;
+use super::inputs::{InputSource, Inputs, Made};
+use super::options::Shard;
+use super::oracle::Wait;
+use crate::description::{Description, Input, Probe, Spacing};
+use crate::exec::{Ladder, Limits};
+use crate::problem::Verdict;
+use crate::support::interrupt::{self, Interrupted};
+
+/// With only a generator, how many more of its inputs are looked through for a smaller failure.
+const FURTHER_CASES: u64 = 200;
+
+/// A TLE with fewer values than this in each subcase is more likely an endless loop than a slow algorithm.
+const SMALL: u64 = 1000;
+
+/// A brute force over bit masks overflows from this many values on, and then answers fast and wrongly.
+const MASK_BITS: u64 = 31;
+
+pub struct Shrunk {
+    pub input: Candidate,
+    pub examined: Examined,
+    pub subcase: Option<u64>,
+    pub dropped: u64,
+    /// The reference answered this at once, yet was too slow for smaller inputs: it is out of its depth.
+    pub is_beyond_reference: bool,
+}
+
+/// The search for a smaller input with one verdict.
+struct Descent<'a> {
+    examiner: &'a Examiner<'a>,
+    inputs: &'a Inputs,
+    verdict: Verdict,
+    limits: Limits,
+    wait: Wait,
+    deadline: Duration,
+    best: Option<(Candidate, Examined)>,
+    /// Results for the candidates that are expected next.
+    ahead: VecDeque<(Candidate, Result<Probed>)>,
+    /// The sizes of the candidates that the reference was too slow for.
+    unanswered: Vec<u64>,
+    dropped: u64,
+}
+
+/// On Ctrl-C or at the end of the budget, gives the best so far.
+/// An input with no structure is bettered, if at all, by the cases that follow it.
+pub fn minimise(examiner: &Examiner, inputs: &Inputs, catch: &Catch, budget: Duration) -> Result<Shrunk> {
+    let (Harness { pool, emit, .. }, Catch { index, input, examined }) = (examiner.harness, catch);
+    emit(Event::Stage { doing: "shrinking", total: None });
+    let limits = examiner.limits;
+    let mut descent = Descent {
+        examiner,
+        inputs,
+        verdict: examined.trial.verdict,
+        limits,
+        wait: Wait::AtLeast(examined.answer.as_ref().map_or(Duration::ZERO, |answer| answer.cpu * 4)),
+        deadline: pool.now() + budget,
+        best: None,
+        ahead: VecDeque::new(),
+        unanswered: Vec::new(),
+        dropped: 0,
+    };
+    let (mut smallest, mut subcase) = ((input.clone(), examined.clone()), None);
+    for cpu in probing_times(limits.cpu, input, examined).into_iter().filter(|_| !budget.is_zero()) {
+        descent.limits = Limits { cpu, wall: limits.wall.min(cpu * 2 + cpu / 2), ..limits };
+        match &inputs.description {
+            Some(description) => subcase = descent.edit(description, input),
+            None => descent.search(*index, input),
+        }
+        match descent.confirmed_best()? {
+            Confirmed::Yes(best) => smallest = *best,
+            Confirmed::No => continue,
+            Confirmed::NothingSmaller => {}
+        }
+        break;
+    }
+    let (input, examined) = smallest;
+    let is_beyond_reference = descent.signs_of_mask_overflow(&input) > 0;
+    Ok(Shrunk { input, examined, subcase, dropped: descent.dropped, is_beyond_reference })
+}
+
+/// The CPU time that a candidate gets, in each attempt at shrinking.
+fn probing_times(limit: Duration, input: &Candidate, examined: &Examined) -> Vec<Duration> {
+    match examined.trial.verdict {
+        // The margin keeps the result from being a TLE only some of the time.
+        Verdict::Tle if input.bulk.values < SMALL => vec![limit / 20, limit + limit / 4],
+        Verdict::Tle => vec![limit + limit / 4],
+        // A second attempt follows only if a fork misled the first.
+        _ => vec![limit.min(examined.trial.run.usage.cpu * 10 + Duration::from_millis(200)); 2],
+    }
+}
+
+enum Probed {
+    Invalid,
+    Unanswered,
+    Examined(Box<Examined>),
+}
+
+enum Confirmed {
+    Yes(Box<(Candidate, Examined)>),
+    No,
+    NothingSmaller,
+}
+
+impl Descent<'_> {
+    /// Also tells which subcase of a packed input fails alone.
+    fn edit(&mut self, description: &Description, failing: &Candidate) -> Option<u64> {
+        let parse = |input: &Candidate| description.read(&input.text.bytes().ok()?, Spacing::Lenient).ok();
+        let (failing, seed) = (parse(failing)?, self.inputs.seed);
+        let mut probe = |input: &Input, upcoming: &[Input]| self.probe(Candidate::described(input), upcoming);
+        let subcase = (failing.subcases() > 1).then(|| description.locate(&failing, &mut probe)).flatten();
+        let start = self.best.as_ref().and_then(|(best, _)| parse(best)).unwrap_or(failing);
+        description
+            .shrink(start, seed, &mut |input, upcoming| self.probe(Candidate::described(input), upcoming));
+        subcase
+    }
+
+    fn search(&mut self, after: u64, failing: &Candidate) {
+        let source = self.inputs.source(Shard::WHOLE);
+        let size = |input: &Candidate| (input.values, input.text.len());
+        for index in after + 1..=after + FURTHER_CASES {
+            let smallest = size(self.best.as_ref().map_or(failing, |(best, _)| best));
+            let made = source.make(&mut self.examiner.harness.pool.one(), index);
+            match made {
+                _ if self.must_stop() => return,
+                Ok(Made::Input(input)) if size(&input) < smallest => drop(self.probe(input, &[])),
+                _ => {}
+            }
+        }
+    }
+
+    fn must_stop(&self) -> bool {
+        interrupt::requested()
+            || self.examiner.harness.pool.now() >= self.deadline
+            || self.best.as_ref().is_some_and(|(best, _)| self.signs_of_mask_overflow(best) >= 3)
+    }
+
+    /// How many smaller inputs a bit-mask reference was too slow for, though it answered this one.
+    fn signs_of_mask_overflow(&self, failing: &Candidate) -> usize {
+        let values = failing.bulk.values;
+        let could_overflow = values >= MASK_BITS
+            && self.examiner.oracle.references.iter().any(|reference| reference.uses_masks);
+        self.unanswered.iter().filter(|&&unanswered| could_overflow && unanswered < values).count()
+    }
+
+    fn probe(&mut self, input: Candidate, upcoming: &[Input]) -> Probe {
+        if self.must_stop() {
+            return Probe::Stop;
+        }
+        (self.examiner.harness.emit)(Event::Step);
+        let (input, probed) = self.result_for(input, upcoming);
+        match probed {
+            Ok(Probed::Examined(examined)) if examined.trial.verdict == self.verdict => {
+                (self.examiner.harness.emit)(Event::Smaller { values: input.values });
+                self.best = Some((input, *examined));
+                return Probe::Fails;
+            }
+            Ok(Probed::Invalid) => self.dropped += 1,
+            Ok(Probed::Unanswered) => self.unanswered.push(input.bulk.values),
+            Err(error) if error.is::<Interrupted>() => return Probe::Stop,
+            // A candidate on which a reference or a checker fails is simply of no use.
+            Ok(Probed::Examined(_)) | Err(_) => {}
+        }
+        Probe::Passes
+    }
+
+    fn result_for(&mut self, input: Candidate, upcoming: &[Input]) -> (Candidate, Result<Probed>) {
+        let is_ready = |(ready, _): &(Candidate, _)| {
+            ready.text.in_memory().is_some_and(|text| Some(text) == input.text.in_memory())
+        };
+        if let Some(result) = self.ahead.pop_front().filter(is_ready) {
+            return result;
+        }
+        // Runs side by side would slow each other, and so move the edge of a TLE.
+        let workers = if self.verdict == Verdict::Tle { 1 } else { self.examiner.harness.pool.size() };
+        let guesses = upcoming.iter().take(if workers > 1 { 2 * workers - 1 } else { 0 });
+        let batch: Vec<Candidate> = [input].into_iter().chain(guesses.map(Candidate::described)).collect();
+        let results = match &batch[..] {
+            [only] => vec![self.examine(&mut self.examiner.harness.pool.one(), only)],
+            many => self.examiner.harness.pool.map(many, |ladder, input| self.examine(ladder, input)),
+        };
+        self.ahead = batch.into_iter().zip(results).collect();
+        self.ahead.pop_front().expect("the batch holds `input`")
+    }
+
+    fn examine(&self, ladder: &mut Ladder, input: &Candidate) -> Result<Probed> {
+        let (examiner @ Examiner { oracle, judge, .. }, inputs) = (self.examiner, self.inputs);
+        ladder.quickly(|ladder| {
+            if inputs.validators.objection(ladder, &input.text)?.is_some() {
+                return Ok(Probed::Invalid);
+            }
+            let mut answer = None;
+            if self.verdict == Verdict::Wa && !oracle.is_empty() {
+                answer = oracle.answer(ladder, &judge.wiring, input, self.wait)?;
+                if answer.is_none() {
+                    return Ok(Probed::Unanswered);
+                }
+            }
+            Ok(Probed::Examined(examiner.attempt(ladder, input, answer, self.limits)?.into()))
+        })
+    }
+
+    fn confirmed_best(&mut self) -> Result<Confirmed> {
+        self.ahead.clear();
+        let Some((input, mut probed)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
+        let examiner @ Examiner { oracle, judge, limits, .. } = self.examiner;
+        let ladder = &mut self.examiner.harness.pool.one();
+        if probed.answer.is_none() {
+            // Only for show and for --save, so a reference that cannot give one does no harm.
+            probed.answer = oracle.answer(ladder, &judge.wiring, &input, Wait::IfPromising).unwrap_or(None);
+        }
+        let examined = match examiner.confirm(ladder, &input, probed.clone()) {
+            Err(error) if !error.is::<Interrupted>() => return Err(error),
+            // Under a shortened limit, a TLE proves nothing yet.
+            Err(_) if self.verdict == Verdict::Tle && self.limits.cpu < limits.cpu => {
+                return Ok(Confirmed::NothingSmaller);
+            }
+            confirmed => confirmed.unwrap_or(probed),
+        };
+        let holds = examined.trial.verdict == self.verdict;
+        Ok(if holds { Confirmed::Yes(Box::new((input, examined))) } else { Confirmed::No })
+    }
+}

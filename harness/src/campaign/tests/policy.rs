@@ -1,0 +1,150 @@
+use std::sync::{Condvar, Mutex};
+use std::time::Duration;
+
+use super::scripted::{Act, Call, FOR_EVER, MS, Played, Stage, prints};
+use crate::campaign::Origin;
+use crate::problem::Verdict;
+
+const ARRAY: &str = "n: 1..100; a[n]: 1..9";
+
+fn echo(call: &Call) -> Act {
+    prints(call.numbers[0])
+}
+
+fn one_to_twenty() -> Stage {
+    Stage::new("n: 1..20").with(|stage| stage.options.exhaustive = true)
+}
+
+fn counted(played: &Played) -> (u64, u64) {
+    let counts = played.outcome().counts.as_ref().unwrap();
+    (counts.cases, counts.skipped)
+}
+
+/// For each run of a program on the input `number`, whether it was forked.
+fn starts(played: &Played, program: &str, number: i64) -> Vec<bool> {
+    played.calls_of(program).filter(|call| call.numbers == [number]).map(|call| call.is_forked).collect()
+}
+
+#[test]
+fn a_quota_is_met_exactly_at_any_number_of_workers() {
+    for workers in [1, 2, 7] {
+        let stage =
+            Stage::new(ARRAY).with(|stage| (stage.options.cases, stage.workers) = (Some(90), workers));
+        assert_eq!(counted(&stage.play(echo)), (90, 0));
+    }
+}
+
+#[test]
+fn no_case_starts_after_the_time_is_up() {
+    let stage = Stage::new(ARRAY).with(|stage| stage.options.time = Some(MS * 100));
+    assert_eq!(counted(&stage.play(|call| echo(call).after(MS * 5))), (10, 0));
+    assert_eq!(counted(&stage.play(|call| echo(call).after(MS * 80))), (1, 0));
+}
+
+#[test]
+fn inputs_that_the_reference_is_too_slow_for_fill_no_quota_and_cost_little() {
+    let played =
+        Stage::new(ARRAY).with(|stage| stage.options.cases = Some(500)).play(|call| match &*call.program {
+            "ref.c" if call.numbers[0] > 10 => echo(call).after(FOR_EVER),
+            _ => echo(call),
+        });
+    let large = |program| played.calls_of(program).filter(|call| call.numbers[0] > 10).count() as u64;
+    let (cases, skipped) = counted(&played);
+    assert_eq!(cases, 500);
+    assert!(large("sol.c") > 50 && skipped >= large("sol.c") - 5);
+    assert!(large("ref.c") < large("sol.c") / 4, "{} of {}", large("ref.c"), large("sol.c"));
+}
+
+#[test]
+fn a_quota_that_can_never_be_met_ends_with_no_verdict() {
+    let played =
+        Stage::new(ARRAY).with(|stage| stage.options.cases = Some(5)).play(|call| match &*call.program {
+            "ref.c" => echo(call).after(FOR_EVER),
+            _ => echo(call),
+        });
+    assert!(
+        played.outcomes[0].as_ref().is_err_and(|error| error.to_string().contains("nothing was checked"))
+    );
+}
+
+#[test]
+fn a_failure_and_its_answer_are_confirmed_in_new_processes() {
+    let played = one_to_twenty().play(|call| match (&*call.program, call.numbers[0]) {
+        ("sol.c", 9) => prints(0),
+        _ => echo(call),
+    });
+    assert_eq!(played.outcome().verdict(), Some(Verdict::Wa));
+    for program in ["sol.c", "ref.c"] {
+        assert_eq!(starts(&played, program, 9), [true, false]);
+        assert!(starts(&played, program, 8).iter().all(|&forked| forked));
+    }
+}
+
+#[test]
+fn a_failure_that_only_forks_show_ends_forking() {
+    let played = one_to_twenty().play(|call| match &*call.program {
+        "sol.c" if call.is_forked && call.numbers[0] >= 9 => prints(0),
+        _ => echo(call),
+    });
+    assert_eq!((played.outcome().verdict(), counted(&played)), (Some(Verdict::Ac), (20, 0)));
+    assert!(played.outcome().warnings[0].contains("new process"));
+    assert_eq!(starts(&played, "sol.c", 10), [false]);
+}
+
+#[test]
+fn a_helper_is_blamed_only_for_what_a_new_process_does() {
+    let crashes = |always| {
+        one_to_twenty().play(move |call| match &*call.program {
+            "ref.c" if call.numbers[0] == 9 && (always || call.is_forked) => Act { code: 3, ..echo(call) },
+            _ => echo(call),
+        })
+    };
+    assert_eq!(counted(&crashes(false)), (20, 0));
+    assert!(
+        crashes(true).outcomes[0].as_ref().is_err_and(|error| error.to_string().contains("the reference"))
+    );
+}
+
+#[test]
+fn a_tle_must_happen_twice() {
+    for (slow_runs, verdict) in [(1, Verdict::Ac), (2, Verdict::Tle)] {
+        let played = one_to_twenty().play(move |call| match (&*call.program, call.numbers[0]) {
+            ("sol.c", 9) if call.repeats < slow_runs => echo(call).after(FOR_EVER),
+            _ => echo(call),
+        });
+        assert_eq!(played.outcome().verdict(), Some(verdict));
+    }
+}
+
+#[test]
+fn the_lowest_failure_wins_though_it_is_seen_last() {
+    let (later_has_failed, news) = (Mutex::new(false), Condvar::new());
+    let played = one_to_twenty().with(|stage| stage.workers = 3).play(move |call| {
+        match (&*call.program, call.numbers[0]) {
+            // The timeout only turns a hang into a failure.
+            ("sol.c", 4) => {
+                let wait = news.wait_timeout_while(
+                    later_has_failed.lock().unwrap(),
+                    Duration::from_secs(60),
+                    |has| !*has,
+                );
+                assert!(!wait.unwrap().1.timed_out());
+                prints(0)
+            }
+            ("sol.c", 15) => {
+                *later_has_failed.lock().unwrap() |= !call.is_forked;
+                news.notify_all();
+                prints(0)
+            }
+            _ => echo(call),
+        }
+    });
+    assert!(matches!(played.outcome().failure.as_ref().unwrap().origin, Origin::Generated { case: 4, .. }));
+}
+
+#[test]
+fn a_second_solution_gets_the_answers_that_the_first_one_got() {
+    let two = |stage: &mut Stage| stage.problem = stage.problem.replace("'sol.c'", "['sol.c', 'other.c']");
+    let played = one_to_twenty().with(two).play(echo);
+    assert_eq!(["sol.c", "other.c", "ref.c"].map(|program| played.calls_of(program).count()), [20; 3]);
+}

@@ -1,0 +1,161 @@
+//! Stands in for compilers, processes and time.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::campaign::{Campaign, Harness, HuntOptions, Outcome, Shard, Task};
+use crate::description::Sizes;
+use crate::exec::{Executor, Job, Launch, Limit, Run, Termination, Usage, WorkerPool};
+use crate::problem::Problem;
+use crate::problem::catalog::Target;
+use crate::problem::settings::Settings;
+use crate::support::fixture::tree;
+use crate::toolchain::{Builder, CompileError, Program, Recipe, Signs};
+
+pub const MS: Duration = Duration::from_millis(1);
+pub const FOR_EVER: Duration = Duration::MAX;
+
+/// One run that the script is asked for.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// The source's name.
+    pub program: String,
+    pub numbers: Vec<i64>,
+    pub is_forked: bool,
+    /// How often this program ran on this input before.
+    pub repeats: usize,
+}
+
+pub struct Act {
+    pub output: String,
+    pub cpu: Duration,
+    pub code: i32,
+    pub stderr: &'static str,
+}
+
+pub fn prints(output: impl ToString) -> Act {
+    Act { output: output.to_string(), cpu: MS, code: 0, stderr: "" }
+}
+
+impl Act {
+    pub fn after(self, cpu: Duration) -> Act {
+        Act { cpu, ..self }
+    }
+}
+
+pub struct Stage {
+    pub problem: String,
+    pub task: Task<'static>,
+    pub options: HuntOptions,
+    pub workers: usize,
+}
+
+pub struct Played {
+    pub outcomes: Vec<Result<Outcome>>,
+    pub calls: Vec<Call>,
+}
+
+impl Played {
+    #[track_caller]
+    pub fn outcome(&self) -> &Outcome {
+        self.outcomes[0].as_ref().unwrap()
+    }
+
+    pub fn calls_of(&self, program: &str) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(move |call| call.program == program)
+    }
+}
+
+impl Stage {
+    /// A stress test of `sol.c` against `ref.c`, with one worker and no budget.
+    pub fn new(input: &str) -> Stage {
+        let options = HuntOptions {
+            cases: None,
+            time: None,
+            time_is_a_default: false,
+            seed: 1,
+            sizes: Sizes::Mixed,
+            set: Vec::new(),
+            only: None,
+            exhaustive: false,
+            shard: Shard::WHOLE,
+        };
+        let problem = format!("input = '{input}'\nreference = 'ref.c'\nsolution = 'sol.c'\n");
+        Stage { problem, task: Task::Stress, options, workers: 1 }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Stage)) -> Stage {
+        change(&mut self);
+        self
+    }
+
+    pub fn play(&self, script: impl Fn(&Call) -> Act + Send + Sync + 'static) -> Played {
+        let folder = tree(&[("problem.toml", &self.problem)]);
+        let problem = &Problem::load(Target::find(folder.path()).unwrap(), &Settings::default()).unwrap();
+        let world =
+            Arc::new(World { script: Box::new(script), time: Mutex::default(), calls: Mutex::default() });
+        let clock = Arc::clone(&world);
+        let executors =
+            || [true, false].map(|forks| Box::new(Scripted(Arc::clone(&world), forks)) as _).into();
+        let pool =
+            &WorkerPool::of(self.workers, Arc::new(move || *clock.time.lock().unwrap()), executors).unwrap();
+        let harness = Harness { problem, pool, emit: &drop };
+        let campaign =
+            Campaign::new(harness, self.task, &self.options, &problem.submissions, &NoCompiler).unwrap();
+        let outcomes = problem.submissions.iter().map(|submission| campaign.judge(submission)).collect();
+        Played { outcomes, calls: world.calls.lock().unwrap().clone() }
+    }
+}
+
+struct NoCompiler;
+
+impl Builder for NoCompiler {
+    fn build(&self, path: &Path, _: &Recipe) -> Result<Result<Program, CompileError>> {
+        let launch = Launch { argv: vec![path.file_name().unwrap().into()], env: Vec::new() };
+        let mut program = Program::new(launch.clone(), Signs::ANY);
+        program.executable.fork_server = Some(launch);
+        Ok(Ok(program))
+    }
+}
+
+struct World {
+    script: Box<dyn Fn(&Call) -> Act + Send + Sync>,
+    time: Mutex<Duration>,
+    calls: Mutex<Vec<Call>>,
+}
+
+/// Whether it plays the executor that forks.
+struct Scripted(Arc<World>, bool);
+
+impl Executor for Scripted {
+    fn run(&mut self, job: Job) -> Result<Option<Run>> {
+        let Scripted(world, is_forked) = self;
+        if *is_forked && job.program.fork_server().is_none() {
+            return Ok(None);
+        }
+        let program = job.program.launch.argv[0].to_string_lossy().into_owned();
+        let numbers: Vec<i64> =
+            String::from_utf8_lossy(&job.stdin.bytes()?).split_whitespace().flat_map(str::parse).collect();
+        let mut calls = world.calls.lock().unwrap();
+        let repeats = calls.iter().filter(|old| old.numbers == numbers && old.program == program).count();
+        let call = Call { program, numbers, is_forked: *is_forked, repeats };
+        calls.push(call.clone());
+        drop(calls);
+
+        let Act { output, cpu, code, stderr } = (world.script)(&call);
+        let termination =
+            if cpu > job.limits.cpu { Termination::Exceeded(Limit::Cpu) } else { Termination::Exited(code) };
+        let usage = Usage { cpu: cpu.min(job.limits.cpu), memory: 0 };
+        *world.time.lock().unwrap() += usage.cpu;
+        Ok(Some(Run {
+            termination,
+            usage,
+            stdout: output.as_bytes().into(),
+            stderr: stderr.into(),
+            files: Vec::new(),
+        }))
+    }
+}

@@ -1,0 +1,110 @@
+//! One thread's executors, from the quickest to the surest, and the one place where a result is confirmed.
+
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::dialogue::{self, Conversation};
+use super::job::{Executable, Executor, Job, Run};
+use super::workspace::Workspace;
+use crate::support::interrupt::Interrupted;
+
+/// How far a run can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rung {
+    /// On the quickest executor that takes it.
+    Quick,
+    /// In a new process.
+    Fresh,
+    /// In a new process, while every other worker waits.
+    Alone,
+}
+
+/// The time since some fixed moment.
+pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+
+pub struct Ladder {
+    /// The last one starts new processes.
+    executors: Vec<Box<dyn Executor>>,
+    dialogue: Option<[Workspace; 2]>,
+    /// Shared by all workers: read during a run, written during a run alone.
+    machine: Arc<RwLock<()>>,
+    clock: Clock,
+    rung: Rung,
+    lowest_used: Rung,
+}
+
+impl Ladder {
+    pub fn new(executors: Vec<Box<dyn Executor>>, machine: Arc<RwLock<()>>, clock: Clock) -> Ladder {
+        Ladder { executors, dialogue: None, machine, clock, rung: Rung::Fresh, lowest_used: Rung::Fresh }
+    }
+
+    /// Does `work` with its runs on the rung `first`, and then again higher up for as long as its
+    /// result `needs` more than it got. An error always needs new processes.
+    pub fn confirmed<T>(
+        &mut self,
+        first: Rung,
+        mut work: impl FnMut(&mut Ladder) -> Result<T>,
+        needs: impl Fn(&T) -> Rung,
+    ) -> Result<T> {
+        let mut rung = first;
+        loop {
+            (self.rung, self.lowest_used) = (rung, rung.max(Rung::Fresh));
+            let result = work(self);
+            let used = self.lowest_used;
+            (self.rung, self.lowest_used) = (Rung::Fresh, Rung::Fresh);
+            rung = match &result {
+                Ok(value) => needs(value),
+                Err(error) if error.is::<Interrupted>() => return result,
+                Err(_) => Rung::Fresh,
+            };
+            if rung <= used {
+                return result;
+            }
+        }
+    }
+
+    /// For work whose result is believed unless it is an error.
+    pub fn quickly<T>(&mut self, work: impl FnMut(&mut Ladder) -> Result<T>) -> Result<T> {
+        self.confirmed(Rung::Quick, work, |_| Rung::Quick)
+    }
+
+    /// The least trusted rung that the work in progress has used.
+    pub fn lowest_used(&self) -> Rung {
+        self.lowest_used
+    }
+
+    /// Outside [`Ladder::confirmed`], it is a new process.
+    pub fn run(&mut self, job: Job) -> Result<Run> {
+        let _turn = take_turn(&self.machine, self.rung);
+        let (spawner, quick) = self.executors.split_last_mut().expect("a ladder has executors");
+        for executor in quick.iter_mut().filter(|_| self.rung == Rung::Quick) {
+            if let Some(run) = executor.run(job)? {
+                self.lowest_used = Rung::Quick;
+                return Ok(run);
+            }
+        }
+        spawner.run(job)?.context("no executor can run the program")
+    }
+
+    /// Runs a solution against an interactor, both as new processes.
+    pub fn converse(&mut self, solution: Job, interactor: Job, accepted: i32) -> Result<Conversation> {
+        let _turn = take_turn(&self.machine, self.rung);
+        let open = || anyhow::Ok([Workspace::new()?, Workspace::new()?]);
+        let workspaces = self.dialogue.take().map_or_else(open, Ok)?;
+        dialogue::converse(self.dialogue.insert(workspaces), [solution, interactor], accepted)
+    }
+
+    pub fn dismiss(&mut self, program: &Executable) {
+        self.executors.iter_mut().for_each(|executor| executor.dismiss(program));
+    }
+
+    pub fn now(&self) -> Duration {
+        (self.clock)()
+    }
+}
+
+fn take_turn(machine: &RwLock<()>, rung: Rung) -> impl Sized {
+    if rung == Rung::Alone { (None, Some(machine.write())) } else { (Some(machine.read()), None) }
+}

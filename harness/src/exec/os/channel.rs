@@ -1,0 +1,74 @@
+//! Sockets that carry messages and descriptors, and waiting for them and for pipes.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+pub use std::os::fd::AsFd as Stream;
+use std::os::fd::OwnedFd;
+pub use std::os::unix::net::UnixStream as Socket;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Stdin, stdout, stderr, and a fork server's socket.
+const MOST_DESCRIPTORS: usize = 4;
+
+pub fn stdin_socket() -> io::Result<Socket> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+pub fn never_block(stream: &dyn Stream) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(stream.as_fd(), true)?)
+}
+
+/// Waits until one of `readers` can be read or one of `writers` written, and tells which readers can.
+pub fn wait(readers: &[&dyn Stream], writers: &[&dyn Stream], timeout: Duration) -> io::Result<Vec<bool>> {
+    let wishes = (readers.iter().map(|stream| (stream, PollFlags::IN)))
+        .chain(writers.iter().map(|stream| (stream, PollFlags::OUT)));
+    let mut events: Vec<PollFd> =
+        wishes.map(|(stream, wish)| PollFd::from_borrowed_fd(stream.as_fd(), wish)).collect();
+    retry_on_intr(|| poll(&mut events, Timespec::try_from(timeout).ok().as_ref()))?;
+    Ok(events[..readers.len()].iter().map(|event| !event.revents().is_empty()).collect())
+}
+
+pub fn send(mut socket: &Socket, message: &impl Serialize, streams: &[&dyn Stream]) -> io::Result<()> {
+    let descriptors: Vec<_> = streams.iter().map(|stream| stream.as_fd()).collect();
+    let body = serde_json::to_vec(message)?;
+    let header = (body.len() as u32).to_ne_bytes();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(&descriptors));
+    }
+    let parts = [IoSlice::new(&header), IoSlice::new(&body)];
+    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
+    socket.write_all(&body[sent.saturating_sub(header.len())..])
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut header = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let mut parts = [IoSliceMut::new(&mut header)];
+    let count = retry_on_intr(|| recvmsg(socket, &mut parts, &mut control, RecvFlags::empty()))?.bytes;
+    socket.read_exact(&mut header[count..])?;
+
+    let mut descriptors = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(received) = message {
+            descriptors.extend(received);
+        }
+    }
+    for descriptor in &descriptors {
+        fcntl_setfd(descriptor, FdFlags::CLOEXEC)?;
+    }
+    let mut body = vec![0; u32::from_ne_bytes(header) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((serde_json::from_slice(&body)?, descriptors))
+}

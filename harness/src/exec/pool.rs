@@ -1,0 +1,71 @@
+//! The threads that run cases, each with a [`Ladder`] that lasts from one stage to the next.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::fork::Forker;
+use super::job::Executor;
+use super::ladder::{Clock, Ladder};
+use super::spawn::Spawner;
+
+pub struct WorkerPool {
+    pub threads: ThreadPool,
+    ladders: Vec<Mutex<Ladder>>,
+    clock: Clock,
+}
+
+impl WorkerPool {
+    /// With no `size`, one worker for each core.
+    pub fn new(size: Option<u16>, only_new_processes: bool) -> Result<WorkerPool> {
+        let size =
+            size.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let began = Instant::now();
+        WorkerPool::of(size, Arc::new(move || began.elapsed()), || match only_new_processes {
+            true => vec![Box::<Spawner>::default()],
+            false => vec![Box::<Forker>::default(), Box::<Spawner>::default()],
+        })
+    }
+
+    pub fn of(
+        size: usize,
+        clock: Clock,
+        executors: impl Fn() -> Vec<Box<dyn Executor>>,
+    ) -> Result<WorkerPool> {
+        let threads = ThreadPoolBuilder::new().num_threads(size).build();
+        let machine = Arc::default();
+        let ladder = |_| Mutex::new(Ladder::new(executors(), Arc::clone(&machine), Arc::clone(&clock)));
+        let ladders = (0..size).map(ladder).collect();
+        Ok(WorkerPool { threads: threads.context("cannot start the workers; lower -j")?, ladders, clock })
+    }
+
+    pub fn now(&self) -> Duration {
+        (self.clock)()
+    }
+
+    pub fn size(&self) -> usize {
+        self.ladders.len()
+    }
+
+    /// Gives the same task to every worker at once.
+    pub fn all<T: Send>(&self, task: impl Fn(&mut Ladder) -> T + Sync) -> Vec<T> {
+        self.threads.broadcast(|_| task(&mut self.one()))
+    }
+
+    /// Hands out the items in order, each to the next free worker. Results keep that order.
+    pub fn map<I: Sync, T: Send>(&self, items: &[I], task: impl Fn(&mut Ladder, &I) -> T + Sync) -> Vec<T> {
+        let work = |(position, item)| (position, task(&mut self.one(), item));
+        let mut results: Vec<(usize, T)> =
+            self.threads.install(|| items.iter().enumerate().par_bridge().map(work).collect());
+        results.sort_by_key(|(position, _)| *position);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The calling worker's ladder. Any other thread borrows the first, for work that goes one step at a time.
+    pub fn one(&self) -> MutexGuard<'_, Ladder> {
+        self.ladders[self.threads.current_thread_index().unwrap_or(0)].lock().unwrap()
+    }
+}

@@ -1,0 +1,63 @@
+//! What rules on a problem's outputs and inputs.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::compare::Comparison;
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    BuiltIn(Comparison),
+    Program(Helper),
+}
+
+impl Checker {
+    pub fn program(&self) -> Option<&Helper> {
+        if let Checker::Program(helper) = self { Some(helper) } else { None }
+    }
+}
+
+/// A checker, interactor or input validator.
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub protocol: Protocol,
+    /// The main source file, or an executable.
+    pub source: PathBuf,
+    pub args: Vec<String>,
+}
+
+impl Helper {
+    pub fn new(protocol: Protocol, source: PathBuf) -> Self {
+        Self { protocol, source, args: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+impl FromStr for Helper {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Helper, String> {
+        let (protocol, file) = match text.split_once(':') {
+            Some(("testlib", file)) if !file.is_empty() => (Protocol::Testlib, file),
+            Some(("kattis", file)) if !file.is_empty() => (Protocol::Kattis, file),
+            _ => return Err("say which protocol the program speaks: `testlib:FILE` or `kattis:FILE`".into()),
+        };
+        Ok(Helper::new(protocol, file.into()))
+    }
+}
+
+impl FromStr for Checker {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Checker, String> {
+        let names_a_file = text.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+        if names_a_file || text.starts_with("testlib:") || text.starts_with("kattis:") {
+            text.parse().map(Checker::Program)
+        } else {
+            text.parse().map(Checker::BuiltIn)
+        }
+    }
+}

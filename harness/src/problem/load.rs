@@ -1,0 +1,183 @@
+//! Merges flags over `problem.toml`, over a package's own settings, over defaults.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::catalog::{PROBLEM_FILE, Place, Target};
+use super::formats::{self, Package};
+use super::settings::{FileIo, Settings, Size, Time, Wrong};
+use super::{Expectation, Problem, Protocol, Submission, Verdict};
+use crate::exec::{Limits, MB};
+use crate::support::paths;
+use crate::toolchain::{Languages, Recipe};
+
+impl Problem {
+    pub fn load(target: Target, flags: &Settings) -> Result<Problem> {
+        let folder = target.folder();
+        let own_file = paths::named(&folder, PROBLEM_FILE);
+        let own = own_file.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        let defaults = match target.place {
+            // The book's cache folder has no `judge.toml` of the user's above it.
+            Place::BuiltIn(_) => Settings::defaults_for(Path::new(""))?,
+            _ => Settings::defaults_for(&folder)?,
+        };
+        let tests_path = [flags, &own, &defaults].iter().find_map(|settings| settings.tests.clone());
+        let mut package = find_package(
+            &target,
+            own_file.is_some(),
+            flags.tests.as_deref(),
+            own.tests.as_deref().or(defaults.tests.as_deref()),
+        )?;
+
+        let mut flags = flags.clone();
+        let mut found = Vec::new();
+        if let Place::Source(file) = &target.place {
+            flags.solution.insert(0, file.clone());
+            found.extend(own_file.iter().map(|file| file.display().to_string()));
+            found.extend(
+                package
+                    .iter()
+                    .filter(|package| tests_path.is_none() && package.unreadable.is_none())
+                    .map(|package| package.layout.to_owned()),
+            );
+        }
+        let mut notes: Vec<String> = found.iter().map(|found| format!("using {found}")).collect();
+        notes.extend(package.iter().flat_map(|package| package.notes.clone()));
+        let chosen = flags.clone().over(own);
+        if let Some(package) = &mut package {
+            yield_to(&chosen, package);
+        }
+        let packaged = package.as_ref().map(settings_of).transpose()?.unwrap_or_default();
+        let settings = chosen.over(packaged).over(defaults);
+
+        let limits = Limits::new(
+            settings.time_limit.map_or(Duration::from_secs(2), |Time(time)| time),
+            settings.memory_limit.map_or(256 * MB, |Size(size)| size),
+            settings.output_limit.map_or(64 * MB, |Size(size)| size),
+        );
+        if let Some(missing) = settings.include.iter().find(|folder| !folder.is_dir()) {
+            bail!("`include` names {}, which is not a folder", missing.display());
+        }
+        let description_file = settings.input.as_ref().and_then(|input| input.file()).map(PathBuf::from);
+        // A Kattis interactor is the whole judge, so an answer would have no use.
+        let is_whole_judge = settings.interactor.as_ref().is_some_and(|own| own.protocol == Protocol::Kattis);
+        Ok(Problem {
+            submissions: submissions(&folder, &flags, &settings, package.as_ref()),
+            title: settings.title,
+            submit: settings.submit,
+            notes,
+            limits,
+            derived_time_limit: package.as_mut().and_then(|package| package.derived_time_limit.take()),
+            checker: settings.checker,
+            interactor: settings.interactor,
+            validators: match settings.validator {
+                Some(validator) => vec![validator],
+                None => package.iter().flat_map(|package| package.validators.clone()).collect(),
+            },
+            file_io: settings.file_io.unwrap_or_default(),
+            description: settings.input.map(|input| input.parse()).transpose()?,
+            generator: settings.generator,
+            references: if is_whole_judge { Vec::new() } else { settings.reference },
+            recipe: Recipe {
+                languages: Languages::new(&settings.language)?,
+                include: settings.include,
+                memory: limits.memory,
+                debug: false,
+                local: false,
+            },
+            settings_files: settings.files.into_iter().chain(description_file).collect(),
+            tests_path,
+            package,
+            target,
+        })
+    }
+}
+
+/// A solution named on the command line is judged alone.
+fn submissions(
+    folder: &Path,
+    flags: &Settings,
+    settings: &Settings,
+    package: Option<&Package>,
+) -> Vec<Submission> {
+    let named_by_user = !flags.solution.is_empty();
+    let of_file = |file: &Path, verdicts: &[Verdict]| {
+        let name = match file.strip_prefix(folder) {
+            _ if named_by_user => file,
+            Ok(inside) if !inside.starts_with("..") => inside,
+            _ => file.file_name().map_or(file, Path::new),
+        };
+        Submission {
+            name: name.display().to_string(),
+            source: Ok(file.to_owned()),
+            expectation: Expectation::of(verdicts),
+        }
+    };
+    let right = settings.solution.iter().map(|file| of_file(file, &[Verdict::Ac]));
+    let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
+    let wrong = wrong.iter().map(|Wrong { file, verdicts }| of_file(file, verdicts));
+    let packaged =
+        package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
+    right.chain(wrong).chain(packaged.cloned()).collect()
+}
+
+fn find_package(
+    target: &Target,
+    has_file: bool,
+    flag: Option<&Path>,
+    key: Option<&Path>,
+) -> Result<Option<Package>> {
+    let open = |path: &Path| path.exists().then(|| formats::open(path)).transpose();
+    let folder = target.folder();
+    let is_package = matches!(target.place, Place::Folder(_))
+        && (folder.is_file() || formats::is_package(paths::or_here(&folder)));
+    let own = || match (key, &target.place) {
+        (Some(path), _) => open(path),
+        (None, Place::Source(file)) => formats::beside(file),
+        (None, _) if is_package || !has_file && !folder.as_os_str().is_empty() => {
+            open(paths::or_here(&folder))
+        }
+        (None, _) => formats::beside(&folder.join(PROBLEM_FILE)),
+    };
+    let Some(path) = flag else { return own() };
+    let Some(other) = open(path)? else { return Ok(None) };
+    // Other inputs for the same problem, as in a replay, are still judged by its package's rules.
+    let is_one_input = path.is_file() && other.unpacked.is_none();
+    let rules = if is_package { own()? } else { is_one_input.then(own).and_then(Result::ok).flatten() };
+    Ok(Some(match rules {
+        Some(rules) if other.unpacked.is_none() => {
+            Package { tests: other.tests, unreadable: None, tests_folder: other.tests_folder, ..rules }
+        }
+        Some(rules) if is_package => {
+            bail!("a zip of tests cannot replace those of {}; unpack it first", rules.layout)
+        }
+        _ => other,
+    }))
+}
+
+/// What the user chose also outranks what a package says of single tests.
+fn yield_to(chosen: &Settings, package: &mut Package) {
+    package.derived_time_limit.take_if(|_| chosen.time_limit.is_some());
+    for test in &mut package.tests {
+        test.time_limit.take_if(|_| chosen.time_limit.is_some());
+        test.memory_limit.take_if(|_| chosen.memory_limit.is_some());
+        test.comparison.take_if(|_| chosen.checker.is_some());
+    }
+}
+
+fn settings_of(package: &Package) -> Result<Settings> {
+    let file_io = package.file_io.as_ref().map(|(input, output)| FileIo::new(input, output));
+    Ok(Settings {
+        title: package.title.clone(),
+        time_limit: package.time_limit.map(Time),
+        memory_limit: package.memory_limit.map(Size),
+        output_limit: package.output_limit.map(Size),
+        checker: package.checker.clone(),
+        interactor: package.interactor.clone(),
+        file_io: file_io.transpose().map_err(|cause| anyhow!("{}: {cause}", package.layout))?,
+        include: package.include.clone(),
+        ..Settings::default()
+    })
+}

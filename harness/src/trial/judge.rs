@@ -1,0 +1,66 @@
+//! Runs a solution on one input, and rules on its output.
+
+use anyhow::Result;
+
+use super::case::{Case, Ruling, Trial};
+use super::fault::Role;
+use super::referee::Referee;
+use super::wiring::Wiring;
+use crate::compare::Comparison;
+use crate::exec::Ladder;
+use crate::problem::{Checker, Problem, Protocol};
+use crate::toolchain::{Builder, Program};
+
+pub struct Judge {
+    pub wiring: Wiring,
+    /// `None` unless the problem names a built-in checker.
+    comparison: Option<Comparison>,
+    checker: Option<Referee>,
+}
+
+impl Judge {
+    pub fn new(problem: &Problem, builder: &dyn Builder) -> Result<Judge> {
+        let program = problem.checker.as_ref().and_then(Checker::program);
+        let checker = || program.map(|helper| Referee::new(Role::Checker, helper, problem, builder));
+        let (checker, wiring) = rayon::join(checker, || Wiring::new(problem, builder));
+        let comparison =
+            if let Some(Checker::BuiltIn(own)) = &problem.checker { Some(own.clone()) } else { None };
+        Ok(Judge { checker: checker.transpose()?, wiring: wiring?, comparison })
+    }
+
+    pub fn attempt(&self, ladder: &mut Ladder, solution: &Program, case: &Case) -> Result<Trial> {
+        let mut trial = self.wiring.perform(ladder, solution, case, false)?;
+        if trial.passed() {
+            self.check(ladder, case, &mut trial)?;
+        }
+        Ok(trial)
+    }
+
+    pub fn check(&self, ladder: &mut Ladder, case: &Case, trial: &mut Trial) -> Result<()> {
+        let comparison = case.comparison.or(self.comparison.as_ref());
+        // A Kattis interactor is the whole judge. After a testlib one, only a checker that was asked for runs.
+        let has_ruled = |interactor: &Referee| {
+            interactor.protocol == Protocol::Kattis || self.checker.is_none() && comparison.is_none()
+        };
+        if self.wiring.interactor().is_some_and(has_ruled) {
+            return Ok(());
+        }
+        let output = &trial.run.stdout;
+        match (&self.checker, case.answer) {
+            (Some(checker), answer) if answer.is_some() || case.checker_needs_no_answer => {
+                let ruling = checker.check(ladder, case, output)?;
+                trial.accept(ruling);
+            }
+            (None, Some(answer)) => {
+                let identical = answer.in_memory().is_some_and(|answer| Some(answer) == output.in_memory());
+                let compare =
+                    || comparison.cloned().unwrap_or_default().difference(answer.reader(), output.reader());
+                trial.difference = if identical { None } else { compare()? };
+                let objection = trial.difference.as_ref().map(|at| at.message.clone());
+                trial.accept(objection.map_or(Ruling::Accepted, Ruling::Rejected));
+            }
+            _ => trial.checked = false,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Speaks testlib's and Kattis's protocols with checkers, interactors and validators.
+
+use anyhow::Result;
+
+use super::case::{Case, Ruling};
+use super::fault::{Fault, Role};
+use super::helper::HelperProgram;
+use crate::exec::{Conversation, Job, Ladder, Run};
+use crate::problem::{Helper, Problem, Protocol};
+use crate::support::blob::{Blob, EMPTY};
+use crate::support::text;
+use crate::toolchain::{Builder, Symptom};
+
+const INPUT: &str = "input";
+const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback/";
+const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
+const NEXT_PASS: &str = "feedback/nextpass.in";
+
+/// A built checker, interactor or validator.
+pub struct Referee {
+    pub built: HelperProgram,
+    pub protocol: Protocol,
+    arguments: Vec<String>,
+}
+
+impl Referee {
+    pub fn new(role: Role, helper: &Helper, problem: &Problem, builder: &dyn Builder) -> Result<Referee> {
+        let built = HelperProgram::new(role, &helper.source, problem, builder)?;
+        Ok(Referee { built, protocol: helper.protocol, arguments: helper.args.clone() })
+    }
+
+    pub fn check(&self, ladder: &mut Ladder, case: &Case, output: &Blob) -> Result<Ruling> {
+        let answer = case.answer.unwrap_or(&EMPTY);
+        let (files, stdin) = match self.protocol {
+            Protocol::Testlib => ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &EMPTY),
+            Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
+        };
+        let arguments = [&self.arguments, case.checker_arguments].concat();
+        self.ruling(ladder.run(Job { files: &files, ..self.job(stdin, &arguments) })?, case.input)
+    }
+
+    /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
+    pub fn interact(
+        &self,
+        ladder: &mut Ladder,
+        solution: Job,
+        case: &Case,
+    ) -> Result<(Conversation, Result<Ruling>)> {
+        let files = [(INPUT, case.input), (ANSWER, case.answer.unwrap_or(&EMPTY)), (FEEDBACK, &EMPTY)];
+        let arguments = [&self.arguments, case.checker_arguments].concat();
+        let job = Job {
+            files: &files,
+            outputs: &[OUTPUT, JUDGE_MESSAGE, NEXT_PASS],
+            ..self.job(&EMPTY, &arguments)
+        };
+        let mut conversation = ladder.converse(solution, job, self.accepting_code())?;
+        conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
+        let ruling = self.ruling(conversation.interactor.clone(), case.input);
+        Ok((conversation, ruling))
+    }
+
+    /// Both protocols let a validator reject with any other exit code.
+    pub fn validate(&self, ladder: &mut Ladder, input: &Blob) -> Result<Ruling> {
+        let run = ladder.run(Job { arguments: &self.arguments, ..self.built.job(input) })?;
+        match run.exit_code() {
+            Some(code) if code == self.accepting_code() => Ok(Ruling::Accepted),
+            None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {
+                Err(self.built.fault(&run, Some(input)).into())
+            }
+            code => Ok(Ruling::Rejected(message(&run.stderr, || {
+                format!("exit code {}", code.unwrap_or_default())
+            }))),
+        }
+    }
+
+    fn accepting_code(&self) -> i32 {
+        match self.protocol {
+            Protocol::Testlib => 0,
+            Protocol::Kattis => 42,
+        }
+    }
+
+    fn job<'a>(&'a self, stdin: &'a Blob, arguments: &'a [String]) -> Job<'a> {
+        let (paths, outputs): (&[_], &[_]) = match self.protocol {
+            Protocol::Testlib => (&[INPUT, OUTPUT, ANSWER], &[]),
+            Protocol::Kattis => (&[INPUT, ANSWER, FEEDBACK], &[JUDGE_MESSAGE, NEXT_PASS]),
+        };
+        Job { paths, arguments, outputs, ..self.built.job(stdin) }
+    }
+
+    fn ruling(&self, mut run: Run, input: &Blob) -> Result<Ruling> {
+        let HelperProgram { role, program, .. } = &self.built;
+        let rejected =
+            |said: &[u8]| Ok(Ruling::Rejected(message(said, || format!("the {role} gave no reason"))));
+        let (judge_message, next_pass) = (run.take_file(JUDGE_MESSAGE), run.take_file(NEXT_PASS));
+        let says = |start: &[u8]| run.stderr.split(|&byte| byte == b'\n').any(|line| line.starts_with(start));
+        let shows = |symptom| program.signs.shows(&run.stderr, symptom);
+        // A runtime dies with codes that look like verdicts. A Python checker may reject with `assert`.
+        let crashed = says(b"FAIL ") || shows(Symptom::Uncaught) && !says(b"AssertionError");
+        match (self.protocol, run.exit_code()) {
+            // `_pc(n)` exits with n, whatever that code would otherwise mean.
+            (Protocol::Testlib, Some(_)) if says(b"partially correct") => rejected(&run.stderr),
+            (Protocol::Testlib, Some(0)) => Ok(Ruling::Accepted),
+            (Protocol::Testlib, Some(1 | 2 | 4 | 7 | 8)) if !crashed => rejected(&run.stderr),
+            (Protocol::Kattis, Some(42)) if next_pass.is_some() => {
+                let cause = "asks for another pass, and multi-pass problems are not supported".to_owned();
+                Err(Fault { cause, ..self.built.fault(&run, Some(input)) }.into())
+            }
+            (Protocol::Kattis, Some(42)) => Ok(Ruling::Accepted),
+            (Protocol::Kattis, Some(43)) => match judge_message {
+                Some(said) => rejected(&said.slice(0, 4096)?),
+                None => rejected(&run.stderr),
+            },
+            _ => Err(self.built.fault(&run, Some(input)).into()),
+        }
+    }
+}
+
+/// A helper's words as one short line.
+fn message(said: &[u8], otherwise: impl Fn() -> String) -> String {
+    const LONGEST: usize = 240;
+    let said = text::escape(said.trim_ascii());
+    let said = if said.starts_with("Traceback") { said.lines().last().unwrap_or_default() } else { &said };
+    let line = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None if line.is_empty() => otherwise(),
+        None => line,
+    }
+}

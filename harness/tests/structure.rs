@@ -1,0 +1,116 @@
+//! The source keeps the shape that `docs/architecture.md` describes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+/// From the top down.
+const LAYERS: [&str; 8] =
+    ["cli", "campaign", "trial", "problem", "toolchain", "description games compare", "exec", "support"];
+
+type Module = Vec<String>;
+
+/// Each module's path and text, without its tests.
+fn modules() -> BTreeMap<Module, String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/src");
+    let mut modules = BTreeMap::new();
+    for file in WalkDir::new(&root).into_iter().flatten() {
+        let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
+        if let Some(name) = name.strip_suffix(".rs").filter(|name| !name.contains("tests") && *name != "main")
+        {
+            let text = fs::read_to_string(file.path()).unwrap();
+            let module = name.trim_end_matches("/mod").split('/').map(String::from).collect();
+            modules.insert(module, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned());
+        }
+    }
+    assert!(modules.len() > 100);
+    modules
+}
+
+/// Which modules each one names, seen through a parent's `use` of its children.
+fn imports() -> BTreeSet<(Module, Module)> {
+    let modules = modules();
+    let path = Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^;]*)\};)?").unwrap();
+    let own_use = Regex::new(r"\buse (\w+)::([^;]*);").unwrap();
+    let words = |text: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from).collect::<Vec<_>>()
+    };
+    let step = |mut at: Module, word: &str| {
+        let mut uses = own_use.captures_iter(modules.get(&at).map_or("", String::as_str));
+        let home = uses.find(|own| words(&own[2]).iter().any(|own| own == word)).map(|own| own[1].to_owned());
+        match word {
+            "crate" => at.clear(),
+            "super" => drop(at.pop()),
+            _ => {
+                let child = |name: String| {
+                    Some([at.clone(), vec![name]].concat()).filter(|own| modules.contains_key(own))
+                };
+                at = child(word.to_owned()).or(home.and_then(child)).unwrap_or(at.clone());
+            }
+        }
+        at
+    };
+    let mut imports = BTreeSet::new();
+    for (module, text) in &modules {
+        for found in path.captures_iter(text) {
+            let base = found[1].split("::").fold(module.clone(), step);
+            let listed = words(found.get(2).map_or("", |list| list.as_str()));
+            imports.extend(listed.iter().map(|word| (module.clone(), step(base.clone(), word))));
+        }
+    }
+    imports
+}
+
+#[test]
+fn no_module_imports_from_its_own_layer_or_one_above() {
+    let depth =
+        |module: &Module| LAYERS.iter().position(|row| row.split(' ').any(|own| own == module[0])).unwrap();
+    let strays = imports()
+        .into_iter()
+        .filter(|(from, to)| !to.is_empty() && from[0] != to[0] && depth(to) <= depth(from));
+    assert_eq!(strays.collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn no_two_siblings_need_each_other() {
+    let siblings = |(from, to): (Module, Module)| {
+        let parting = from.iter().zip(&to).position(|(ours, theirs)| ours != theirs)?;
+        Some((from[..=parting].join("/"), to[..=parting].join("/")))
+    };
+    let mut edges: BTreeSet<(String, String)> = imports().into_iter().filter_map(siblings).collect();
+    assert!(edges.len() > 100);
+    loop {
+        let (users, used): (BTreeSet<_>, BTreeSet<_>) = edges.iter().cloned().unzip();
+        let before = edges.len();
+        edges.retain(|(from, to)| used.contains(from) && users.contains(to));
+        if edges.len() == before {
+            break;
+        }
+    }
+    assert_eq!(edges, BTreeSet::new());
+}
+
+#[test]
+fn platform_code_stays_in_one_folder() {
+    let platform = Regex::new(r"std::os::|libc::|rustix::|signal_hook::|\bunsafe \{").unwrap();
+    let users = modules()
+        .into_iter()
+        .filter(|(_, text)| platform.is_match(text))
+        .map(|(module, _)| module[..2].join("/"));
+    assert_eq!(users.collect::<BTreeSet<_>>(), ["exec/os".to_owned()].into());
+}
+
+#[test]
+fn one_word_names_one_type() {
+    let definition = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let text: String = modules().into_values().collect();
+    let mut seen = BTreeSet::new();
+    let twice = definition
+        .captures_iter(&text)
+        .map(|found| found[1].to_owned())
+        .filter(|name| !seen.insert(name.clone()));
+    assert_eq!(twice.collect::<Vec<_>>(), [""; 0]);
+}
