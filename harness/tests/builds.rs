@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use crate::common::{Ran, Sandbox, eventually};
+use crate::common::{Ran, Sandbox, eventually, has};
 
 const PRINT: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", (int)VALUE); }";
 
@@ -12,10 +12,17 @@ fn output(sandbox: &Sandbox, arguments: &str) -> String {
     sandbox.judge(&format!("run {arguments}")).exits(0).stdout.clone()
 }
 
-/// Puts a script in the compiler's place. It notes each build in `builds`, and then runs `body`.
+/// Puts a script in the compiler's place. It notes each compilation in `builds`, and then runs `body`.
+/// Links and questions go straight to the real compiler.
 fn wrap_compiler(sandbox: &Sandbox, language: &str, body: &str) {
+    let compiler = if language == "c" { "gcc" } else { "g++" };
     let script = format!(
-        "#!/bin/sh\nhere=$(dirname \"$0\")\n[ \"$1\" = --version ] && exec cat \"$here/version\"\necho \"$*\" >> \"$here/builds\"\n{body}"
+        r#"#!/bin/sh
+        here=$(dirname "$0")
+        [ "$1" = --version ] && exec cat "$here/version"
+        case " $* " in *" -c "*) ;; *) exec {compiler} "$@" ;; esac
+        echo "$*" >> "$here/builds"
+        {body}"#
     );
     sandbox.write("cc", script);
     sandbox.write("version", "1");
@@ -62,6 +69,94 @@ fn flags_and_the_compilers_version_are_in_the_key() {
     assert_eq!((output(&sandbox, "a.c"), builds(&sandbox)), ("1".into(), 2));
     sandbox.write("judge.toml", sandbox.read("judge.toml") + "\nflags = '-DVALUE=5'");
     assert_eq!((output(&sandbox, "a.c"), builds(&sandbox)), ("5".into(), 3));
+}
+
+#[test]
+fn a_header_that_appears_makes_a_new_build() {
+    let tested = |test: &str| {
+        format!("#define NAME <sub/v.h>\n#if {test}\n#include NAME\n#else\n#define VALUE 0\n#endif")
+    };
+    let sandbox = Sandbox::new(&[
+        ("tests.c", format!("{}\n{PRINT}", tested("__has_include(<sub/v.h>)"))),
+        ("computes.c", format!("{}\n{PRINT}", tested("__has_include(NAME)"))),
+        ("nests.c", format!("#include <outer.h>\n{PRINT}")),
+        ("last/outer.h", tested("__has_include (\"sub/v.h\")")),
+        ("judge.toml", "[language.c]\nflags = '-isystem last'".into()),
+    ]);
+    let all_print = |value: u32| {
+        for name in ["tests.c", "computes.c", "nests.c"] {
+            let ran = sandbox.shell(&format!("CPATH=first:second judge run {name}"));
+            assert_eq!(ran.exits(0).stdout, value.to_string(), "{name}");
+        }
+    };
+    all_print(0);
+    for (value, folder) in [(1, "second"), (2, "first")] {
+        sandbox.write(&format!("{folder}/sub/v.h"), format!("#define VALUE {value}"));
+        all_print(value);
+    }
+}
+
+#[test]
+fn the_variables_that_rust_reads_are_in_the_key() {
+    let sandbox =
+        Sandbox::new(&[("a.rs", r#"fn main() { print!("{}{:?}", env!("ONE"), option_env!("TWO")); }"#)]);
+    for (variables, printed) in [("ONE=a", "aNone"), ("ONE=b", "bNone"), ("ONE=b TWO=", "bSome(\"\")")] {
+        assert_eq!(sandbox.shell(&format!("{variables} judge run a.rs")).exits(0).stdout, printed);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_a_name_that_clashes_costs_the_static_link_and_nothing_is_compiled_twice() {
+    let sandbox = Sandbox::empty();
+    wrap_compiler(&sandbox, "cpp", "exec g++ \"$@\"");
+    let source = r#"#include <fstream>
+        #include <iostream>
+        bool NAME[9];
+        int main() {
+            std::string maps;
+            std::getline(std::ifstream("/proc/self/maps"), maps, '\0');
+            std::cout << NAME[0] << (maps.find("libc.so") == maps.npos ? " static" : " dynamic");
+        }"#;
+    let printed = ["visited", "read", "syscall"].map(|name| {
+        sandbox.write("a.cpp", source.replace("NAME", name));
+        output(&sandbox, "a.cpp")
+    });
+    assert_eq!(printed, ["0 static", "0 dynamic", "0 dynamic"]);
+    assert_eq!(builds(&sandbox), 3);
+}
+
+#[test]
+fn a_grader_in_the_flags_is_linked_and_in_the_key() {
+    let sandbox = Sandbox::new(&[
+        ("a.c", "int solve(void) { return 10; }"),
+        ("judge.toml", "[language.c]\nflags = '-O2 ./grader.c -lm'"),
+    ]);
+    for value in 1..=2 {
+        sandbox.write("grader.c", format!("int solve(void);\n#define VALUE solve() + {value}\n{PRINT}"));
+        assert_eq!(output(&sandbox, "a.c"), format!("1{value}"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_disk_that_fills_is_neither_a_verdict_nor_a_cached_build() {
+    let sandbox = Sandbox::new(&[
+        ("a.c", format!("#define VALUE 7\n{PRINT}")),
+        ("a.rs", "fn main() { print!(\"7\"); }".into()),
+    ]);
+    if sandbox.shell("mkdir small; unshare -rm mount -t tmpfs none small").code != Some(0) {
+        return eprintln!("skipped: this system lets no user mount a small disk");
+    }
+    let script = r#"export JUDGE_CACHE=small
+        for source in a.c a.rs; do for size in 8k 300k 700k; do
+            mount -t tmpfs -o size=$size none small
+            judge run $source; echo -n "$? "
+            mount -o remount,size=99m small
+            judge run $source; echo
+        done; done"#;
+    sandbox.write("script", script);
+    assert_eq!(sandbox.shell("unshare -rm bash script").omits("CE").stdout, "2 7\n".repeat(6));
 }
 
 #[test]
@@ -166,7 +261,7 @@ fn awkward_paths_work() {
 
 #[test]
 fn the_jvm_gets_a_class_archive_after_its_second_run() {
-    if crate::common::has("javac") {
+    if has("javac") {
         let source = r#"class A { public static void main(String[] a) {
             System.out.print(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(".jsa")); } }"#;
         let sandbox = Sandbox::new(&[("a.java", source)]).with_own_cache();

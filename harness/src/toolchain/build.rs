@@ -6,13 +6,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::build_dir::{BuildDir, Compiled};
+use super::cache::Cache;
+use super::environment::{self, Environment};
 use super::language::Language;
 use super::shortcut::Shortcuts;
 use super::source::{Source, StandIn};
 use super::template::Blanks;
 use super::tool::{self, Tool};
 use super::{Program, Recipe};
-use crate::exec::{Launch, MB};
+use crate::exec::MB;
+use crate::support::paths::folder_of;
 
 pub struct Build<'a> {
     pub recipe: &'a Recipe,
@@ -20,17 +23,15 @@ pub struct Build<'a> {
     pub tool: Tool,
     pub source: Source,
     pub stand_in: Option<StandIn>,
+    pub environment: Environment,
+    pub cache: &'a Cache,
     pub shortcuts: &'a Shortcuts,
 }
 
 impl Build<'_> {
-    fn symbol(&self) -> &'static str {
-        if self.recipe.local { "LOCAL" } else { "ONLINE_JUDGE" }
-    }
-
     pub fn flags(&self) -> Vec<OsString> {
         let mut flags: Vec<OsString> = self.language.flags.iter().map(OsString::from).collect();
-        flags.extend(Blanks::default().text("{symbol}", self.symbol()).fill(&self.language.define));
+        flags.extend(Blanks::default().text("{symbol}", self.recipe.symbol()).fill(&self.language.define));
         if self.recipe.debug {
             flags.extend(self.language.debug.iter().map(OsString::from));
         }
@@ -47,32 +48,30 @@ impl Build<'_> {
             .text("{source}", source)
             .text("{binary}", folder.join("main"))
             .text("{dir}", folder)
-            .text("{symbol}", self.symbol())
+            .text("{symbol}", self.recipe.symbol())
             .text("{memory}", megabytes.to_string())
             .text("{stack}", megabytes.min(1024).to_string())
     }
 
-    /// Runs the language's `build` command.
-    pub fn compile(&self, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        dir.compile(self.spell(&self.language.build, &self.blanks(&dir.product).list("{flags}", flags))?)
+    pub fn run_step(&self, dir: &mut BuildDir, template: &[String], flags: &[OsString]) -> Result<Compiled> {
+        dir.compile(self.spell(template, &self.blanks(&dir.product).list("{flags}", flags))?)
     }
 
     /// What the language's `run` command starts.
     pub fn program(&self, blanks: &Blanks) -> Result<Program> {
-        let variables = [
-            (self.symbol(), "1"),
-            ("RUST_BACKTRACE", if self.recipe.debug { "1" } else { "0" }),
-            // Contest programs leak on purpose. Handling aborts gives a failed assertion its trace.
-            ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-        ];
-        let mut env = variables.map(|(name, value)| (name.into(), value.into())).to_vec();
-        let moved_from = self.stand_in.as_ref().and(self.source.path.parent());
-        env.extend(moved_from.map(|folder| ("PYTHONPATH".into(), folder.into())));
-        Ok(Program::new(Launch { argv: self.spell(&self.language.run, blanks)?, env }, self.language.signs))
+        let mut environment = self.environment.clone();
+        if self.recipe.debug {
+            environment.set("RUST_BACKTRACE", "1");
+        }
+        if self.stand_in.is_some() {
+            // A script that runs from a copy still imports its neighbours.
+            let folders = [vec![folder_of(&self.source.path).into()], environment::search_path("PYTHONPATH")];
+            environment.set("PYTHONPATH", environment::joined(&folders.concat()));
+        }
+        Ok(Program::new(environment.launch(self.spell(&self.language.run, blanks)?), self.language.signs))
     }
 
-    fn spell(&self, template: &[String], blanks: &Blanks) -> Result<Vec<OsString>> {
+    pub fn spell(&self, template: &[String], blanks: &Blanks) -> Result<Vec<OsString>> {
         let mut argv = blanks.fill(template);
         argv[0] = tool::locate(&argv[0], self.language)?.into();
         Ok(argv)

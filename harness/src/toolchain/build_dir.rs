@@ -1,5 +1,6 @@
 //! A folder in which compilers make one cache entry. It is gone afterwards, whatever happens.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,9 +8,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::cache::{Cache, Dependencies};
-use crate::exec::os::files::{Stamp, path_from_bytes};
-use crate::exec::{Launch, Limits, MB, Termination, Workspace};
+use super::cache::{Cache, Entry, Key};
+use super::dependency::{Dependency, prerequisites};
+use super::environment::Environment;
+use crate::exec::os::files::Stamp;
+use crate::exec::{Limits, MB, Termination, Workspace};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;
@@ -25,30 +28,34 @@ const MACHINE_FAULTS: [&str; 7] = [
     "linker `cc` not found",
 ];
 
-/// Where a compiler lists the files that it read, as a Makefile rule.
-pub const RULE: &str = "rule.d";
 pub const OVERWORKED: &str = "took too much time or memory";
 
-/// The error is the compiler's own complaint.
-pub type Compiled = Result<(), String>;
+/// What the compiler said, as it succeeded or as it failed.
+pub type Compiled = Result<String, String>;
 
-pub struct BuildDir {
+pub struct BuildDir<'a> {
+    cache: &'a Cache,
+    environment: &'a Environment,
     workspace: Workspace,
     /// Becomes the cache entry.
     pub product: PathBuf,
     opened: Option<Stamp>,
+    /// Files that were read, or looked for in vain.
+    consulted: BTreeSet<PathBuf>,
+    pub dependencies: Vec<Dependency>,
 }
 
-impl BuildDir {
-    pub fn open(cache: &Cache) -> Result<BuildDir> {
+impl<'a> BuildDir<'a> {
+    pub fn open(cache: &'a Cache, environment: &'a Environment) -> Result<BuildDir<'a>> {
         let workspace = Workspace::inside(&cache.staging)?;
         let product = workspace.folder().join("product");
         fs::create_dir(&product).with_context(|| format!("cannot make {}", product.display()))?;
-        Ok(BuildDir { opened: Stamp::of(&product), workspace, product })
+        let (opened, consulted, dependencies) = (Stamp::of(&product), BTreeSet::new(), Vec::new());
+        Ok(BuildDir { cache, environment, workspace, product, opened, consulted, dependencies })
     }
 
     /// A place for a file that the entry does not keep.
-    pub fn aside(&self, name: &str) -> PathBuf {
+    pub fn aside(&self, name: impl AsRef<Path>) -> PathBuf {
         self.workspace.folder().join(name)
     }
 
@@ -60,14 +67,16 @@ impl BuildDir {
 
     pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Compiled> {
         let limits = Limits { stack: 64 * MB, ..Limits::new(COMPILE_TIME, COMPILE_MEMORY, COMPILE_MEMORY) };
-        let launch = Launch { argv, env: vec![("LC_MESSAGES".into(), "C".into())] };
+        let launch = self.environment.launch(argv);
         let run = self.workspace.launch(&launch, limits)?;
+        self.check_room()?;
+        let log =
+            String::from_utf8_lossy(&[&run.stderr[..], &run.stdout.slice(0, 1 << 16)?].concat()).into_owned();
         if run.succeeded() {
-            return Ok(Ok(()));
+            return Ok(Ok(log));
         }
-        let log = String::from_utf8_lossy(&[run.stderr, run.stdout.slice(0, 1 << 16)?].concat()).into_owned();
-        let compiler = launch.argv[0].display();
-        if let Some(fault) = MACHINE_FAULTS.iter().find(|fault| log.contains(*fault)) {
+        let (compiler, said) = (launch.argv[0].display(), log.to_lowercase());
+        if let Some(fault) = MACHINE_FAULTS.iter().find(|fault| said.contains(&fault.to_lowercase())) {
             bail!("{compiler} could not work in {}: {fault}", self.workspace.folder().display());
         }
         match run.termination {
@@ -79,52 +88,43 @@ impl BuildDir {
         }
     }
 
-    /// The files that a compiler listed in [`RULE`], but for those in `known`.
-    pub fn dependencies(&self, known: &[PathBuf]) -> Dependencies {
-        let known: Vec<Stamp> = known.iter().filter_map(|path| Stamp::of(path)).collect();
-        // A precompiled header also lists the source that it had in its own build folder.
-        let staging = crate::support::paths::folder_of(self.workspace.folder());
-        let listed = prerequisites(&fs::read(self.aside(RULE)).unwrap_or_default());
-        let stamped = listed
-            .into_iter()
-            .map(|path| self.workspace.folder().join(path))
-            .map(|path| (Stamp::of(&path), path));
-        stamped
-            .filter(|(stamp, path)| !path.starts_with(staging) && !stamp.is_some_and(|s| known.contains(&s)))
-            // A file that changed during the build may have been read in either state.
-            .map(|(stamp, path)| (path, stamp.filter(|s| self.opened.is_some_and(|at| s.is_older_than(&at)))))
-            .collect()
+    /// A tool that ran out of room may give another reason, or claim success over a file cut short.
+    fn check_room(&self) -> Result<()> {
+        let probe = self.aside("room");
+        let written = fs::write(&probe, vec![1; 256 << 10]).and_then(|()| fs::remove_file(&probe));
+        written.with_context(|| format!("cannot build in {}", self.cache.staging.display()))
     }
-}
 
-/// The words after the colon of the first rule.
-fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
-    let start = rule.windows(2).position(|pair| pair == b": ").map_or(rule.len(), |colon| colon + 2);
-    let mut bytes = rule[start..].iter().copied().peekable();
-    let mut words = vec![Vec::new()];
-    while let Some(byte) = bytes.next() {
-        let literal = match (byte, bytes.peek()) {
-            (b'\n', _) => break,
-            (b'\\', Some(b'\n')) => bytes.next().and(None),
-            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => bytes.next(),
-            (b' ', _) => None,
-            _ => Some(byte),
-        };
-        match (literal, words.last_mut()) {
-            (Some(byte), Some(word)) => word.push(byte),
-            _ => words.push(Vec::new()),
+    /// Takes note of the files that a compiler listed in a Makefile rule, and gives them.
+    pub fn read_rule(&mut self, name: &str) -> Vec<PathBuf> {
+        let listed = prerequisites(&fs::read(self.aside(name)).unwrap_or_default());
+        let listed: Vec<PathBuf> = listed.into_iter().map(|path| self.aside(path)).collect();
+        if listed.iter().any(|path| !self.cache.owns(path) && !path.exists()) {
+            self.dependencies.push(Dependency::Unsettled);
         }
+        self.consulted.extend(listed.iter().cloned());
+        listed
     }
-    words.into_iter().filter(|word| !word.is_empty()).map(path_from_bytes).collect()
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// Makes the entry depend on a file, or on there being none.
+    pub fn consult(&mut self, path: &Path) {
+        // One missing folder stands for all that it might hold.
+        let missing = path.ancestors().take_while(|path| !path.exists()).last();
+        self.consulted.insert(missing.unwrap_or(path).to_owned());
+    }
 
-    #[test]
-    fn reads_escapes_and_continuations() {
-        let found = prerequisites(b"my\\ out: /a\\ b/c.h \\\n /d\\#$$.h\nother: /e.h\n");
-        assert_eq!(found, [Path::new("/a b/c.h"), Path::new("/d#$.h")]);
+    /// The text of the files in `keyed` is part of the key, so their dates do not matter.
+    pub fn publish(mut self, key: &Key, keyed: &[PathBuf]) -> Result<Entry> {
+        let keyed: Vec<Stamp> = keyed.iter().filter_map(|path| Stamp::of(path)).collect();
+        for path in self.consulted.into_iter().filter(|path| !self.cache.owns(path)) {
+            self.dependencies.push(match Stamp::of(&path) {
+                Some(stamp) if keyed.contains(&stamp) => continue,
+                Some(stamp) if !self.opened.is_some_and(|at| stamp.is_older_than(&at)) => {
+                    Dependency::Unsettled
+                }
+                stamp => Dependency::File(path, stamp),
+            });
+        }
+        self.cache.publish(key, &self.product, self.dependencies)
     }
 }

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
+use super::dependency::Dependency;
 use crate::exec::MB;
-use crate::exec::os::files::{Stamp, is_still_at};
+use crate::exec::os::files::is_still_at;
 use crate::support::paths::OURS;
 use crate::support::units;
 
@@ -40,14 +41,10 @@ impl Key {
     }
 }
 
-/// Files that an entry was made from, beyond those whose text is in its key.
-/// One with no stamp keeps the entry from ever being found again.
-pub type Dependencies = Vec<(PathBuf, Option<Stamp>)>;
-
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     bytes: u64,
-    dependencies: Dependencies,
+    dependencies: Vec<Dependency>,
 }
 
 impl Manifest {
@@ -73,8 +70,7 @@ impl Entry {
         // It may have been evicted, and its name reused, while we waited for the lock.
         is_still_at(&self.lock, &self.path)
             && Manifest::read(&self.path).is_some_and(|Manifest { bytes, dependencies }| {
-                bytes == bytes_in(&self.path)
-                    && dependencies.iter().all(|(path, stamp)| stamp.is_some() && *stamp == Stamp::of(path))
+                bytes == bytes_in(&self.path) && dependencies.iter().all(Dependency::holds)
             })
     }
 }
@@ -99,6 +95,10 @@ impl Cache {
             Ok(cap) => units::parse_size(&cap).map_err(|cause| anyhow!("JUDGE_CACHE_LIMIT: {cause}"))?,
             Err(_) => DEFAULT_CAP,
         };
+        Cache::at(&root, cap)
+    }
+
+    pub fn at(root: &Path, cap: u64) -> Result<Cache> {
         let cache = Cache { entries: root.join("builds"), staging: root.join("workshop"), cap };
         fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.staging)).with_context(
             || {
@@ -111,6 +111,10 @@ impl Cache {
         Ok(cache)
     }
 
+    pub fn owns(&self, path: &Path) -> bool {
+        path.starts_with(&self.entries) || path.starts_with(&self.staging)
+    }
+
     pub fn find(&self, key: &Key) -> Option<Entry> {
         let held = (0..SLOTS).map_while(|slot| Entry::hold(&self.entries.join(key.slot(slot))).ok());
         let entry = held.into_iter().find(Entry::is_sound)?;
@@ -120,7 +124,7 @@ impl Cache {
     }
 
     /// Moves a finished folder from `staging` into the cache.
-    pub fn publish(&self, key: &Key, folder: &Path, dependencies: Dependencies) -> Result<Entry> {
+    pub fn publish(&self, key: &Key, folder: &Path, dependencies: Vec<Dependency>) -> Result<Entry> {
         let refusal = || format!("cannot store a build in {}", self.entries.display());
         // A path that JSON cannot spell makes an entry that is used once.
         let manifest =

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -27,7 +28,7 @@ pub trait Driver: Debug + Sync {
     }
 
     /// The interpreter that a command stands for.
-    fn behind(&self, _command: &Path) -> Option<PathBuf> {
+    fn behind(&self, _command: Command) -> Option<PathBuf> {
         None
     }
 
@@ -36,7 +37,7 @@ pub trait Driver: Debug + Sync {
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        build.compile(dir, flags)
+        build.run_step(dir, &build.language.build, flags)
     }
 
     /// Whether a failed build is the source's fault. A bad flag or a broken installation is not CE.

@@ -4,12 +4,22 @@ use super::bundle::Syntax;
 use super::settings::LanguageSettings;
 use super::signs::Signs;
 
+/// When a program is stopped by a bad index or an overflow, rather than going on to a wrong answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Checks {
+    Always,
+    InDebugBuild,
+    #[default]
+    Never,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
     pub syntax: Option<Syntax>,
     pub signs: Signs,
+    pub checks: Checks,
     pub command: Vec<String>,
     pub flags: Vec<String>,
     /// Standards to try in turn, unless `flags` names one. None accepts all that contestants write.
@@ -37,6 +47,9 @@ impl Language {
         if changes.has_own_commands() {
             // They may not take the options that we would add.
             (self.dialects, self.debug, self.define, self.version) = Default::default();
+            if self.checks == Checks::InDebugBuild {
+                self.checks = Checks::Never;
+            }
         }
         let fields = [
             (&mut self.extensions, &changes.extensions),

@@ -7,22 +7,15 @@ use anyhow::{Result, ensure};
 
 use super::build::Build;
 use super::build_dir::{BuildDir, Compiled, OVERWORKED};
-use super::cache::{Cache, Entry, Key};
+use super::cache::{Entry, Key};
+use super::dependency::Dependency;
 use super::driver::Driver;
 use super::languages::native::FORK_SERVER;
 use super::source::{self, StandIn};
 use super::{CompileError, Program};
 use crate::exec::os::files::{self, Stamp};
 
-/// Variables through which the environment changes what a compiler makes.
-const COMPILER_VARIABLES: [&str; 7] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "JAVA_HOME", "CLASSPATH", "GOFLAGS"];
-
-pub fn program(
-    mut build: Build,
-    driver: &dyn Driver,
-    cache: &Cache,
-) -> Result<Result<Program, CompileError>> {
+pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, CompileError>> {
     let stamps = build.source.stamps();
     build.stand_in = driver.stand_in(&build)?;
     if build.language.build.is_empty() && build.stand_in.is_none() {
@@ -34,10 +27,10 @@ pub fn program(
         program.entries.push(entry);
         Ok(Ok(program))
     };
-    if let Some(entry) = cache.find(&key) {
+    if let Some(entry) = build.cache.find(&key) {
         return launchable(entry);
     }
-    let mut dir = BuildDir::open(cache)?;
+    let mut dir = BuildDir::open(build.cache, &build.environment)?;
     if let Err(log) = fill(&mut dir, &build, driver)? {
         let (log, name) = (with_own_path(log, &build, &dir.product), &build.language.name);
         ensure!(
@@ -46,23 +39,24 @@ pub fn program(
         );
         return Ok(Err(CompileError { log }));
     }
-    let mut dependencies = dir.dependencies(&build.source.files);
     if build.source.stamps() != stamps {
         // Saved again meanwhile, so the key may not describe what was compiled.
-        dependencies.push((build.source.path.clone(), None));
+        dir.dependencies.push(Dependency::Unsettled);
     }
-    launchable(cache.publish(&key, &dir.product, dependencies)?)
+    launchable(dir.publish(&key, &build.source.files)?)
 }
 
 fn key(build: &Build) -> Result<Key> {
     let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
     let commands = (&build.language.command, &build.language.build, &build.language.dialects);
+    let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
+    let recipe = (build.recipe.symbol(), build.recipe.debug, include);
     let mut key = Key::default()
         .with(env!("CARGO_PKG_VERSION"))
         .with(FORK_SERVER)
         .with(&build.tool.identity)
-        .with(format!("{:?}", (commands, &build.language.run, build.flags(), builder)))
-        .with(format!("{:?}", COMPILER_VARIABLES.map(std::env::var_os)));
+        .with(format!("{:?}", (commands, &build.language.run, build.flags(), builder, recipe)))
+        .with(&build.environment.identity);
     for file in &build.source.files {
         key = key.with(file.as_os_str().as_encoded_bytes()).with(source::read(file)?);
     }
@@ -74,7 +68,11 @@ fn fill(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compil
         dir.write(&dir.product.join(name), text)?;
         files::make_executable(&dir.product.join(name))?;
     }
-    if build.language.build.is_empty() { Ok(Ok(())) } else { compile_in_some_dialect(dir, build, driver) }
+    if build.language.build.is_empty() {
+        Ok(Ok(String::new()))
+    } else {
+        compile_in_some_dialect(dir, build, driver)
+    }
 }
 
 /// Goes on only while a newer standard helps, and reports the one that understood the most.
@@ -84,7 +82,7 @@ fn compile_in_some_dialect(dir: &mut BuildDir, build: &Build, driver: &dyn Drive
     let mut best: Option<String> = None;
     for dialect in (0..dialects.len().max(1)).map(|index| dialects.get(index)) {
         let flags: Vec<_> = build.flags().into_iter().chain(dialect.map(OsString::from)).collect();
-        let Err(log) = driver.compile(build, dir, &flags)? else { return Ok(Ok(())) };
+        let Err(log) = driver.compile(build, dir, &flags)? else { return Ok(Ok(String::new())) };
         let unsupported = dialect.zip(log.lines().next()).is_some_and(|(flag, line)| line.contains(flag));
         let is_no_better = |best: &str| unsupported || errors(best) <= errors(&log) && !log.contains("C++23");
         if best.as_deref().is_some_and(is_no_better) {

@@ -4,7 +4,9 @@ mod build;
 mod build_dir;
 pub mod bundle;
 pub mod cache;
+mod dependency;
 mod driver;
+mod environment;
 mod language;
 mod languages;
 mod make;
@@ -24,6 +26,8 @@ use anyhow::{Result, ensure};
 use build::Build;
 use bundle::Syntax;
 use cache::{Cache, Entry};
+use environment::Environment;
+pub use language::Checks;
 use languages::Row;
 pub use languages::{Languages, canonical_name};
 pub use settings::LanguageSettings;
@@ -54,6 +58,14 @@ impl Recipe {
         self.languages.of(source)?.language.syntax
     }
 
+    pub fn checks(&self, source: &Path) -> Checks {
+        self.languages.of(source).map_or(Checks::Never, |row| row.language.checks)
+    }
+
+    fn symbol(&self) -> &'static str {
+        if self.local { "LOCAL" } else { "ONLINE_JUDGE" }
+    }
+
     /// Every file whose change could change the program.
     pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
         let files = |row: &Row| {
@@ -73,13 +85,14 @@ pub struct CompileError {
 pub struct Program {
     pub executable: Executable,
     pub signs: Signs,
+    pub advice_on_tle: Option<String>,
     /// Held so that no other harness evicts them while it runs.
     entries: Vec<Entry>,
 }
 
 impl Program {
     pub fn new(launch: Launch, signs: Signs) -> Program {
-        Program { executable: Executable::new(launch), signs, entries: Vec::new() }
+        Program { executable: Executable::new(launch), signs, advice_on_tle: None, entries: Vec::new() }
     }
 }
 
@@ -92,25 +105,42 @@ type ToolSlot = Arc<OnceLock<Result<Tool, MissingTool>>>;
 
 pub struct Toolchain {
     cache: Cache,
+    environment: Environment,
     shortcuts: Shortcuts,
     tools: Mutex<HashMap<(String, Vec<String>), ToolSlot>>,
 }
 
 impl Toolchain {
     pub fn open() -> Result<Toolchain> {
-        let cache = Cache::open()?;
-        Ok(Toolchain { shortcuts: Shortcuts::new(cache.clone()), cache, tools: Mutex::default() })
+        Cache::open().map(Toolchain::new)
+    }
+
+    fn new(cache: Cache) -> Toolchain {
+        let (environment, shortcuts) =
+            (Environment::new(&languages::VARIABLES), Shortcuts::new(cache.clone()));
+        Toolchain { cache, environment, shortcuts, tools: Mutex::default() }
     }
 
     /// `eager` also makes the shortcuts that no earlier run missed.
     pub fn prepare_for_next_time(&self, eager: bool, announce: impl Fn(&str)) -> Result<()> {
-        self.shortcuts.make_missed(eager, announce)
+        self.shortcuts.make_missed(&self.environment, eager, announce)
+    }
+
+    fn begin<'a>(&'a self, row: &'a Row, path: &Path, recipe: &'a Recipe) -> Result<Build<'a>> {
+        let (source, tool) = (row.source(path, recipe)?, self.tool(row)?);
+        let (language, cache, shortcuts) = (&row.language, &self.cache, &self.shortcuts);
+        let mut environment = self.environment.clone();
+        environment.set(recipe.symbol(), "1");
+        Ok(Build { recipe, language, tool, source, stand_in: None, environment, cache, shortcuts })
     }
 
     fn tool(&self, Row { language, driver }: &Row) -> Result<Tool, MissingTool> {
         let key = (language.name.clone(), language.command.clone());
         let slot = Arc::clone(self.tools.lock().unwrap().entry(key).or_default());
-        slot.get_or_init(|| Tool::find(language, |shim| driver.behind(shim), &self.cache.staging)).clone()
+        slot.get_or_init(|| {
+            Tool::find(language, &self.environment, |shim| driver.behind(shim), &self.cache.staging)
+        })
+        .clone()
     }
 }
 
@@ -118,9 +148,6 @@ impl Builder for Toolchain {
     fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
         ensure!(path.is_file(), "there is no file {}", path.display());
         let row = recipe.languages.of(path).cloned().map_or_else(|| languages::executable::row(path), Ok)?;
-        let (source, tool) = (row.source(path, recipe)?, self.tool(&row)?);
-        let (language, shortcuts) = (&row.language, &self.shortcuts);
-        let build = Build { recipe, language, tool, source, stand_in: None, shortcuts };
-        make::program(build, row.driver, &self.cache)
+        make::program(self.begin(&row, path, recipe)?, row.driver)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::build_dir::BuildDir;
 use super::cache::{Cache, Entry, Key};
+use super::environment::Environment;
 
 pub trait Shortcut: Send {
     fn key(&self) -> Key;
@@ -36,15 +37,15 @@ impl Shortcuts {
         entry
     }
 
-    pub fn make_missed(&self, eager: bool, announce: impl Fn(&str)) -> Result<()> {
+    pub fn make_missed(&self, environment: &Environment, eager: bool, announce: impl Fn(&str)) -> Result<()> {
         for shortcut in self.missed.lock().unwrap().drain(..) {
-            let (mut dir, wish) = (BuildDir::open(&self.cache)?, shortcut.key().with("missed"));
+            let (mut dir, wish) = (BuildDir::open(&self.cache, environment)?, shortcut.key().with("missed"));
             if eager || self.cache.find(&wish).is_some() {
                 announce(shortcut.announcement());
                 shortcut.make(&mut dir)?;
-                self.cache.publish(&shortcut.key(), &dir.product, dir.dependencies(&[]))?;
+                dir.publish(&shortcut.key(), &[])?;
             } else {
-                self.cache.publish(&wish, &dir.product, Vec::new())?;
+                dir.publish(&wish, &[])?;
             }
         }
         Ok(())

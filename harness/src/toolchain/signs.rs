@@ -12,9 +12,15 @@ pub enum Symptom {
     FailedAssertion,
     /// The runtime's own report of dying, whose exit code is not the program's choice.
     Uncaught,
+    /// A run-time check caught an index out of range, or an integer overflow.
+    Overrun,
+    /// An [`Overrun`](Symptom::Overrun) that was a shift.
+    ShiftOverflow,
+    /// A thread died of an exception or a panic, which may leave the exit code at 0.
+    DeadThread,
 }
 
-/// How a line starts. A `*` stands for any text.
+/// How a line starts. A `*` stands for any text, and a line break leads on to the next line.
 pub type Sign = &'static str;
 
 pub type Lines<'a> = Vec<&'a [u8]>;
@@ -40,12 +46,12 @@ pub struct Signs(pub(super) &'static [Runtime]);
 impl Signs {
     pub fn shows(self, stderr: &[u8], symptom: Symptom) -> bool {
         let mut known = self.0.iter().flat_map(|runtime| runtime.symptoms);
-        known.any(|&(shown, sign)| shown == symptom && lines(stderr).any(|line| bears(line, sign)))
+        known.any(|&(shown, sign)| shown == symptom && holds(stderr, sign))
     }
 
     pub fn cause(self, stderr: &[u8]) -> Option<&'static str> {
         let mut known = self.0.iter().flat_map(|runtime| runtime.causes);
-        known.find(|(sign, _)| lines(stderr).any(|line| bears(line, sign))).map(|&(_, cause)| cause)
+        known.find(|(sign, _)| holds(stderr, sign)).map(|&(_, cause)| cause)
     }
 
     /// At most `most` lines that explain a crash.
@@ -59,6 +65,11 @@ impl Signs {
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n')
+}
+
+fn holds(text: &[u8], sign: Sign) -> bool {
+    let (lines, signs): (Lines, Vec<Sign>) = (lines(text).collect(), sign.split('\n').collect());
+    lines.windows(signs.len()).any(|lines| lines.iter().zip(&signs).all(|(line, sign)| bears(line, sign)))
 }
 
 pub fn bears(line: &[u8], sign: Sign) -> bool {

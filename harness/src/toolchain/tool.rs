@@ -2,8 +2,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
+use super::environment::Environment;
 use super::language::Language;
 use crate::exec::os::files::Stamp;
 
@@ -30,19 +31,20 @@ impl Tool {
     /// `build_area` is where builds run. A version manager may choose by the working directory.
     pub fn find(
         language: &Language,
-        behind: impl Fn(&Path) -> Option<PathBuf>,
+        environment: &Environment,
+        behind: impl Fn(Command) -> Option<PathBuf>,
         build_area: &Path,
     ) -> Result<Tool, MissingTool> {
         let Some((name, arguments)) = language.command.split_first() else { return Ok(Tool::default()) };
         let mut program = locate(name.as_ref(), language)?;
-        let interpreter = behind(&program);
+        let interpreter = behind(environment.command(&program));
         let is_interpreter = interpreter.is_some();
         program = interpreter.unwrap_or(program);
 
         let mut identity = format!("{:?}", Stamp::of(&program));
         if !language.version.is_empty() {
-            let mut ask = Command::new(&program);
-            ask.args(arguments).args(&language.version).current_dir(build_area).stdin(Stdio::null());
+            let mut ask = environment.command(&program);
+            ask.args(arguments).args(&language.version).current_dir(build_area);
             if let Ok(answer) = ask.output() {
                 identity += &String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat());
             }

@@ -19,11 +19,11 @@ use crate::exec::limits::{Limits, Usage};
 /// Holds the number of a fork server's socket. Also spelled in `fork_server.c` and `fork_server.py`.
 const SERVER_SOCKET_VARIABLE: &str = "JUDGE_FORK_SERVER";
 
-/// A program, its arguments, and what to add to its environment.
+/// A program, its arguments, and changes to its environment, where `None` removes a variable.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     pub argv: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
+    pub env: Vec<(OsString, Option<OsString>)>,
 }
 
 /// Starts this binary again, out of reach of the terminal's signals.
@@ -42,7 +42,13 @@ pub fn start(launch: &Launch, limits: Limits, folder: &Path, descriptors: Vec<Ow
     let (program, arguments) = launch.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
     command.args(arguments).stdin(next()?).stdout(next()?).stderr(next()?);
-    command.current_dir(folder).env("TMPDIR", folder).env("PWD", folder).envs(launch.env.iter().cloned());
+    command.current_dir(folder).env("TMPDIR", folder).env("PWD", folder);
+    for (name, value) in &launch.env {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
     let server_socket = next().ok();
     if let Some(socket) = &server_socket {
         fcntl_setfd(socket, FdFlags::empty())?;

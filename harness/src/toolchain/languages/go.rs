@@ -12,8 +12,14 @@ pub fn row() -> Row {
     Row { language, driver: &Go }
 }
 
+pub const VARIABLES: Variables = Variables {
+    hidden: "GOGC GOMEMLIMIT GOMAXPROCS GODEBUG GOTRACEBACK GORACE GOFLAGS GOOS GOARCH GOEXPERIMENT",
+    search_paths: "GOPATH GOROOT",
+    fixed: &[],
+};
+
 pub const RUNTIME: Runtime = Runtime {
-    symptoms: &[(Symptom::Uncaught, "panic: ")],
+    symptoms: &[(Symptom::Uncaught, "panic: "), (Symptom::Overrun, "*panic: runtime error: * out of range")],
     causes: &[("*runtime error: ", signs::FAILED_CHECK)],
     gist: |lines| signs::starting_at(lines, "*panic: "),
 };

@@ -11,6 +11,9 @@ pub fn row() -> Row {
     Row { language, driver: &Verbatim }
 }
 
+pub const VARIABLES: Variables =
+    Variables { hidden: "NODE_* UV_THREADPOOL_SIZE FORCE_COLOR", search_paths: "NODE_PATH", fixed: &[] };
+
 pub const RUNTIME: Runtime = Runtime {
     symptoms: &[
         (Symptom::OutOfMemory, "*heap out of memory"),

@@ -8,6 +8,8 @@ mod jvm;
 pub mod native;
 mod python;
 mod rust;
+#[cfg(test)]
+mod tests;
 
 /// The words in which every language is described.
 mod prelude {
@@ -16,10 +18,11 @@ mod prelude {
     pub use super::Row;
     pub use crate::toolchain::Program;
     pub use crate::toolchain::build::Build;
-    pub use crate::toolchain::build_dir::{BuildDir, Compiled, RULE};
+    pub use crate::toolchain::build_dir::{BuildDir, Compiled};
     pub use crate::toolchain::bundle::Syntax;
     pub use crate::toolchain::driver::{Driver, Verbatim};
-    pub use crate::toolchain::language::{Language, words};
+    pub use crate::toolchain::environment::Variables;
+    pub use crate::toolchain::language::{Checks, Language, words};
     pub(super) use crate::toolchain::signs::{self, Runtime, Signs, Symptom, bears};
     pub use crate::toolchain::source::{StandIn, neighbours, read};
 }
@@ -30,6 +33,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::driver::{Driver, Verbatim};
+use super::environment::Variables;
 use super::language::Language;
 use super::settings::LanguageSettings;
 use super::signs::Signs;
@@ -38,6 +42,9 @@ use super::{Recipe, bundle};
 
 const BUILT_IN: [fn() -> Row; 8] =
     [c::row, c::cpp_row, rust::row, python::row, jvm::java::row, jvm::kotlin::row, go::row, javascript::row];
+
+pub const VARIABLES: [Variables; 6] =
+    [c::VARIABLES, rust::VARIABLES, python::VARIABLES, jvm::VARIABLES, go::VARIABLES, javascript::VARIABLES];
 
 impl Signs {
     /// For a program whose runtime is unknown.

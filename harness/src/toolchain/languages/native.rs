@@ -8,28 +8,41 @@ use crate::exec;
 
 /// Empty where there are no fork servers.
 pub const FORK_SERVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fork_server.o"));
+pub const FORK_SERVER_FILE: &str = "fork_server.o";
 
 /// Present in an entry whose binary has the fork server in it.
 const SERVES: &str = ".serves";
 
-/// A compiler's flags for linking `fork_server.o`, statically and otherwise.
-pub type LinkFlags = [&'static [&'static str]; 2];
+/// From the fastest to fork to the most certain to work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Linking {
+    StaticWithServer,
+    WithServer,
+    Plain,
+}
 
-/// Falls back from the fastest to fork to the most certain to link.
-pub fn compile(build: &Build, dir: &mut BuildDir, flags: &[OsString], ways: LinkFlags) -> Result<Compiled> {
+/// Tries each way in turn. An `attempt` gives `None` where the next way may do better.
+pub fn link(
+    dir: &mut BuildDir,
+    flags: &[OsString],
+    mut attempt: impl FnMut(&mut BuildDir, Linking) -> Result<Option<Compiled>>,
+) -> Result<Compiled> {
     let sanitized = flags.iter().any(|flag| flag.to_string_lossy().contains("sanitize"));
-    let skipped = usize::from(sanitized || !exec::os::process::threads_link_statically());
-    dir.write(&dir.aside("fork_server.o"), FORK_SERVER)?;
-    for way in ways.iter().skip(skipped).filter(|_| !FORK_SERVER.is_empty()) {
-        let flags: Vec<_> = flags.iter().cloned().chain(way.iter().map(OsString::from)).collect();
-        match build.compile(dir, &flags)? {
-            Ok(()) => return dir.write(&dir.product.join(SERVES), "").map(Ok),
-            Err(log)
-                if ["collect2", "linker command", "linking with"].iter().any(|sign| log.contains(sign)) => {}
-            failure => return Ok(failure),
+    let ways = match (FORK_SERVER.is_empty(), sanitized || !exec::os::process::threads_link_statically()) {
+        (true, _) => &[][..],
+        (false, true) => &[Linking::WithServer],
+        (false, false) => &[Linking::StaticWithServer, Linking::WithServer],
+    };
+    dir.write(&dir.aside(FORK_SERVER_FILE), FORK_SERVER)?;
+    for &way in ways {
+        if let Some(outcome) = attempt(dir, way)? {
+            if outcome.is_ok() {
+                dir.write(&dir.product.join(SERVES), "")?;
+            }
+            return Ok(outcome);
         }
     }
-    build.compile(dir, flags)
+    Ok(attempt(dir, Linking::Plain)?.expect("there is no way after the plain one"))
 }
 
 /// A linker need not name the source that it refuses.

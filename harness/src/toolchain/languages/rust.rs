@@ -2,16 +2,19 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::{env, fs};
 
-use super::native;
+use super::native::{self, FORK_SERVER_FILE, Linking};
 use super::prelude::*;
+use crate::toolchain::dependency::Dependency;
 
 pub fn row() -> Row {
     let language = Language {
         syntax: Some(Syntax::Rust),
+        checks: Checks::InDebugBuild,
         flags: words("-O"),
         dialects: words("--edition=2021 --edition=2024"),
-        debug: words("-g -Cdebug-assertions=on -Coverflow-checks=on"),
+        debug: words("-Cdebuginfo=1 -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
         define: words("--cfg {symbol}"),
         version: words("-vV"),
         build: words("{command} {source} {flags} --crate-name main -o {binary}"),
@@ -20,21 +23,52 @@ pub fn row() -> Row {
     Row { language, driver: &Rustc }
 }
 
+pub const VARIABLES: Variables = Variables {
+    hidden: "RUST_MIN_STACK RUST_BACKTRACE RUST_LIB_BACKTRACE RUSTC_BOOTSTRAP",
+    search_paths: "",
+    fixed: &[],
+};
+
 pub const RUNTIME: Runtime = Runtime {
-    symptoms: &[(Symptom::OutOfMemory, "*memory allocation of"), (Symptom::TooDeep, "*overflowed its stack")],
+    // Before Rust 1.73 a panic's message shared a line with its place.
+    symptoms: &[
+        (Symptom::OutOfMemory, "*memory allocation of"),
+        (Symptom::TooDeep, "*overflowed its stack"),
+        (Symptom::Overrun, "*index out of bounds: the len is "),
+        (Symptom::Overrun, "*range * index * out of range for slice"),
+        (Symptom::Overrun, "*attempt to * with overflow"),
+        (Symptom::ShiftOverflow, "*attempt to shift * with overflow"),
+        (Symptom::DeadThread, "*thread '*' *panicked at "),
+    ],
     causes: &[("*has overflowed its stack", signs::STACK_OVERFLOW), ("*panicked at", "the program panicked")],
     gist: |lines| signs::starting_at(lines, "*panicked at"),
 };
+
+const RULE: &str = "rule.d";
 
 #[derive(Debug)]
 struct Rustc;
 
 impl Driver for Rustc {
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        const SERVER: &str = "-Clink-arg=fork_server.o";
-        const STATIC: &[&str] = &[SERVER, "-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
-        let flags = [flags, &[format!("--emit=link,dep-info={RULE}").into()]].concat();
-        native::compile(build, dir, &flags, [STATIC, &[SERVER]])
+        let outcome = native::link(dir, flags, |dir, way| {
+            let mut more = vec![format!("--emit=link,dep-info={RULE}")];
+            if way != Linking::Plain {
+                more.push(format!("-Clink-arg={FORK_SERVER_FILE}"));
+            }
+            if way == Linking::StaticWithServer {
+                more.extend(words("-Ctarget-feature=+crt-static -Crelocation-model=static"));
+            }
+            let flags: Vec<_> = flags.iter().cloned().chain(more.into_iter().map(OsString::from)).collect();
+            let outcome = build.run_step(dir, &build.language.build, &flags)?;
+            let may_link_otherwise = |log: &String| way != Linking::Plain && log.contains("linking with");
+            Ok((!outcome.as_ref().is_err_and(may_link_otherwise)).then_some(outcome))
+        })?;
+        if outcome.is_ok() {
+            dir.read_rule(RULE);
+            dir.dependencies.extend(variables_read(&fs::read(dir.aside(RULE)).unwrap_or_default()));
+        }
+        Ok(outcome)
     }
 
     fn blames_source(&self, build: &Build, log: &str) -> bool {
@@ -44,4 +78,11 @@ impl Driver for Rustc {
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
         native::program(build, folder)
     }
+}
+
+/// rustc ends its rule with what `env!` and `option_env!` asked for.
+fn variables_read(rule: &[u8]) -> Vec<Dependency> {
+    let rule = String::from_utf8_lossy(rule);
+    let names = rule.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    names.map(|name| Dependency::Variable(name.to_owned(), env::var_os(name))).collect()
 }

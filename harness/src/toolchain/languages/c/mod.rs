@@ -1,14 +1,19 @@
 //! C and C++, by GCC or Clang.
 
+mod link;
 mod precompiled;
+mod search;
+mod subscripts;
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use super::native;
 use super::prelude::*;
+use search::IncludePath;
 
-const SANITIZE: &str = "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all";
+/// Line tables and light optimising make the build quick, and leave each faulty access in place.
+const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
 
 pub fn row() -> Row {
     let language = Language {
@@ -33,8 +38,22 @@ pub fn cpp_row() -> Row {
 
 fn either(name: &str, extensions: &str, command: &str) -> Language {
     let language = Language::new(name, extensions, command, Signs(&[RUNTIME]));
-    Language { syntax: Some(Syntax::C), define: words("-D{symbol}"), version: words("--version"), ..language }
+    Language {
+        checks: Checks::InDebugBuild,
+        syntax: Some(Syntax::C),
+        define: words("-D{symbol}"),
+        version: words("--version"),
+        ..language
+    }
 }
+
+pub const VARIABLES: Variables = Variables {
+    hidden: "ASAN_OPTIONS UBSAN_OPTIONS LSAN_OPTIONS TSAN_OPTIONS MSAN_OPTIONS GLIBCXX_* OMP_* GOMP_* \
+             DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES CCC_OVERRIDE_OPTIONS",
+    search_paths: "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH",
+    // Contest programs leak on purpose. Handling aborts gives a failed assertion its trace.
+    fixed: &[("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0")],
+};
 
 pub const RUNTIME: Runtime = Runtime {
     symptoms: &[
@@ -42,6 +61,16 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::TooLarge, "*std::length_error"),
         (Symptom::FailedAssertion, "*Assertion"),
         (Symptom::Uncaught, "==*==ERROR: "),
+        (Symptom::Overrun, "*ERROR: AddressSanitizer: *-buffer-"),
+        (Symptom::Overrun, "*runtime error: index * out of bounds"),
+        (Symptom::Overrun, "*runtime error: * with insufficient space for an object"),
+        (Symptom::Overrun, "*runtime error: * cannot be represented in type"),
+        (Symptom::Overrun, "*runtime error: * is outside the range of representable values"),
+        (Symptom::Overrun, "*runtime error: shift exponent"),
+        (Symptom::Overrun, "*::operator[]*: Assertion '"),
+        (Symptom::Overrun, "*terminate called after throwing an instance of 'std::out_of_range'"),
+        (Symptom::ShiftOverflow, "*runtime error: shift exponent"),
+        (Symptom::ShiftOverflow, "*runtime error: left shift of * cannot be represented"),
     ],
     causes: &[
         ("*Assertion", signs::ASSERTION),
@@ -70,14 +99,35 @@ struct Gcc;
 
 impl Driver for Gcc {
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        let header = precompiled::find(build, flags)?;
-        let mut flags = flags.to_vec();
-        for folder in build.recipe.include.iter().chain(header.as_ref().map(|entry| &entry.path)) {
-            flags.extend(["-I".into(), std::path::absolute(folder)?.into()]);
+        let is_cpp = build.language.name == "cpp";
+        let mut options = without_inputs(flags);
+        let folders = build.recipe.include.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+        let includes: Vec<OsString> =
+            folders.into_iter().flat_map(|folder| ["-I".into(), folder.into()]).collect();
+        options.extend_from_slice(&includes);
+        if build.recipe.debug && !is_clang(build) {
+            // Also checks an array that ends a struct.
+            options.push("-fsanitize=bounds-strict".into());
         }
-        flags.extend(header.is_some().then(|| "-fpch-deps".into()));
-        flags.extend(["-pipe", "-MD", "-MF", RULE].map(OsString::from));
-        native::compile(build, dir, &flags, [&["fork_server.o", "-static"], &["fork_server.o"]])
+        let kind = ["-x", if is_cpp { "c++" } else { "c" }].map(OsString::from);
+        let path = IncludePath::ask(dir, &[&build.tool.command, &options, &kind[..]].concat())?;
+        let checked =
+            if is_cpp && build.recipe.debug { subscripts::checked_headers(build, &path)? } else { None };
+        options.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
+
+        let header = precompiled::find(build, &options)?;
+        options.extend(
+            header.iter().flat_map(|entry| ["-I".into(), entry.path.clone().into(), "-fpch-deps".into()]),
+        );
+        let template = words("{command} {flags} {source} -c -pipe -MD -MF rule.d -o main.o");
+        if let Err(log) = build.run_step(dir, &template, &[&options, &kind[..]].concat())? {
+            return Ok(Err(log));
+        }
+        path.note_headers(dir, "rule.d");
+        let rule = ["-MD", "-MF", "inputs.d"].map(OsString::from);
+        let linked = link::link(build, dir, &[flags, &includes, &rule].concat())?;
+        path.note_headers(dir, "inputs.d");
+        Ok(linked)
     }
 
     fn blames_source(&self, build: &Build, log: &str) -> bool {
@@ -87,4 +137,25 @@ impl Driver for Gcc {
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
         native::program(build, folder)
     }
+}
+
+fn is_clang(build: &Build) -> bool {
+    build.tool.identity.contains("clang")
+}
+
+/// Leaves out any further files and libraries, such as a grader, which only the link takes.
+fn without_inputs(flags: &[OsString]) -> Vec<OsString> {
+    let is_input = |flag: &OsString| match flag.as_encoded_bytes() {
+        [b'-', b'l', _, ..] => true,
+        [b'-', ..] => false,
+        _ => Path::new(flag).extension().is_some_and(|it| {
+            ["c", "cc", "cpp", "cxx", "s", "S", "o", "a", "so"].iter().any(|own| it == *own)
+        }),
+    };
+    let mut is_argument = false;
+    flags
+        .iter()
+        .filter(|&flag| std::mem::replace(&mut is_argument, flag == "-include") || !is_input(flag))
+        .cloned()
+        .collect()
 }

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use crate::toolchain::build::Build;
-use crate::toolchain::build_dir::{BuildDir, RULE};
+use crate::toolchain::build_dir::BuildDir;
 use crate::toolchain::cache::{Entry, Key};
 use crate::toolchain::shortcut::Shortcut;
 
@@ -20,7 +20,7 @@ pub fn find(build: &Build, flags: &[OsString]) -> Result<Option<Entry>> {
     let suits =
         String::from_utf8_lossy(&text).split_once(NAME).is_some_and(|(lead, _)| !lead.contains("pragma"))
             && build.language.name == "cpp"
-            && !build.tool.identity.contains("clang")
+            && !super::is_clang(build)
             && !build.source.files.iter().any(|file| file.ends_with("stdc++.h"));
     let (command, compiler_identity) = ([&build.tool.command, flags].concat(), build.tool.identity.clone());
     Ok(suits.then(|| build.shortcuts.take(PrecompiledHeader { command, compiler_identity })).flatten())
@@ -46,8 +46,9 @@ impl Shortcut for PrecompiledHeader {
         // GCC falls back on this file wherever it cannot use the precompiled one.
         dir.write(&dir.product.join(NAME), format!("#pragma GCC system_header\n#include_next <{NAME}>\n"))?;
         let options =
-            ["-c", "-x", "c++-header", "-MD", "-MF", RULE, "all.h", "-o", "made"].map(OsString::from);
+            ["-c", "-x", "c++-header", "-MD", "-MF", "rule.d", "all.h", "-o", "made"].map(OsString::from);
         if dir.compile([&self.command[..], &options].concat())?.is_ok() {
+            dir.read_rule("rule.d");
             std::fs::rename(dir.aside("made"), dir.product.join(format!("{NAME}.gch")))?;
         }
         Ok(())

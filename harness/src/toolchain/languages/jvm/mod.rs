@@ -10,9 +10,17 @@ use super::prelude::*;
 
 use class_archive::ClassArchive;
 
-/// A small young generation keeps garbage from counting as memory used.
+/// A small young generation keeps garbage from counting as memory used. JVMs differ in which of the
+/// properties sets an encoding, and where the system lacks our locale they fall back on ASCII.
 const JVM: &str = "java -Xss{stack}m -Xms16m -Xmx{memory}m -XX:NewRatio=7 -XX:+UseSerialGC -XX:-UsePerfData \
-                   -Djava.io.tmpdir=. -D{symbol}=true";
+                   -Djava.io.tmpdir=. -D{symbol}=true -Duser.language=en -Duser.country=US \
+                   -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8";
+
+pub const VARIABLES: Variables = Variables {
+    hidden: "JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS JAVA_OPTS _JAVA_LAUNCHER_DEBUG",
+    search_paths: "CLASSPATH JAVA_HOME",
+    fixed: &[],
+};
 
 pub const RUNTIME: Runtime = Runtime {
     symptoms: &[
@@ -20,6 +28,12 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::TooDeep, "*StackOverflowError"),
         (Symptom::FailedAssertion, "*java.lang.AssertionError"),
         (Symptom::Uncaught, "Exception in thread "),
+        (Symptom::Overrun, "*java.lang.*IndexOutOfBoundsException"),
+        (Symptom::DeadThread, "*Exception in thread \"*\" "),
+        (
+            Symptom::DeadThread,
+            "Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler",
+        ),
     ],
     causes: &[
         ("*java.lang.AssertionError", signs::ASSERTION),

@@ -8,6 +8,8 @@ import os
 import struct
 import sys
 
+FLUSH_FAILED = 120  # The interpreter's own exit code.
+
 # Importing these reads no input and leaves no state that a new process would not have.
 # `random` reseeds itself after a fork.
 SAFE_TO_PRELOAD = frozenset(
@@ -64,21 +66,38 @@ def exit_code(request: SystemExit) -> int:
     return 1
 
 
-def flush() -> None:
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-        if stream is not None and not getattr(stream, "closed", False):
-            stream.flush()
+def flush() -> bool:
+    """Whether stdout took all that was written to it."""
+    flushed = True
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+        except Exception:  # noqa: BLE001 (as the interpreter does)
+            flushed = flushed and stream is not sys.stdout
+    return flushed
 
 
-def shut_down(script_globals: "dict[str, object]") -> None:
-    """What a program can observe of the interpreter's exit, without the slow rest of it."""
+def drop_globals() -> None:
+    """Collects them first, since a finalizer may use them, and clears them if something still holds them."""
+    identity = id(vars(sys.modules.pop("__main__")))
+    gc.collect()
+    for survivor in gc.get_objects():
+        if id(survivor) == identity and isinstance(survivor, dict):
+            survivor.clear()
+
+
+def shut_down() -> bool:
+    """What a program can observe of the interpreter's exit, in its order, without the slow rest of it."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    flush()
+    flushed = flush()
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
     if sys.implementation.name == "cpython":  # PyPy does not close forgotten files.
-        script_globals.clear()
-        flush()
+        drop_globals()
+    flush()
+    return flushed
 
 
 def main() -> None:
@@ -91,23 +110,21 @@ def main() -> None:
     code = compile(source, path, "exec", dont_inherit=True)
     preload(source, sys.path[0])
 
-    script = type(sys)("__main__")
-    vars(script).update(__file__=path, __builtins__=builtins, __cached__=None)
-    sys.modules["__fork_server__"], sys.modules["__main__"] = sys.modules["__main__"], script
+    sys.modules["__fork_server__"] = sys.modules["__main__"]
     if hasattr(gc, "freeze"):
         gc.freeze()  # Or each child's collector would copy every page that we have.
     serve(harness)
-
+    sys.modules["__main__"] = type(sys)("__main__")
+    vars(sys.modules["__main__"]).update(__file__=path, __builtins__=builtins, __cached__=None)
     status = 0
     try:
-        exec(code, vars(script))  # noqa: S102
+        exec(code, vars(sys.modules["__main__"]))  # noqa: S102
     except SystemExit as request:
         status = exit_code(request)
     except BaseException:  # noqa: BLE001 (as the interpreter does)
         sys.excepthook(*sys.exc_info())
         status = 1
-    shut_down(vars(script))
-    os._exit(status)
+    os._exit(status if shut_down() else FLUSH_FAILED)
 
 
 main()

@@ -1,25 +1,33 @@
 //! Python, by CPython or PyPy. Its build is only a check of the syntax.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::prelude::*;
 use crate::exec::os::files;
 
 const FORK_SERVER: &str = include_str!("fork_server.py");
+const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
 
-const CHECK_SYNTAX: &str =
-    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+const TRY_PYPY: &str =
+    "PyPy is often much faster: set `command = \"pypy3\"` under [language.python] in judge.toml";
 
 pub fn row() -> Row {
     let language = Language {
         debug: words("-X dev"),
-        build: words(&format!("{{command}} -c \"{CHECK_SYNTAX}\" {{source}}")),
+        checks: Checks::Always,
+        build: ["{command}", "-c", CHECK_SYNTAX, "{source}"].map(String::from).to_vec(),
         run: words("{command} {flags} {source}"),
         ..Language::new("python", "py py3", "python3", Signs(&[RUNTIME]))
     };
     Row { language, driver: &Python }
 }
+
+pub const VARIABLES: Variables = Variables {
+    hidden: "PYTHON* PYPY*",
+    search_paths: "PYTHONPATH PYTHONHOME PYTHONUSERBASE",
+    fixed: &[("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")],
+};
 
 pub const RUNTIME: Runtime = Runtime {
     symptoms: &[
@@ -28,6 +36,9 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::TooLarge, "*OverflowError"),
         (Symptom::FailedAssertion, "AssertionError"),
         (Symptom::Uncaught, "Traceback (most recent call last)"),
+        (Symptom::Overrun, "IndexError"),
+        (Symptom::DeadThread, "*Exception in thread *:\nTraceback"),
+        (Symptom::DeadThread, "*Exception ignored in thread *started by"),
     ],
     causes: &[
         ("AssertionError", signs::ASSERTION),
@@ -46,13 +57,10 @@ impl Driver for Python {
     }
 
     /// Sees through a version manager's shim, which would otherwise start a shell for every run.
-    fn behind(&self, command: &Path) -> Option<PathBuf> {
-        command
-            .file_name()?
-            .to_str()
-            .filter(|name| name.starts_with("python") || name.starts_with("pypy"))?;
-        let script = "import sys; sys.stdout.write(sys.executable)";
-        let answer = Command::new(command).args(["-c", script]).stdin(Stdio::null()).output().ok()?;
+    fn behind(&self, mut command: Command) -> Option<PathBuf> {
+        let name = Path::new(command.get_program()).file_name()?.to_str();
+        name.filter(|name| name.starts_with("python") || name.starts_with("pypy"))?;
+        let answer = command.args(["-c", "import sys; sys.stdout.write(sys.executable)"]).output().ok()?;
         Some(files::path_from_bytes(answer.stdout)).filter(|path| path.is_file())
     }
 
@@ -62,6 +70,15 @@ impl Driver for Python {
         let mut program = build.program(&build.blanks(folder))?;
         program.executable.fork_server =
             (build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(server);
+        program.advice_on_tle =
+            (is_cpython(build) && which::which("pypy3").is_ok()).then(|| TRY_PYPY.to_owned());
         Ok(program)
     }
+}
+
+/// A virtual environment calls any interpreter `python`, but links to the real one.
+fn is_cpython(build: &Build) -> bool {
+    let real = Path::new(&build.tool.command[0]).canonicalize().unwrap_or_default();
+    build.tool.is_interpreter
+        && real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python"))
 }

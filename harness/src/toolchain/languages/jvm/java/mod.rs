@@ -1,0 +1,70 @@
+//! Java, with the names that it insists on found for it, so that a source file may be called anything.
+
+mod class_path;
+mod classes;
+mod outline;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{JVM, RUNTIME, tuned};
+use crate::toolchain::environment::joined;
+use crate::toolchain::languages::prelude::*;
+use crate::toolchain::template::Blanks;
+
+pub fn row() -> Row {
+    let language = Language {
+        flags: words("-encoding UTF-8"),
+        version: words("-J-fullversion"),
+        // Inline concatenation spares each run the start-up of `invokedynamic`.
+        build: words(
+            "{command} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData \
+             -XDstringConcat=inline -Xprefer:source -cp {classpath} {flags} -d {dir} {source}",
+        ),
+        run: words(&format!("{JVM} -cp {{classpath}} {{main}}")),
+        ..Language::new("java", "java", "javac", Signs(&[RUNTIME]))
+    };
+    Row { language, driver: &Javac }
+}
+
+#[derive(Debug)]
+struct Javac;
+
+impl Driver for Javac {
+    fn suits_own_commands(&self) -> bool {
+        true
+    }
+
+    fn read_at_build_time(&self, source: &Path) -> Vec<PathBuf> {
+        class_path::reachable(source)
+    }
+
+    fn stand_in(&self, build: &Build) -> Result<Option<StandIn>> {
+        // javac refuses bytes that are not UTF-8, even in a comment.
+        let text = String::from_utf8_lossy(&build.source.text()?).into_owned();
+        let name = format!("{}.java", outline::public_class(&text).or(stem(build)).unwrap_or("Main"));
+        Ok(Some(StandIn { name, text: text.into() }))
+    }
+
+    fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+        dir.compile(build.spell(&build.language.build, &blanks(build, &dir.product).list("{flags}", flags))?)
+    }
+
+    fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
+        let file = build.stand_in.as_ref().map_or("", |copy| &copy.name);
+        let preferred = [file.trim_end_matches(".java"), stem(build).unwrap_or("Main"), "Main"];
+        let main = classes::main_class(folder, file, &preferred).unwrap_or_else(|| preferred[0].to_owned());
+        Ok(tuned(build.program(&blanks(build, folder).text("{main}", main))?, build))
+    }
+}
+
+/// The name of the user's file, if a class could have it.
+fn stem<'a>(build: &'a Build) -> Option<&'a str> {
+    let stem = build.source.path.file_stem()?.to_str()?;
+    (stem.chars().all(outline::is_letter) && !stem.starts_with(char::is_numeric)).then_some(stem)
+}
+
+fn blanks(build: &Build, folder: &Path) -> Blanks {
+    let class_path = [vec![folder.to_owned()], class_path::class_path(&build.source.path)].concat();
+    build.blanks(folder).text("{classpath}", joined(&class_path))
+}
