@@ -31,6 +31,9 @@ struct Measures {
     /// Values that are inside subcases, or that count them.
     packed_values: u64,
     largest_subcase: u64,
+    /// The sum of the lengths that a walk chose, and of the most that each could have been.
+    lengths: u64,
+    longest: u64,
 }
 
 impl Input {
@@ -53,9 +56,14 @@ impl Input {
         Bulk { values: values - packed_values + largest_subcase, bits: u128::BITS - largest.leading_zeros() }
     }
 
-    /// Whether the input was generated at the largest size.
+    /// Whether the input was meant to be of the largest size, and came out so.
     pub fn is_full_size(&self) -> bool {
         self.is_full_size
+    }
+
+    /// Whether the lengths together reach three quarters of what was open to them.
+    pub(super) fn has_long_lengths(&self) -> bool {
+        self.measures.lengths >= self.measures.longest - self.measures.longest / 4
     }
 
     /// Fewer values first, then values closer to zero, then the small ones earlier.
@@ -123,6 +131,11 @@ impl Writer {
     pub fn weigh(&mut self, choice: i128) {
         let weight = choice.unsigned_abs().saturating_mul(2).saturating_add(u128::from(choice < 0));
         self.measures.mass = self.measures.mass.saturating_add(weight);
+    }
+
+    pub fn note_length(&mut self, length: u64, longest: u64) {
+        self.measures.lengths = self.measures.lengths.saturating_add(length);
+        self.measures.longest = self.measures.longest.saturating_add(longest);
     }
 
     pub fn end_line(&mut self) {

@@ -43,7 +43,7 @@ fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) 
         let mut random = Random::new(schema, plan, dice, failures);
         let violation = match walk(schema, &mut random) {
             Ok(mut input) => {
-                input.is_full_size = plan.full.is_some() && plan.trim <= 2;
+                input.is_full_size = plan.full.is_some() && plan.trim == 0 && input.has_long_lengths();
                 return Ok(input);
             }
             Err(violation) => violation,

@@ -1,5 +1,7 @@
 //! The schedule: how large case k is, and how large its numbers.
 
+use std::ops::Range;
+
 use super::dice::Dice;
 use super::style::Style;
 use crate::description::lookahead::{Lookahead, Unit};
@@ -18,13 +20,15 @@ pub enum Sizes {
     Max,
 }
 
-/// Cases that grow steadily from the very smallest.
+/// Cases whose lengths grow steadily from the very smallest.
 const WARM_UP: u64 = 48;
 const TINY: u64 = 8;
-/// The first full-size case, and the distance to each of the next few.
-const FIRST_FULL: u64 = 150;
+/// Even a run of 30 cases ends with full-size ones: the largest subcase, and the most subcases.
+const OPENING_FULL: Range<u64> = 28..30;
+/// The full-size case after those, the distance to each of the next few, and how many they are.
+const FIRST_FULL: u64 = 310;
 const FULL_EVERY: u64 = 80;
-const EARLY_FULL: u64 = 11;
+const EARLY_FULL: u64 = 9;
 /// The values in an input whose true largest is past the limit on bytes.
 const CAPPED_VALUES: u64 = 4_000_000;
 /// The values in a full-size pack of many subcases.
@@ -114,10 +118,11 @@ impl Schedule {
     pub fn plan(&self, case: u64, sizes: Sizes, dice: &mut Dice) -> Plan {
         match sizes {
             Sizes::Max => self.full(case, true),
+            Sizes::Mixed if OPENING_FULL.contains(&case) => self.full(case - OPENING_FULL.start, false),
             _ if case < WARM_UP => warm_up(case, dice),
             Sizes::Small => Plan::random(tiny(dice), case, dice),
             Sizes::Mixed => match self.full_number(case) {
-                Some(number) => self.full(number, false),
+                Some(later) => self.full(OPENING_FULL.count() as u64 + later, false),
                 // The chance of passing N falls as 1/N, so every octave of sizes gets the same time.
                 None if dice.one_in(7) => {
                     Plan::random(((TINY << 18) / (1 + dice.below(1 << 18))).min(1 << 20), case, dice)
@@ -127,7 +132,7 @@ impl Schedule {
         }
     }
 
-    /// Full-size cases come in an early burst, and then the rarer the more they cost.
+    /// After the warm-up, full-size cases come in a burst, and then the rarer the more they cost.
     fn full_number(&self, case: u64) -> Option<u64> {
         let period = (self.full_values().min(CAPPED_VALUES) / 16).max(8);
         let since = case.checked_sub(if period < FULL_EVERY { WARM_UP } else { FIRST_FULL })?;
@@ -235,16 +240,18 @@ impl Plan {
     }
 }
 
+/// Most bugs show on a handful of values, so lengths get there well before the first full-size case.
 fn warm_up(case: u64, dice: &mut Dice) -> Plan {
-    let scale = 1 + case / 8;
-    let reach = match case {
-        ..16 => 1 + i128::from(case) / 2,
-        _ if case % 4 == 3 => i128::MAX,
-        _ => 1 << (1 + dice.below(case / 6)),
+    let (reach, theme) = match case {
+        0 => (0, None),
+        2 => (i128::MAX, Some(Style::LOWEST)),
+        // Few but huge values are all that an overflow needs.
+        _ if case % 8 == 3 => (i128::MAX, Some(Style::HIGHEST)),
+        _ if case % 8 == 7 => (i128::MAX, None),
+        ..8 => (case.into(), None),
+        _ => (1 << (1 + dice.below(2 + case / 8)), None),
     };
-    // Few but huge values are all that an overflow needs.
-    let theme = (reach == i128::MAX && case % 8 == 7).then_some(Style::HIGHEST);
-    Plan { theme, ..Plan::new(scale, if case == 0 { 0 } else { reach }, 1 + case / 2) }
+    Plan { theme, ..Plan::new((1 + (case + 1) / 3).min(TINY), reach, 1 + case / 2) }
 }
 
 fn tiny(dice: &mut Dice) -> u64 {

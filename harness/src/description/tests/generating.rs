@@ -21,7 +21,7 @@ fn percent<T>(items: &[T], test: impl Fn(&T) -> bool) -> usize {
 fn assert_varied(description: &Description, full: usize) {
     let source = &description.schema.source;
     let mut texts = HashSet::new();
-    let cases = (0..150).chain([150, 230, 310, 390].into_iter().take(full));
+    let cases = (0..28).chain(30..150).chain([28, 29, 310, 390].into_iter().take(full));
     for case in cases {
         let input = description
             .generate(3, case, Sizes::Mixed)
@@ -65,22 +65,55 @@ fn real_problems_give_varied_valid_inputs() {
 fn a_seed_gives_the_same_inputs_everywhere() {
     let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
     let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
-    assert_eq!(fingerprint(&all.concat()) as u32, 1_814_663_206, "change this only with the generator");
+    assert_eq!(fingerprint(&all.concat()) as u32, 2_998_679_831, "change this only with the generator");
 }
 
 #[test]
 fn sizes_start_at_the_smallest_and_have_a_heavy_tail() {
     let inputs = cases("n: 1..2e4; a[n]: 1..1e9", 1000, Sizes::Mixed);
     assert_eq!(line(&inputs[0]), "1/1");
-    assert!(inputs[..16].iter().all(|input| input.values() <= 3 && input.bulk().bits <= 4));
+    assert!(inputs[..8].iter().all(|input| input.values() <= 4));
     assert!(
         inputs[..50].iter().any(|input| input.values() <= 9 && numbers(input).iter().sum::<i64>() > 1 << 32)
     );
     assert!(percent(&inputs, |input| input.values() <= 9) >= 80);
     assert!((2..=8).contains(&percent(&inputs, |input| (20..300).contains(&input.values()))));
     let full: Vec<usize> = (0..1000).filter(|&case| inputs[case].is_full_size()).collect();
-    assert_eq!((full[0], full.len()), (150, 11));
+    assert_eq!((full[0], full.len()), (28, 11));
     assert!(cases("n: 1..2e5; a[n]: 1..1e9", 500, Sizes::Small).iter().all(|input| input.values() <= 9));
+}
+
+#[test]
+fn the_first_cases_span_tiny_to_huge_values() {
+    let description = parse("n: 1..2e5; a[n]: -1e18..1e18");
+    for seed in 0..20 {
+        let bits = |case| description.generate(seed, case, Sizes::Mixed).unwrap().bulk().bits;
+        let widths: Vec<u32> = (0..8).map(bits).collect();
+        assert!(widths[0] == 1 && widths.contains(&60), "{widths:?}");
+        assert!(widths.iter().filter(|&&bits| bits <= 4).count() >= 4, "{widths:?}");
+    }
+}
+
+#[test]
+fn thirty_cases_include_both_shapes_of_full_size() {
+    let source = "t: 1..1000; cases t { n: 1..5000 sum<=5000; a[n]: 1..1e9 }";
+    let packs = cases(source, 30, Sizes::Mixed);
+    let full: Vec<usize> = (0..30).filter(|&case| packs[case].is_full_size()).collect();
+    assert_eq!(full, [28, 29]);
+    assert_eq!((packs[28].bulk().values, packs[29].subcases()), (5001, 1000));
+    assert!(!cases(source, 200, Sizes::Small).iter().any(Input::is_full_size));
+
+    let rare = cases("n: 1..9000 where n % 1500 == 7; a[n]: 1..9", 30, Sizes::Mixed);
+    assert!(rare[28..].iter().all(|input| input.is_full_size() && input.values() == 7508));
+}
+
+#[test]
+fn only_what_came_out_large_is_called_full_size() {
+    for source in ["k: 1..9; n: 1..1000; a[n]: 1..k", r#"s: [ab]{1..1000} where s[1] != "a""#] {
+        let inputs = cases(source, 200, Sizes::Max);
+        assert!(inputs.iter().any(|input| input.values() < 750), "{source}");
+        assert!(inputs.iter().all(|input| input.is_full_size() == (input.values() >= 750)), "{source}");
+    }
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn what_is_past_a_limit() {
 fn a_largest_input_past_the_limit_is_capped_unless_it_is_asked_for() {
     let description = parse("n: 1..1e6; repeat n { s: [ab]{n} }");
     assert!(description.generate(1, 0, Sizes::Max).unwrap_err().label.contains("256 MB"));
-    let capped = description.generate(1, 150, Sizes::Mixed).unwrap();
+    let capped = description.generate(1, 28, Sizes::Mixed).unwrap();
     assert!(capped.is_full_size() && (1_000_000..5_000_000).contains(&capped.values()));
     parse("h: 1..4e4, w: 1..4e4/h; repeat h { a[w]: 0..1e18 }").generate(1, 0, Sizes::Max).unwrap();
 }

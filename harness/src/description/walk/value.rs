@@ -2,7 +2,9 @@
 
 use super::{Ask, Chooser, Site, Subject, Turn, Walk};
 use crate::description::lookahead::to_size;
-use crate::description::model::{Cause, Class, Field, Interval, Kind, Part, Pattern, Result, Violation};
+use crate::description::model::{
+    Cause, Class, Field, Interval, Kind, Part, Pattern, Result, SizeRole, Violation,
+};
 use crate::description::rules::{Domain, Quota, keeps_quotas};
 
 impl<'a, C: Chooser> Walk<'a, C> {
@@ -35,6 +37,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         }
         let domain = self.leave_room(counter, domain, site)?;
         let passes = self.choose(&self.ask(counter, domain, site.pass))?;
+        self.note_length(counter, passes, domain);
         Ok(self.fit_allowance(counter, domain, passes, site))
     }
 
@@ -61,16 +64,24 @@ impl<'a, C: Chooser> Walk<'a, C> {
 
     fn try_value(&mut self, ask: &Ask<'_>, site: &Site<'a>) -> Result<()> {
         let field = ask.field;
-        let mut choice = self.choose(ask)?;
-        if field.role.is_length() {
-            choice = self.fit_allowance(field, ask.domain, choice, site);
-        }
+        let wish = self.choose(ask)?;
+        let choice =
+            if field.role.is_length() { self.fit_allowance(field, ask.domain, wish, site) } else { wish };
         if let Kind::Letters(class) = &field.kind {
             self.letters(ask, class, choice, site.element)?;
         } else if !keeps_quotas(ask.quotas, choice) {
             return Err(self.missed_quota(field));
         }
-        self.builder.accept(field, choice)
+        self.builder.accept(field, choice)?;
+        self.note_length(field, wish, ask.domain);
+        Ok(())
+    }
+
+    /// Leaves out the lengths that may be short in an input of full size, since others make up for them.
+    fn note_length(&mut self, field: &Field, length: i128, domain: Domain) {
+        if field.role.is_length() && field.role != SizeRole::Subcases && !field.has_rival {
+            self.builder.writer.note_length(to_size(length), to_size(domain.bounds.hi));
+        }
     }
 
     fn letters(&mut self, length: &Ask, class: &Class, count: i128, element: Turn) -> Result<()> {

@@ -179,7 +179,17 @@ impl<'a> Random<'a> {
 
     fn number(&mut self, ask: &Ask, range: Interval) -> i128 {
         let is_first_try = ask.attempt + ask.setbacks == 0;
+        let is_full_length = self.plan.full.is_some() && ask.field.role.is_length() && !ask.field.is_string();
         let index = match ask.field.pattern {
+            // A condition that refuses the largest length may allow one just below it.
+            Pattern::Free
+                if is_full_length
+                    && self.plan.trim == 0
+                    && ask.field.condition.is_some()
+                    && ask.attempt > 0 =>
+            {
+                range.nearest(range.hi.saturating_sub(ask.attempt.into()))
+            }
             _ if ask.attempt >= guesses(ask) => self.search(ask, range),
             Pattern::Rising { rule, .. } | Pattern::Distinct(rule) if is_first_try => {
                 self.sampled(ask, rule, range)
