@@ -4,7 +4,7 @@
 //! A violation is certain, while "no violation" is only a hope. So narrowing a range by the lookahead
 //! never loses a valid input.
 
-use super::model::{Cause, Env, Field, Interval, Kind, Part, Result, RuleId, Span, decimal};
+use super::model::{Cause, Env, Field, Interval, Kind, Part, Result, RuleId, Span, decimal, interruptible};
 use super::rules::{condition, range};
 use super::schema::{Block, Count, Item, Schema};
 
@@ -43,6 +43,7 @@ impl<'a> Lookahead<'a> {
     }
 
     pub fn items(&mut self, items: &[Item]) -> Result<u64> {
+        interruptible::check()?;
         items.iter().try_fold(0, |size: u64, item| {
             Ok(size.saturating_add(match item {
                 Item::Word(word) => self.measure(1, || word.len() as u64),

@@ -4,6 +4,8 @@
 //! input: it narrows each value's range by a [`lookahead`] at what must follow, and asks a chooser for the
 //! value. [`generate`], [`enumerate`] and an edited [`tape`] are such choosers. [`read`] goes the other way,
 //! from a text to its values, and [`shrink`] searches among edits. Nothing here does I/O.
+//!
+//! Once an interrupt is requested, everything here soon fails, and shrinking ends with its best so far.
 
 mod builder;
 mod enumerate;
@@ -29,6 +31,7 @@ use generate::Schedule;
 pub use generate::Sizes;
 pub use input::{Bulk, Input};
 use lookahead::Lookahead;
+use model::interruptible;
 pub use read::{Invalid, Spacing};
 use schema::Schema;
 pub use shrink::{Probe, Prober};
@@ -95,6 +98,8 @@ impl Description {
         if bytes < 4 << 20 {
             description.generate(0, 0, Sizes::Small)?;
         }
+        // An interrupt would have left the schedule unfinished.
+        interruptible::check().map_err(|violation| description.schema.diagnose(violation))?;
         Ok(description)
     }
 }

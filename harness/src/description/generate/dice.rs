@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::description::model::Interval;
+use crate::description::model::{Interval, interruptible};
 
 pub struct Dice(SplitMix64);
 
@@ -43,7 +43,7 @@ impl Dice {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
+        for last in interruptible::each(1..items.len()) {
             items.swap(last, self.below(last as u64 + 1) as usize);
         }
     }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::dice::Dice;
+use crate::description::model::interruptible;
 use crate::description::rules::Shape;
 
 /// Vertices count from 0.
@@ -86,7 +87,7 @@ impl Sampler<'_> {
     fn grow_tree(&mut self, form: Form) {
         let vertices = self.vertices.min(self.count as u64 + 1);
         let may_turn = self.shape.is_two_way() && self.dice.one_in(2);
-        for vertex in 1..vertices {
+        for vertex in interruptible::each(1..vertices) {
             let parent = form.parent(vertex, vertices, self.dice);
             self.edges.push(if may_turn && self.dice.one_in(2) {
                 (vertex, parent)
@@ -101,7 +102,8 @@ impl Sampler<'_> {
             return;
         }
         if !self.shape.multi {
-            self.present.extend(&self.edges);
+            self.present.reserve(self.count);
+            self.present.extend(interruptible::each(&self.edges));
             if self.shape.pairs(self.vertices.into()) <= 3 * self.count as i128 {
                 return self.fill_densely();
             }
@@ -109,7 +111,7 @@ impl Sampler<'_> {
         let huddle = (3 * self.count as u64).isqrt() + 2;
         let layout = self.dice.below(8);
         let mut misses = 0;
-        while self.edges.len() < self.count {
+        while self.edges.len() < self.count && interruptible::check().is_ok() {
             let (a, b) = (self.dice.below(self.vertices), self.dice.below(self.vertices));
             let half = self.vertices.div_ceil(2);
             let edge = match layout {
@@ -128,12 +130,11 @@ impl Sampler<'_> {
     /// Guessing would mostly hit edges that are there already.
     fn fill_densely(&mut self) {
         let (vertices, shape) = (self.vertices, self.shape);
-        let mut pairs: Vec<Edge> = (0..vertices)
-            .flat_map(|a| (if shape.is_two_way() { 0 } else { a }..vertices).map(move |b| (a, b)))
-            .collect();
+        let from = |a| (if shape.is_two_way() { 0 } else { a }..vertices).map(move |b| (a, b));
+        let mut pairs: Vec<Edge> = interruptible::each((0..vertices).flat_map(from)).collect();
         self.dice.shuffle(&mut pairs);
-        pairs.retain(|edge| (shape.loops || edge.0 != edge.1) && !self.present.contains(edge));
-        self.edges.extend(pairs.into_iter().take(self.count - self.edges.len()));
+        let is_open = |edge: &Edge| (shape.loops || edge.0 != edge.1) && !self.present.contains(edge);
+        self.edges.extend(interruptible::each(pairs).filter(is_open).take(self.count - self.edges.len()));
     }
 
     fn add(&mut self, (a, b): Edge) -> bool {
@@ -150,12 +151,12 @@ impl Sampler<'_> {
         let Self { shape, vertices, mut edges, dice, .. } = self;
         if !dice.one_in(4) {
             let labels = labels(vertices, edges.len(), dice);
-            edges.iter_mut().for_each(|edge| *edge = (labels(edge.0), labels(edge.1)));
+            interruptible::each(&mut edges).for_each(|edge| *edge = (labels(edge.0), labels(edge.1)));
         }
         if !dice.one_in(8) {
             dice.shuffle(&mut edges);
         }
-        for (a, b) in &mut edges {
+        for (a, b) in interruptible::each(&mut edges) {
             let turns = if shape.ordered { a > b } else { !shape.directed && dice.one_in(2) };
             if turns {
                 std::mem::swap(a, b);

@@ -52,7 +52,7 @@ fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) 
         let effort = random.effort().min(MAX_REFUSALS / if plan.is_large() { 64 } else { 4 });
         refusals_left = refusals_left.saturating_sub(effort + 100 * schema.fields.len() as u64);
         failures += 1;
-        if violation.cause == Cause::Overflow
+        if matches!(violation.cause, Cause::Overflow | Cause::Interrupted)
             || violation.cause == Cause::TooLarge && failures > 4
             || refusals_left == 0
         {

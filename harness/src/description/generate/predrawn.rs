@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::graph::{self, Edge, Form};
 use super::style::{Series, Style};
-use crate::description::model::{GraphPart, Interval};
+use crate::description::model::{GraphPart, Interval, interruptible};
 use crate::description::rules::Shape;
 use crate::description::walk::Turn;
 
@@ -41,8 +41,9 @@ impl Predrawn {
         dice: &mut Dice,
     ) {
         self.clear();
-        self.values.extend((0..count).map(|position| series.next(window, Turn { position, count }, 0, dice)));
-        self.values.sort_unstable();
+        let positions = interruptible::each(0..count);
+        self.values.extend(positions.map(|position| series.next(window, Turn { position, count }, 0, dice)));
+        interruptible::sort(&mut self.values);
         (0..)
             .zip(&mut self.values)
             .for_each(|(position, value)| *value = value.saturating_add(position * gap));

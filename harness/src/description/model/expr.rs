@@ -1,5 +1,6 @@
 //! Integer expressions, evaluated exactly or over intervals.
 
+use super::interruptible;
 use super::interval::Interval;
 use super::violation::{Cause, Result, Span};
 
@@ -86,7 +87,7 @@ impl Store {
 
     pub fn finish(&mut self) {
         self.members.clone_from(&self.elements);
-        self.members.sort_unstable();
+        interruptible::sort(&mut self.members);
         self.members.dedup();
         if let (Some(&lo), Some(&hi)) = (self.members.first(), self.members.last()) {
             self.hull = Interval::new(lo, hi);

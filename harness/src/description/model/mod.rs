@@ -3,6 +3,7 @@
 pub mod decimal;
 mod expr;
 mod field;
+pub mod interruptible;
 mod interval;
 mod violation;
 

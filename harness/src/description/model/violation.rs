@@ -47,6 +47,7 @@ pub enum Cause {
     Overflow,
     TooLarge,
     SearchTooLong,
+    Interrupted,
 }
 
 impl Cause {
@@ -56,7 +57,7 @@ impl Cause {
 
     /// Other values would only hide the error, so a search must stop.
     pub fn is_fatal(self) -> bool {
-        matches!(self, Self::Overflow | Self::TooLarge)
+        matches!(self, Self::Overflow | Self::TooLarge | Self::Interrupted)
     }
 
     pub fn title(self) -> &'static str {
@@ -64,6 +65,7 @@ impl Cause {
             Self::Overflow | Self::DivisionByZero | Self::NegativePower => "this cannot be computed",
             Self::TooLarge => "the input would be too large",
             Self::SearchTooLong => "the enumeration cannot go on",
+            Self::Interrupted => "interrupted",
             _ => "the description cannot be met",
         }
     }
@@ -87,6 +89,7 @@ impl Cause {
             Self::NegativePower => "the exponent is negative",
             Self::NoSuchElement => "there is no element at this position (the first is 1)",
             Self::Overflow => "this does not fit in 128 bits",
+            Self::Interrupted => "the work was stopped before its end",
             Self::TooLarge => "one generated input is limited to 256 MB",
         }
     }

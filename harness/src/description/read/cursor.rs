@@ -1,9 +1,10 @@
 //! An input's tokens, and how to show one in a message.
 
 use crate::description::input::tokens;
+use crate::description::model::interruptible;
 use crate::support::text::line_at;
 
-/// Why a text is not a valid input.
+/// Why a text is not a valid input; or, once an interrupt is requested, that it was not read to its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]
 pub struct Invalid {
@@ -79,6 +80,7 @@ pub fn quote(bytes: &[u8]) -> String {
 pub fn check_spacing(text: &[u8], canonical: &[u8]) -> Result<(), Invalid> {
     let (mut actual, mut wanted) = (Cursor::new(text), Cursor::new(canonical));
     loop {
+        check_interrupt()?;
         let before = actual;
         let ((gap, token), (wanted_gap, wanted_token)) = (actual.step(), wanted.step());
         if gap != wanted_gap {
@@ -106,4 +108,9 @@ fn spacing(byte: Option<&u8>, token: &[u8]) -> String {
         None if token.is_empty() => "the end of the input".to_owned(),
         None => quote(token),
     }
+}
+
+#[inline]
+pub fn check_interrupt() -> Result<(), Invalid> {
+    interruptible::check().map_err(|stop| Invalid { line: 1, message: stop.cause.title().to_owned() })
 }

@@ -6,12 +6,12 @@ mod message;
 
 use super::builder::InputBuilder;
 use super::input::Input;
-use super::model::{Class, Expr, Field, Kind, Part, Slot, decimal};
+use super::model::{Class, Expr, Field, Kind, Part, Slot, decimal, interruptible};
 use super::rules::Domain;
 use super::schema::{Block, Count, Item, Schema, first_word};
 use super::tape::{Elements, Link, List, Tape};
 pub use cursor::Invalid;
-use cursor::{Cursor, check_spacing, quote};
+use cursor::{Cursor, check_interrupt, check_spacing, quote};
 
 /// Passes that take no token cannot be bounded by the input's size.
 const MAX_BLANK_PASSES: u32 = 10_000_000;
@@ -55,7 +55,8 @@ impl<'a, 't> Reader<'a, 't> {
     fn run(schema: &'a Schema, text: &'t [u8], tape: Option<Tape<'a>>) -> Result<Self, Invalid> {
         let builder = InputBuilder::new(schema, text.len().min(1 << 16));
         let mut reader = Self { schema, cursor: Cursor::new(text), builder, tape, blank_passes: 0 };
-        reader.items(&schema.items)?;
+        let outcome = reader.items(&schema.items);
+        check_interrupt().and(outcome)?;
         if reader.cursor.is_at_end() {
             Ok(reader)
         } else {
@@ -93,6 +94,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn value(&mut self, field: &Field) -> Result<(), Invalid> {
+        check_interrupt()?;
         let before = self.cursor;
         let choice = match &field.kind {
             Kind::Pick(texts) => {
@@ -118,7 +120,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn letters(&mut self, field: &Field, class: &Class, length_cell: usize) -> Result<(), Invalid> {
-        for position in 0..self.builder.letters.len() {
+        for position in interruptible::each(0..self.builder.letters.len()) {
             match class.position(self.builder.letters[position]) {
                 Some(choice) => _ = self.note(field.slot(Part::Value), choice),
                 None => return Err(self.stray_letter(field, position)),
@@ -181,6 +183,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn pass(&mut self, block: &Block) -> Result<(), Invalid> {
+        check_interrupt()?;
         let (before, start) = (self.cursor, self.builder.writer.mark());
         let items = self.alternative(block)?;
         self.items(items)?;

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
+use crate::description::model::interruptible;
+
 #[derive(Default)]
 pub struct Edges {
     pub list: Vec<(u64, u64)>,
@@ -58,7 +60,8 @@ impl Edges {
     pub fn connect(&self, vertices: i128) -> bool {
         let count_joins = || {
             let mut sets = DisjointSets::new(vertices as usize);
-            self.list.iter().filter(|&&(a, b)| sets.join(a as usize, b as usize)).count() as i128
+            interruptible::each(&self.list).filter(|&&(a, b)| sets.join(a as usize, b as usize)).count()
+                as i128
         };
         let needed = vertices - 1;
         needed <= self.joins as i128 || needed <= self.list.len() as i128 && count_joins() == needed
@@ -69,12 +72,12 @@ impl Edges {
         let (arcs, labels) = renumbered(self.list.iter().map(|&edge| edge.into()));
         let mut successors = vec![Vec::new(); labels.len()];
         let mut incoming = vec![0usize; labels.len()];
-        for [tail, head] in arcs {
+        for [tail, head] in interruptible::each(arcs) {
             successors[tail].push(head);
             incoming[head] += 1;
         }
         let mut free: Vec<usize> = (0..incoming.len()).filter(|&vertex| incoming[vertex] == 0).collect();
-        while let Some(vertex) = free.pop() {
+        while let Some(vertex) = free.pop().filter(|_| interruptible::check().is_ok()) {
             for &head in &successors[vertex] {
                 incoming[head] -= 1;
                 if incoming[head] == 0 {
@@ -95,7 +98,7 @@ pub fn renumbered<T: Copy + Eq + Hash>(edges: impl Iterator<Item = [T; 2]>) -> (
             labels.len() - 1
         })
     };
-    (edges.map(|edge| edge.map(&mut number)).collect(), labels)
+    (interruptible::each(edges).map(|edge| edge.map(&mut number)).collect(), labels)
 }
 
 /// Holds each member's parent. Half-width numbers keep twice as many in the cache.

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use super::input::Input;
-use super::model::fingerprint;
+use super::model::{fingerprint, interruptible};
 use super::read::record;
 use super::schema::Schema;
 use super::tape::{Edit, Tape};
@@ -149,7 +149,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.is_stopped || self.allowance == 0
+        self.is_stopped || self.allowance == 0 || interruptible::check().is_err()
     }
 
     fn spend(&mut self, cells: usize) {

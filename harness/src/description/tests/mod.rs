@@ -2,6 +2,7 @@
 
 mod enumerating;
 mod generating;
+mod interrupting;
 mod properties;
 mod random_descriptions;
 mod refusals;

@@ -7,7 +7,7 @@ mod value;
 
 use super::builder::InputBuilder;
 use super::input::{Input, Mark, tokens};
-use super::model::{Cause, Field, Interval, Part, Result, Span};
+use super::model::{Cause, Field, Interval, Part, Result, Span, interruptible};
 use super::rules::Domain;
 use super::schema::{Block, Count, Item, Schema};
 pub use chooser::{Ask, Chooser, Subject, Turn};
@@ -16,8 +16,8 @@ pub const MAX_BYTES: u64 = 256 << 20;
 
 pub fn walk(schema: &Schema, chooser: &mut impl Chooser) -> Result<Input> {
     let mut walk = Walk { schema, chooser, builder: InputBuilder::new(schema, 128), setbacks: 0, passes: 0 };
-    walk.items(&schema.items, None, Turn::ONLY)?;
-    Ok(walk.builder.writer.finish())
+    let outcome = walk.items(&schema.items, None, Turn::ONLY);
+    interruptible::check().and(outcome).map(|()| walk.builder.writer.finish())
 }
 
 struct Walk<'a, C> {
@@ -78,6 +78,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
 
     /// Makes one pass, as many times as it takes and the chooser likes.
     fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<()> {
+        interruptible::check()?;
         self.passes += 1;
         let (start, setbacks) = (self.builder.writer.mark(), self.setbacks);
         block.rules.iter().for_each(|&id| self.builder.rules[id].checkpoint());
@@ -138,6 +139,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
 
     /// Asks once, for something that is never refused.
     fn choose(&mut self, ask: &Ask) -> Result<i128> {
+        interruptible::check()?;
         let choice = self.chooser.choose(ask).filter(|&choice| ask.domain.contains(choice));
         choice.ok_or(Cause::EmptyRange.at(ask.field.range.span))
     }
