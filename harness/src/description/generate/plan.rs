@@ -248,7 +248,7 @@ fn warm_up(case: u64, dice: &mut Dice) -> Plan {
         // Few but huge values are all that an overflow needs.
         _ if case % 8 == 3 => (i128::MAX, Some(Style::HIGHEST)),
         _ if case % 8 == 7 => (i128::MAX, None),
-        ..8 => (case.into(), None),
+        _ if case < 8 => (case.into(), None),
         _ => (1 << (1 + dice.below(2 + case / 8)), None),
     };
     Plan { theme, ..Plan::new((1 + (case + 1) / 3).min(TINY), reach, 1 + case / 2) }
