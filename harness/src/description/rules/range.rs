@@ -63,6 +63,7 @@ impl Domain {
         Interval::new(self.index_of(self.bounds.lo), self.index_of(self.bounds.hi))
     }
 
+    #[inline(always)]
     pub fn index_of(self, value: i128) -> i128 {
         match self.step {
             _ if self.is_listed() => listed_primes(Interval::at_most(value)).len() as i128 - 1,
@@ -72,6 +73,7 @@ impl Domain {
     }
 
     /// The index must be one of [`Self::indices`].
+    #[inline]
     pub fn at(self, index: i128) -> i128 {
         match self.step {
             _ if self.is_listed() => PRIMES[index as usize],

@@ -138,6 +138,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
     }
 
     /// Asks once, for something that is never refused.
+    #[inline(always)]
     fn choose(&mut self, ask: &Ask) -> Result<i128> {
         interruptible::check()?;
         let choice = self.chooser.choose(ask).filter(|&choice| ask.domain.contains(choice));

@@ -46,6 +46,7 @@ impl Random<'_> {
     }
 
     /// Spreads each counted choice evenly: it is made with the chance that is still owed.
+    #[inline]
     pub(super) fn meet_quotas(&mut self, quotas: &[Quota], mut choice: i128, range: Interval) -> i128 {
         let Some(chances) = quotas.first().map(|quota| quota.chances.lo.max(1)) else { return choice };
         let mut lot = self.dice.within(Interval::new(0, chances - 1));

@@ -15,6 +15,7 @@ pub struct Quota {
 
 impl RuleState<'_> {
     /// What a count wants, when `own` choices of the value in hand are left to make, and `left` elements.
+    #[inline]
     pub fn quota(&self, field: &Field, own: i128, left: u64, env: &Env) -> Result<Option<Quota>> {
         let Some(total @ Total { term: Term::Count(counted), .. }) = self.rule.total() else {
             return Ok(None);
