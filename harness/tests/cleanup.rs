@@ -137,3 +137,29 @@ fn a_folder_that_cannot_be_written_can_be_judged() {
     assert_eq!(sandbox.failing_input(&ran.exits(1).json()[0]), "1");
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_closed_terminal_leaves_nothing() {
+    let sandbox = Sandbox::empty();
+    escaper(&sandbox, "sleep(100);");
+    start_and_signal(&sandbox, STRESS, Signal::HUP).exits(130);
+    assert!(is_clean(&sandbox));
+}
+
+#[test]
+fn ctrl_z_stops_the_programs_too() {
+    let sandbox = Sandbox::empty();
+    escaper(&sandbox, "sleep(100);");
+    let mut harness = sandbox.command(STRESS).stdout(Stdio::null()).spawn().unwrap();
+    let ids = || fs::read_to_string(sandbox.path("ids")).unwrap_or_default();
+    eventually("the solution started", || ids().ends_with('\n'));
+    let ids = format!("{} {}", ids(), harness.id());
+    let is_stopped = |id: &str| fs::read_to_string(format!("/proc/{id}/stat")).unwrap().contains(") T ");
+    let send = |signal| kill_process(Pid::from_child(&harness), signal).unwrap();
+    send(Signal::TSTP);
+    eventually("all have stopped", || ids.split_whitespace().all(is_stopped));
+    send(Signal::CONT);
+    eventually("all go on", || !ids.split_whitespace().any(is_stopped));
+    send(Signal::INT);
+    assert_eq!(harness.wait().unwrap().code(), Some(130));
+}

@@ -292,3 +292,39 @@ fn json_ends_on_the_latest_error() {
         assert!(lines.last().unwrap()["error"].as_str().unwrap().contains(last), "{lines:?}");
     }
 }
+
+#[test]
+fn junit_replaces_only_a_report() {
+    let sandbox = problem("solution = 'cat'");
+    sandbox.write("tests/2.in", "");
+    sandbox.write("tests/2.ans", "");
+    for own in ["cat", "zero", "problem.toml", "tests/1.in", "tests/2.ans"] {
+        let before = sandbox.read(own);
+        sandbox.judge(&format!("test --junit {own}")).exits(2).says("no report");
+        assert_eq!(sandbox.read(own), before);
+    }
+    for _ in 0..2 {
+        sandbox.judge("test --junit report").exits(0);
+    }
+}
+
+#[test]
+fn a_replay_works_for_names_that_look_like_flags() {
+    let sandbox = Sandbox::new(&[("-a", ZERO), ("-t/-x.in", "1"), ("-t/-x.ans", "1")]);
+    let report = sandbox.judge("test --json --tests=-t -- -a").exits(1).json().remove(0);
+    sandbox.shell(report["failure"]["replay"].as_str().unwrap()).exits(1).says("test -x");
+}
+
+#[test]
+fn a_limit_on_file_size_gives_no_verdict_and_loses_no_failure() {
+    let sandbox = Sandbox::new(&[
+        ("cat", CAT),
+        ("zero", ZERO),
+        ("tests/1.in", "1"),
+        ("tests/1.ans", &"1\n".repeat(5000)),
+    ]);
+    sandbox.write("many", "#!/bin/sh\nyes 1 | head -5000");
+    sandbox.judge("test many zero").exits(1);
+    sandbox.shell("ulimit -f 4; judge test many").exits(2).says("ulimit -f").omits("OLE");
+    sandbox.shell("ulimit -f 4; judge test zero").exits(2).says("WA  zero").says("cannot write");
+}

@@ -25,7 +25,10 @@ fn example() -> Sandbox {
 /// Blanks out what differs from run to run: measures, the folder's name, and whatever depends on a reference's speed.
 fn steady(output: &str) -> String {
     let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b|(?m)^(example|work) ").unwrap().replace_all(output, " #");
-    Regex::new(r"(?m)(^ *answers:|^ *[\d,]+ skipped).*\n").unwrap().replace_all(&output, "").into_owned()
+    Regex::new(r"(?m)(^ *answers:|^ *[\d,]+ skipped|^ *compared:|^.*the slowest was).*\n")
+        .unwrap()
+        .replace_all(&output, "")
+        .into_owned()
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod cleanup;
 mod commands;
 mod common;
 mod docs;
+mod evidence;
 mod forks;
 mod helpers;
 mod languages;

@@ -96,19 +96,6 @@ fn a_slow_reference_is_kept_to_its_sizes_and_the_solution_is_not() {
 }
 
 #[test]
-fn a_brute_force_whose_mask_overflows_raises_no_alarm() {
-    let sandbox = sandbox(
-        "if (n > 30) sum = 0; else for (volatile int mask = 0; mask < 1 << n; mask++) a[0]++; printf(\"%lld\", sum);",
-    );
-    let report = sandbox
-        .report("stress sum.c --reference a.c --input 'n: 1..40; a[n]: 1..9' --size max --time 1 --seed 1");
-    assert!(
-        report["verdict"].is_null() && report["error"].as_str().unwrap().contains("nothing was checked"),
-        "{report}"
-    );
-}
-
-#[test]
 fn a_reference_that_recurses_too_deep_is_only_too_slow() {
     if has("python3") {
         let sandbox = overflowing();

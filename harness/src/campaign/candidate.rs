@@ -2,22 +2,48 @@
 
 use std::time::Duration;
 
-use crate::description::{Bulk, Input};
+use crate::description::Input;
 use crate::exec::Rung;
-use crate::support::blob::Blob;
+use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
+use crate::trial::Trial;
+
+/// Within these, no brute force has yet filled an array, a mask or an `int`.
+pub const FEW_VALUES: u64 = 10;
+const SMALL_NUMBER: u128 = 15;
 
 #[derive(Clone)]
 pub struct Candidate {
     pub text: Blob,
-    pub bulk: Bulk,
+    pub load: Load,
     /// In all its subcases together.
     pub values: u64,
+    pub largest: u128,
     pub subcases: u64,
     pub is_full_size: bool,
     /// The reference within whose `set` it was generated.
     pub made_for: Option<usize>,
     /// Kept from an earlier solution's run.
     pub answer: Option<Answer>,
+}
+
+/// What makes an input hard for a slow reference.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Load {
+    /// In its largest subcase.
+    pub values: u64,
+    pub magnitude: u128,
+}
+
+impl Load {
+    /// A number that stands almost alone may be an exponent. Of any other, only the length matters.
+    pub fn new(values: u64, largest: u128) -> Load {
+        let rounded = u128::MAX.checked_shr(largest.leading_zeros()).unwrap_or(0);
+        Load { values, magnitude: if values <= 3 && largest < 64 { largest } else { rounded } }
+    }
+
+    pub fn covers(&self, other: &Load) -> bool {
+        self.values >= other.values && self.magnitude >= other.magnitude
+    }
 }
 
 #[derive(Clone)]
@@ -27,13 +53,24 @@ pub struct Answer {
     pub reference: usize,
     pub cpu: Duration,
     pub rung: Rung,
+    /// Another solution has passed against it.
+    pub is_seconded: bool,
+}
+
+/// A solution's run on an input.
+#[derive(Clone)]
+pub struct Examined {
+    pub trial: Trial,
+    pub rung: Rung,
+    pub answer: Option<Answer>,
 }
 
 impl Candidate {
     pub fn described(input: &Input) -> Candidate {
         Candidate {
             text: input.text().into(),
-            bulk: input.bulk(),
+            load: Load::new(input.bulk().values, input.largest()),
+            largest: input.largest(),
             values: input.values(),
             subcases: input.subcases(),
             is_full_size: input.is_full_size(),
@@ -42,13 +79,30 @@ impl Candidate {
         }
     }
 
+    /// Measures a text as a description would: a number counts one, and any other word its characters.
     pub fn opaque(text: Blob) -> Candidate {
-        let words = |bytes: &[u8]| {
-            bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count() as u64
-        };
-        let values = text.in_memory().map_or(text.len() / 4, words);
-        // Length stands in for magnitude, which only a description could tell.
-        let bulk = Bulk { values, bits: (text.len() + 1).ilog2() };
-        Candidate { text, bulk, values, subcases: 1, is_full_size: false, made_for: None, answer: None }
+        let start = text.slice(0, LARGEST_IN_MEMORY).unwrap_or_default();
+        let (mut values, mut largest) = (0, 0);
+        for word in start.split(u8::is_ascii_whitespace) {
+            let number = str::from_utf8(word).ok().and_then(|word| word.parse::<i128>().ok());
+            values += number.map_or(word.len() as u64, |_| 1);
+            largest = largest.max(number.map_or(0, i128::unsigned_abs));
+        }
+        let values = values * text.len() / start.len().max(1) as u64;
+        let load = Load::new(values, largest);
+        Candidate {
+            text,
+            load,
+            values,
+            largest,
+            subcases: 1,
+            is_full_size: false,
+            made_for: None,
+            answer: None,
+        }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.load.values <= FEW_VALUES && self.largest <= SMALL_NUMBER
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::Duration;
 
-use super::candidate::Candidate;
-use super::examine::Examined;
+use super::candidate::{Candidate, Examined};
 use crate::exec::Usage;
 use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 
@@ -14,6 +14,8 @@ const INPUTS_REMEMBERED: usize = 1000;
 
 /// Fewer cases than this say nothing about variety.
 const ENOUGH_TO_WARN: u64 = 10;
+/// Fewer than this say little about anything.
+const FEW_CASES: u64 = 30;
 
 #[derive(Default)]
 pub struct CaseCounts {
@@ -29,8 +31,16 @@ pub struct CaseCounts {
     pub close: u64,
     pub exhausted: bool,
     pub peak: Usage,
+    /// The most values in a compared input, and the largest number in any.
+    pub most_values: u64,
+    pub largest: u128,
+    /// Inputs at the description's largest size that were run, and that were compared.
+    pub full_size: u64,
+    pub full_size_compared: u64,
+    /// Its case, from 1, and its time.
+    pub slowest: Option<(u64, Duration)>,
     has_reference: bool,
-    has_generator: bool,
+    pub has_generator: bool,
     /// The first few different answers, with how often each came.
     answers: Vec<(Vec<u8>, u64)>,
     other_answers: u64,
@@ -48,16 +58,24 @@ impl CaseCounts {
     }
 
     /// Tells whether the case counts toward a quota.
-    pub fn note(&mut self, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
+    pub fn note(&mut self, index: u64, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
         let is_compared = trial.checked || answer.is_some();
         if is_compared {
             self.cases += 1;
             self.subcases += input.subcases;
+            self.most_values = self.most_values.max(input.values);
+            self.largest = self.largest.max(input.largest);
+            self.full_size_compared += u64::from(is_full_size(input));
         } else if self.has_reference {
             self.skipped += 1;
         } else {
             self.unchecked += 1;
         }
+        self.full_size += u64::from(is_full_size(input));
+        self.slowest = [Some((index + 1, trial.run.usage.cpu)), self.slowest]
+            .into_iter()
+            .flatten()
+            .max_by_key(|own| own.1);
         self.close += u64::from(trial.close);
         self.peak = self.peak.max(trial.run.usage);
         if let (Some(answer), None) = (answer, &trial.dialogue) {
@@ -67,6 +85,12 @@ impl CaseCounts {
             self.inputs.note(&input.text.slice(0, 1 << 16).unwrap_or_default(), INPUTS_REMEMBERED);
         }
         is_compared || !self.has_reference
+    }
+
+    /// For an input that is about to be noted again.
+    pub fn take_back_skip(&mut self, input: &Candidate) {
+        self.skipped -= 1;
+        self.full_size -= u64::from(is_full_size(input));
     }
 
     /// Counts a line for each subcase where the output has just that, and else its first line.
@@ -98,8 +122,18 @@ impl CaseCounts {
         (answers, self.answers.iter().map(|(_, count)| count).sum::<u64>() + self.other_answers)
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    /// `wanted` is how many cases the user asked for, if they did.
+    pub fn warnings(&self, wanted: Option<u64>) -> Vec<String> {
         let mut warnings = Vec::new();
+        let is_cut_short = self.cases < FEW_CASES.min(wanted.unwrap_or(u64::MAX)) && !self.exhausted;
+        if self.cases > 0 && (is_cut_short || self.cases < 10 * FEW_CASES && self.cases * 20 < self.skipped) {
+            let cure =
+                if self.skipped > 0 { "narrow the input with --set or --size small" } else { "raise --time" };
+            warnings.push(format!(
+                "only {} of the generated cases could be compared, which proves little; {cure}",
+                self.cases
+            ));
+        }
         let (different, seen) = (self.inputs.hashes.len() as u64, self.inputs.seen);
         if different == 1 && seen > 1
             || different < INPUTS_REMEMBERED as u64 && different * 10 <= seen && seen > 0
@@ -114,6 +148,11 @@ impl CaseCounts {
         }
         warnings
     }
+}
+
+/// The largest that a reference's `set` allows is not the problem's largest.
+fn is_full_size(input: &Candidate) -> bool {
+    input.is_full_size && input.made_for.is_none()
 }
 
 #[derive(Default)]

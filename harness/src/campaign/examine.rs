@@ -3,34 +3,34 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::candidate::{Answer, Candidate};
+use super::candidate::{Answer, Candidate, Examined};
 use super::harness::Harness;
+use super::inputs::Inputs;
 use super::oracle::{Oracle, Wait};
-use crate::exec::{Ladder, Limits, Rung};
+use super::warning::Warning;
+use crate::exec::{Ladder, Limit, Limits, Rung, Termination};
 use crate::problem::Verdict;
+use crate::support::blob::Blob;
 use crate::toolchain::Program;
-use crate::trial::{Case, Fault, Judge, Trial};
+use crate::trial::{Case, Judge, Trial};
 
-pub struct Examiner<'a> {
+/// A failure that did not repeat is tried this often, or for this long.
+const RERUNS: std::ops::RangeInclusive<u32> = 3..=500;
+const RERUN_TIME: Duration = Duration::from_secs(2);
+
+pub struct Examiner<'a, 'o> {
     pub harness: Harness<'a>,
     pub judge: &'a Judge,
-    pub oracle: &'a Oracle,
+    pub oracle: &'a Oracle<'o>,
+    pub inputs: Option<&'a Inputs>,
     pub solution: &'a Program,
     pub limits: Limits,
-    pub warnings: Mutex<Vec<String>>,
+    pub warnings: Mutex<Vec<Warning>>,
 }
 
-#[derive(Clone)]
-pub struct Examined {
-    pub trial: Trial,
-    pub answer: Option<Answer>,
-    /// The least trusted of its runs.
-    pub rung: Rung,
-}
-
-impl Examiner<'_> {
+impl Examiner<'_, '_> {
     /// A first look, which only [`Examiner::confirm`] makes into a verdict.
     pub fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait, rung: Rung) -> Result<Examined> {
         let work = |ladder: &mut Ladder| {
@@ -53,71 +53,85 @@ impl Examiner<'_> {
             self.solution,
             &Case { limits, ..self.case(input, answer.as_ref()) },
         )?;
-        let rung = ladder.lowest_used().min(answer.as_ref().map_or(Rung::Alone, |answer| answer.rung));
-        Ok(Examined { trial, answer, rung })
+        Ok(Examined { trial, answer, rung: ladder.lowest_used() })
     }
 
     /// Repeats a failure or a close call, and the answer that it rests on, on the rung that it needs.
     pub fn confirm(&self, ladder: &mut Ladder, input: &Candidate, first: Examined) -> Result<Examined> {
-        let (suspected, needed) = (first.trial.verdict, first.trial.needs());
-        if needed <= first.rung {
+        let Examined { trial, mut answer, mut rung } = first;
+        if trial.needs() == Rung::Quick {
+            return Ok(Examined { trial, answer, rung });
+        }
+        if let Some(Answer { reference, rung: Rung::Quick, is_seconded, .. }) = answer {
+            let reference = &self.oracle.references[reference];
+            let fresh = reference.ask(ladder, &self.judge.wiring, input, Wait::Longest)?;
+            (answer, rung) = (fresh.map(|fresh| Answer { is_seconded, ..fresh }), Rung::Quick);
+            let case = self.case(input, answer.as_ref());
+            if trial.verdict == Verdict::Wa && self.accepts(ladder, &case, &trial, &trial.run.stdout)? {
+                reference.built.program.executable.step_down();
+                let text =
+                    "did not give the same answer again in a new process, so a difference was not counted";
+                self.warn(Warning::about(
+                    &input.text,
+                    format!("the reference {} {text}", reference.built.name),
+                ));
+                return self.attempt(ladder, input, answer, self.limits);
+            }
+        }
+        let trial = self.settle(ladder, &self.case(input, answer.as_ref()), trial, rung)?;
+        Ok(Examined { trial, answer, rung: Rung::Alone })
+    }
+
+    /// Repeats a trial on the rung that it needs. If a failure does not happen again, tries hard to make it.
+    pub fn settle(&self, ladder: &mut Ladder, case: &Case, first: Trial, rung: Rung) -> Result<Trial> {
+        if first.needs() <= rung {
             return Ok(first);
         }
-        let mut answer = first.answer;
-        let work = |ladder: &mut Ladder| {
-            if let Some(Answer { reference, rung: Rung::Quick, .. }) = answer {
-                answer = self.oracle.ask(reference, ladder, &self.judge.wiring, input, Wait::Longest)?;
-            }
-            self.attempt(ladder, input, answer.clone(), self.limits)
+        let repeat = |ladder: &mut Ladder, rung| {
+            ladder.confirmed(rung, |ladder| self.judge.attempt(ladder, self.solution, case), Trial::needs)
         };
-        let second = ladder.confirmed(needed, work, |examined| examined.trial.needs())?;
-        if second.trial.passed() && !matches!(suspected, Verdict::Ac | Verdict::Tle) {
-            self.step_down(suspected);
+        let second = repeat(ladder, first.needs())?;
+        // A busy machine can double a run's time, but no more.
+        let is_noise = first.run.termination == Termination::Exceeded(Limit::Cpu)
+            && second.run.usage.cpu * 2 > first.run.usage.cpu;
+        if first.passed() || !second.passed() || is_noise {
+            return Ok(second);
         }
+        if first.verdict != Verdict::Tle {
+            self.solution.executable.step_down();
+        }
+        let (deadline, mut runs) = (ladder.now() + RERUN_TIME, 1);
+        while runs < *RERUNS.start() || runs < *RERUNS.end() && ladder.now() < deadline {
+            match repeat(ladder, Rung::Fresh)? {
+                trial if trial.passed() => runs += 1,
+                trial => return Ok(Trial { is_flaky: true, ..trial }),
+            }
+        }
+        let text = format!(
+            "a {} did not happen again, in many runs as a new process; \
+             the solution may depend on chance, the clock or uninitialised memory",
+            first.verdict
+        );
+        self.warn(Warning::about(case.input, text));
         Ok(second)
     }
 
-    /// Either a fork changes this program, or it fails only sometimes. New processes will tell.
-    fn step_down(&self, suspected: Verdict) {
-        self.solution.executable.step_down();
-        self.oracle.references.iter().for_each(|reference| reference.built.program.executable.step_down());
-        self.warn(format!(
-            "a {suspected} did not happen again in a new process, so every later case got a new process; \
-             the solution may depend on the clock or on uninitialised memory"
-        ));
+    /// Whether `output` would pass, had the run of `trial` given it.
+    pub fn accepts(&self, ladder: &mut Ladder, case: &Case, trial: &Trial, output: &Blob) -> Result<bool> {
+        let mut retrial = Trial { verdict: Verdict::Ac, checked: false, ..trial.clone() };
+        retrial.run.stdout = output.clone();
+        self.judge.check(ladder, case, &mut retrial)?;
+        Ok(retrial.passed() && retrial.checked)
     }
 
-    /// A solution is not blamed while the references themselves differ about its output.
-    pub fn cross_check(&self, ladder: &mut Ladder, input: &Candidate, failed: &Examined) -> Result<()> {
-        let (Examined { trial, answer, .. }, wiring) = (failed, &self.judge.wiring);
-        let (Verdict::Wa, Some(first), None) = (trial.verdict, answer, wiring.interactor()) else {
-            return Ok(());
-        };
-        let references = &self.oracle.references;
-        for other in (0..references.len()).filter(|&other| other != first.reference) {
-            let second = self.oracle.ask(other, ladder, wiring, input, Wait::AtLeast(Duration::ZERO))?;
-            let mut retrial = Trial { verdict: Verdict::Ac, ..trial.clone() };
-            self.judge.check(ladder, &self.case(input, second.as_ref()), &mut retrial)?;
-            if second.is_some() && retrial.passed() {
-                let cause = format!(
-                    "disagrees with the reference {}: {}",
-                    references[other].built.name, trial.message
-                );
-                let fault = references[first.reference].built.fault(&trial.run, Some(&input.text));
-                bail!(Fault { cause, stderr: Vec::new(), ..fault });
-            }
-        }
-        Ok(())
-    }
-
-    fn case<'c>(&self, input: &'c Candidate, answer: Option<&'c Answer>) -> Case<'c> {
+    pub fn case<'c>(&self, input: &'c Candidate, answer: Option<&'c Answer>) -> Case<'c> {
         let case = Case::new(&input.text, answer.map(|answer| &answer.text), self.limits);
         Case { checker_needs_no_answer: self.oracle.is_empty(), ..case }
     }
 
-    pub fn warn(&self, warning: String) {
+    pub fn warn(&self, warning: Warning) {
         let mut warnings = self.warnings.lock().unwrap();
-        if !warnings.contains(&warning) {
+        if warnings.iter().all(|known| known.text != warning.text) {
             warnings.push(warning);
         }
     }

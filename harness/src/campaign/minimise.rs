@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::candidate::Candidate;
-use super::examine::{Examined, Examiner};
+use super::candidate::{Candidate, Examined};
+use super::examine::Examiner;
 use super::harness::{Event, Harness};
 use super::hunt::Catch;
 use super::inputs::{InputSource, Inputs, Made};
 use super::options::Shard;
 use super::oracle::Wait;
 use crate::description::{Description, Input, Probe, Spacing};
-use crate::exec::{Ladder, Limits};
+use crate::exec::{Ladder, Limits, Rung};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 
@@ -24,21 +24,16 @@ const FURTHER_CASES: u64 = 200;
 /// A TLE with fewer values than this in each subcase is more likely an endless loop than a slow algorithm.
 const SMALL: u64 = 1000;
 
-/// A brute force over bit masks overflows from this many values on, and then answers fast and wrongly.
-const MASK_BITS: u64 = 31;
-
 pub struct Shrunk {
-    pub input: Candidate,
-    pub examined: Examined,
+    pub catch: Catch,
     pub subcase: Option<u64>,
-    pub dropped: u64,
-    /// The reference answered this at once, yet was too slow for smaller inputs: it is out of its depth.
-    pub is_beyond_reference: bool,
+    /// False if it stopped because the reference was too slow for a smaller input.
+    pub is_finished: bool,
 }
 
 /// The search for a smaller input with one verdict.
-struct Descent<'a> {
-    examiner: &'a Examiner<'a>,
+struct Descent<'a, 'o> {
+    examiner: &'a Examiner<'a, 'o>,
     inputs: &'a Inputs,
     verdict: Verdict,
     limits: Limits,
@@ -47,14 +42,22 @@ struct Descent<'a> {
     best: Option<(Candidate, Examined)>,
     /// Results for the candidates that are expected next.
     ahead: VecDeque<(Candidate, Result<Probed>)>,
-    /// The sizes of the candidates that the reference was too slow for.
-    unanswered: Vec<u64>,
-    dropped: u64,
+    is_wary: bool,
+    met_a_slow_reference: bool,
+    dropped: &'a mut u64,
 }
 
-/// On Ctrl-C or at the end of the budget, gives the best so far.
+/// On Ctrl-C or at the deadline, gives the best so far. So it does, if `is_wary`, once the reference
+/// is too slow for a smaller input.
 /// An input with no structure is bettered, if at all, by the cases that follow it.
-pub fn minimise(examiner: &Examiner, inputs: &Inputs, catch: &Catch, budget: Duration) -> Result<Shrunk> {
+pub fn minimise(
+    examiner: &Examiner,
+    inputs: &Inputs,
+    catch: &Catch,
+    deadline: Duration,
+    is_wary: bool,
+    dropped: &mut u64,
+) -> Result<Shrunk> {
     let (Harness { pool, emit, .. }, Catch { index, input, examined }) = (examiner.harness, catch);
     emit(Event::Stage { doing: "shrinking", total: None });
     let limits = examiner.limits;
@@ -64,14 +67,15 @@ pub fn minimise(examiner: &Examiner, inputs: &Inputs, catch: &Catch, budget: Dur
         verdict: examined.trial.verdict,
         limits,
         wait: Wait::AtLeast(examined.answer.as_ref().map_or(Duration::ZERO, |answer| answer.cpu * 4)),
-        deadline: pool.now() + budget,
+        deadline,
         best: None,
         ahead: VecDeque::new(),
-        unanswered: Vec::new(),
-        dropped: 0,
+        is_wary,
+        met_a_slow_reference: false,
+        dropped,
     };
     let (mut smallest, mut subcase) = ((input.clone(), examined.clone()), None);
-    for cpu in probing_times(limits.cpu, input, examined).into_iter().filter(|_| !budget.is_zero()) {
+    for cpu in probing_times(limits.cpu, input, examined).into_iter().filter(|_| pool.now() < deadline) {
         descent.limits = Limits { cpu, wall: limits.wall.min(cpu * 2 + cpu / 2), ..limits };
         match &inputs.description {
             Some(description) => subcase = descent.edit(description, input),
@@ -85,15 +89,15 @@ pub fn minimise(examiner: &Examiner, inputs: &Inputs, catch: &Catch, budget: Dur
         break;
     }
     let (input, examined) = smallest;
-    let is_beyond_reference = descent.signs_of_mask_overflow(&input) > 0;
-    Ok(Shrunk { input, examined, subcase, dropped: descent.dropped, is_beyond_reference })
+    let is_finished = !(is_wary && descent.met_a_slow_reference);
+    Ok(Shrunk { catch: Catch { index: *index, input, examined }, subcase, is_finished })
 }
 
 /// The CPU time that a candidate gets, in each attempt at shrinking.
 fn probing_times(limit: Duration, input: &Candidate, examined: &Examined) -> Vec<Duration> {
     match examined.trial.verdict {
         // The margin keeps the result from being a TLE only some of the time.
-        Verdict::Tle if input.bulk.values < SMALL => vec![limit / 20, limit + limit / 4],
+        Verdict::Tle if input.load.values < SMALL => vec![limit / 20, limit + limit / 4],
         Verdict::Tle => vec![limit + limit / 4],
         // A second attempt follows only if a fork misled the first.
         _ => vec![limit.min(examined.trial.run.usage.cpu * 10 + Duration::from_millis(200)); 2],
@@ -112,7 +116,7 @@ enum Confirmed {
     NothingSmaller,
 }
 
-impl Descent<'_> {
+impl Descent<'_, '_> {
     /// Also tells which subcase of a packed input fails alone.
     fn edit(&mut self, description: &Description, failing: &Candidate) -> Option<u64> {
         let parse = |input: &Candidate| description.read(&input.text.bytes().ok()?, Spacing::Lenient).ok();
@@ -142,15 +146,7 @@ impl Descent<'_> {
     fn must_stop(&self) -> bool {
         interrupt::requested()
             || self.examiner.harness.pool.now() >= self.deadline
-            || self.best.as_ref().is_some_and(|(best, _)| self.signs_of_mask_overflow(best) >= 3)
-    }
-
-    /// How many smaller inputs a bit-mask reference was too slow for, though it answered this one.
-    fn signs_of_mask_overflow(&self, failing: &Candidate) -> usize {
-        let values = failing.bulk.values;
-        let could_overflow = values >= MASK_BITS
-            && self.examiner.oracle.references.iter().any(|reference| reference.uses_masks);
-        self.unanswered.iter().filter(|&&unanswered| could_overflow && unanswered < values).count()
+            || self.is_wary && self.met_a_slow_reference
     }
 
     fn probe(&mut self, input: Candidate, upcoming: &[Input]) -> Probe {
@@ -165,8 +161,8 @@ impl Descent<'_> {
                 self.best = Some((input, *examined));
                 return Probe::Fails;
             }
-            Ok(Probed::Invalid) => self.dropped += 1,
-            Ok(Probed::Unanswered) => self.unanswered.push(input.bulk.values),
+            Ok(Probed::Invalid) => *self.dropped += 1,
+            Ok(Probed::Unanswered) => self.met_a_slow_reference = true,
             Err(error) if error.is::<Interrupted>() => return Probe::Stop,
             // A candidate on which a reference or a checker fails is simply of no use.
             Ok(Probed::Examined(_)) | Err(_) => {}
@@ -219,12 +215,18 @@ impl Descent<'_> {
             // Only for show and for --save, so a reference that cannot give one does no harm.
             probed.answer = oracle.answer(ladder, &judge.wiring, &input, Wait::IfPromising).unwrap_or(None);
         }
-        let examined = match examiner.confirm(ladder, &input, probed.clone()) {
+        // Even a run in a new process is repeated, to show if it fails every time. Under a shortened
+        // limit a TLE is no failure yet, so that one is simply run under the real limit.
+        probed.rung = Rung::Quick;
+        let is_shortened = self.verdict == Verdict::Tle && self.limits.cpu < limits.cpu;
+        let alone = |ladder: &mut Ladder| examiner.attempt(ladder, &input, probed.answer.clone(), *limits);
+        let confirmed = match is_shortened {
+            true => ladder.confirmed(Rung::Alone, alone, |_| Rung::Alone),
+            false => examiner.confirm(ladder, &input, probed.clone()),
+        };
+        let examined = match confirmed {
             Err(error) if !error.is::<Interrupted>() => return Err(error),
-            // Under a shortened limit, a TLE proves nothing yet.
-            Err(_) if self.verdict == Verdict::Tle && self.limits.cpu < limits.cpu => {
-                return Ok(Confirmed::NothingSmaller);
-            }
+            Err(_) if is_shortened => return Ok(Confirmed::NothingSmaller),
             confirmed => confirmed.unwrap_or(probed),
         };
         let holds = examined.trial.verdict == self.verdict;

@@ -1,5 +1,7 @@
 //! Many verdicts: a solution on stored and generated inputs. It emits events and prints nothing.
 
+mod backlog;
+mod blame;
 mod budget;
 mod builds;
 mod candidate;
@@ -12,10 +14,12 @@ mod minimise;
 mod options;
 mod oracle;
 mod outcome;
+mod pursuit;
 mod stored;
 #[cfg(test)]
 mod tests;
 mod time_limit;
+mod warning;
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -38,16 +42,14 @@ use examine::Examiner;
 pub use harness::{Event, Harness};
 use hunt::{Catch, Hunt};
 pub use inputs::{InputSource, Inputs, Made, Validators};
-use minimise::{Shrunk, minimise};
 pub use options::{HuntOptions, Shard};
 pub use oracle::{Oracle, Wait};
 pub use outcome::{Failure, Origin, Outcome, TestResult};
+use pursuit::{Pursued, pursue};
 pub use time_limit::Timing;
+pub use warning::Warning;
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(8);
-
-const BEYOND_REFERENCE: &str = "the reference answered a large input at once, yet is too slow for smaller ones, so that \
-                                answer was not trusted; does a bit mask in it overflow?";
 
 /// What to put a solution through.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +66,7 @@ pub struct Campaign<'a> {
     pub builds: Builds,
     pub timing: Timing,
     judge: Judge,
-    oracle: Oracle,
+    oracle: Oracle<'a>,
     /// `None` only for a test of a problem that has no way to make any.
     inputs: Option<Inputs>,
 }
@@ -75,7 +77,7 @@ impl<'a> Campaign<'a> {
         task: Task<'a>,
         options: &'a HuntOptions,
         submissions: &[Submission],
-        builder: &dyn Builder,
+        builder: &'a dyn Builder,
     ) -> Result<Campaign<'a>> {
         let Harness { problem, pool, emit } = harness;
         emit(Event::Stage { doing: "building", total: None });
@@ -101,16 +103,22 @@ impl<'a> Campaign<'a> {
             Err(error) => return Ok(Outcome { compile_error: Some(error.log.clone()), ..outcome }),
         };
         let (limits, pool, began) = (self.timing.limits, harness.pool, harness.pool.now());
-        let examiner = Examiner { harness, judge, oracle, solution, limits, warnings: Mutex::default() };
+        let inputs = self.inputs.as_ref();
+        let examiner =
+            Examiner { harness, judge, oracle, inputs, solution, limits, warnings: Mutex::default() };
         let result = match task {
             Task::Test => self.test(&examiner, &mut outcome),
             Task::Stress => self.stress(&examiner, &mut outcome),
             Task::Shrink(file) => self.shrink_file(&examiner, file, &mut outcome),
         };
-        (outcome.spent, outcome.interrupted) = (pool.now() - began, interrupt::requested());
+        (outcome.spent, outcome.interrupted) = (pool.now().saturating_sub(began), interrupt::requested());
         outcome.warnings.append(&mut examiner.warnings.lock().unwrap());
+        outcome.warnings.extend(oracle.references.iter().flat_map(|reference| reference.warnings()));
         pool.all(|ladder| ladder.dismiss(&solution.executable));
-        result.or_else(unless_interrupted).map(|()| outcome)
+        match result {
+            Err(error) if !error.is::<Interrupted>() => Err(error),
+            _ => Ok(outcome),
+        }
     }
 
     fn test(&self, examiner: &Examiner, outcome: &mut Outcome) -> Result<()> {
@@ -133,7 +141,9 @@ impl<'a> Campaign<'a> {
             self.hunt(examiner, shard, outcome)?;
         }
         let compared = outcome.counts.as_ref().map_or(0, |counts| counts.cases);
-        if outcome.tests.is_empty() && compared == 0 && outcome.failure.is_none() {
+        let was_in_vain =
+            outcome.counts.as_ref().is_some_and(|own| own.passed() == 0 && own.skipped + own.dropped > 0);
+        if (outcome.tests.is_empty() && compared == 0 || was_in_vain) && outcome.failure.is_none() {
             return Err(self.nothing_checked(outcome));
         }
         Ok(())
@@ -152,52 +162,28 @@ impl<'a> Campaign<'a> {
         let time =
             options.time.filter(|_| outcome.submission.is_meant_to_pass() || !options.time_is_a_default);
         let quota = options.cases.map(|cases| shard.share_of(cases));
-        let counts = Mutex::new(CaseCounts::new(
-            !self.oracle.is_empty(),
-            self.harness.problem.generator.is_some() && !options.exhaustive,
-        ));
-        let hunt = Hunt {
-            source: &inputs.source(shard),
+        let (source, budget) =
+            (inputs.source(shard), Budget::new(quota, time, pool.now(), options.exhaustive));
+        let hunt = Hunt::new(
             examiner,
-            budget: Budget::new(quota, time.map(|time| pool.now() + time), options.exhaustive),
+            &source,
             shard,
-            wait: if options.exhaustive { Wait::AtLeast(Duration::ZERO) } else { Wait::IfPromising },
-            counts: &counts,
-            taken: 0.into(),
-        };
-        let pursue = || {
-            while let Some(catch) = hunt.run()? {
-                let Catch { index, input, examined } = &catch;
-                // Nobody will read the input on which a wrong solution was duly caught.
-                let is_expected = outcome.submission.expectation.permitted.contains(&examined.trial.verdict);
-                let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
-                let (shrunk, mut counts) =
-                    (minimise(examiner, inputs, &catch, budget)?, counts.lock().unwrap());
-                counts.dropped += shrunk.dropped;
-                if !shrunk.is_beyond_reference {
-                    counts.note(input, examined);
-                    let subcase = shrunk.subcase.map(|at| (at, input.subcases));
-                    let origin = Origin::Generated { case: index + 1, subcase };
-                    return failure(examiner, origin, input, shrunk).map(Some);
-                }
-                counts.skipped += 1;
-                self.oracle.doubt(&shrunk.input);
-                examiner.warn(BEYOND_REFERENCE.to_owned());
-            }
-            let (ran_dry, mut counts) =
-                (options.exhaustive && hunt.ran_dry(&mut pool.one()), counts.lock().unwrap());
-            counts.exhausted = ran_dry && counts.skipped == 0;
-            counts.warnings().into_iter().for_each(|warning| examiner.warn(warning));
+            budget,
+            CaseCounts::new(!self.oracle.is_empty(), inputs.has_generator()),
+        );
+        let failure = first_failure(&hunt, examiner, inputs, &outcome.submission);
+        let ran_dry = options.exhaustive && matches!(failure, Ok(None)) && hunt.ran_dry(&mut pool.one());
+        let counts = outcome.counts.insert(hunt.counts.into_inner().unwrap());
+        counts.exhausted = ran_dry && counts.skipped == 0;
+        outcome.failure = failure?;
+        if outcome.failure.is_none() {
+            outcome.warnings.extend(counts.warnings(quota).into_iter().map(Warning::from));
             if options.exhaustive && !ran_dry {
-                examiner.warn(
-                    "the budget ended before the inputs did; raise --time, or narrow them with --set".into(),
-                );
+                let cure = "raise --time, or narrow them with --set";
+                outcome.warnings.push(format!("the budget ended before the inputs did; {cure}").into());
             }
-            Ok(None)
-        };
-        let failure = pursue();
-        outcome.counts = Some(std::mem::take(&mut counts.lock().unwrap()));
-        failure.map(|failure| outcome.failure = failure)
+        }
+        Ok(())
     }
 
     fn shrink_file(&self, examiner: &Examiner, file: &Path, outcome: &mut Outcome) -> Result<()> {
@@ -217,20 +203,19 @@ impl<'a> Campaign<'a> {
         }
         let examined = examiner.look(&mut pool.one(), &input, Wait::Longest, Rung::Fresh)?;
         let examined = examiner.confirm(&mut pool.one(), &input, examined)?;
+        let budget = self.options.time.unwrap_or(SHRINK_BUDGET);
+        let Pursued { failure, examined, .. } =
+            pursue(examiner, inputs, Catch { index: 0, input, examined }, budget)?;
         if examined.trial.passed() && !examined.trial.checked {
-            let lack = if self.oracle.is_empty() {
-                "there is no --reference"
-            } else {
-                "the reference is too slow for it"
+            let lack = match &self.oracle.references[..] {
+                [] => "there is no --reference",
+                all if all.iter().any(|own| own.has_overflowed()) => "the reference overflows on it",
+                _ => "the reference is too slow for it",
             };
             bail!("the solution runs {name} within its limits, and its output cannot be checked: {lack}");
         }
         outcome.tests.push(TestResult::of(&name, &examined.trial));
-        if !examined.trial.passed() {
-            let catch = Catch { index: 0, input, examined };
-            let shrunk = minimise(examiner, inputs, &catch, self.options.time.unwrap_or(SHRINK_BUDGET))?;
-            outcome.failure = Some(failure(examiner, Origin::Given(name), &catch.input, shrunk)?);
-        }
+        outcome.failure = failure.map(|failure| Failure { origin: Origin::Given(name), ..failure });
         Ok(())
     }
 
@@ -261,18 +246,36 @@ impl<'a> Campaign<'a> {
                 "{id} has no tests\nname some with --tests, or generate them with --input and --reference"
             ),
         };
-        anyhow!("nothing was checked: {cause}")
+        let lead = if outcome.tests.is_empty() {
+            "nothing was checked"
+        } else {
+            "nothing was checked but the stored tests"
+        };
+        let warnings = self.oracle.references.iter().flat_map(|reference| reference.warnings());
+        anyhow!(
+            "{lead}: {cause}{}",
+            warnings.map(|warning| format!("\n{}", warning.text)).collect::<String>()
+        )
     }
 }
 
-fn failure(examiner: &Examiner, origin: Origin, first: &Candidate, shrunk: Shrunk) -> Result<Failure> {
-    let Shrunk { input, examined, .. } = shrunk;
-    examiner.cross_check(&mut examiner.harness.pool.one(), &input, &examined).or_else(unless_interrupted)?;
-    let (answer, shrunk) = (examined.answer.map(|own| own.text), Some((first.values, input.values)));
-    Ok(Failure { origin, input: input.text, answer, trial: examined.trial, shrunk })
-}
-
-/// For where Ctrl-C must not cost what has been found.
-fn unless_interrupted(error: anyhow::Error) -> Result<()> {
-    if error.is::<Interrupted>() { Ok(()) } else { Err(error) }
+/// Hunts on past every catch that turns out to be the reference's fault.
+fn first_failure(
+    hunt: &Hunt,
+    examiner: &Examiner,
+    inputs: &Inputs,
+    submission: &Submission,
+) -> Result<Option<Failure>> {
+    while let Some(catch) = hunt.next_catch()? {
+        // Nobody will read the input on which a wrong solution was duly caught.
+        let is_expected = submission.expectation.permitted.contains(&catch.examined.trial.verdict);
+        let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
+        let Pursued { failure, examined, dropped } = pursue(examiner, inputs, catch.clone(), budget)?;
+        hunt.count(catch.index, &catch.input, &examined);
+        hunt.counts.lock().unwrap().dropped += dropped;
+        if failure.is_some() {
+            return Ok(failure);
+        }
+    }
+    Ok(None)
 }

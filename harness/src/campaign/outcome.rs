@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::counts::CaseCounts;
+use super::warning::Warning;
 use crate::exec::Usage;
 use crate::problem::Submission;
 use crate::problem::Verdict;
 use crate::support::blob::{Blob, EMPTY};
+use crate::toolchain::Program;
 use crate::trial::Trial;
 
 pub struct Outcome {
@@ -17,7 +19,7 @@ pub struct Outcome {
     pub seed: u64,
     pub compile_error: Option<String>,
     pub failure: Option<Failure>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub spent: Duration,
     pub interrupted: bool,
 }
@@ -38,9 +40,34 @@ pub struct Failure {
     pub trial: Trial,
     /// How many values the input had before shrinking, and has now.
     pub shrunk: Option<(u64, u64)>,
+    /// The input before shrinking and its answer, where only that one is known to be valid.
+    pub original: Option<(Blob, Option<Blob>)>,
+    pub notes: Vec<String>,
 }
 
 impl Failure {
+    pub fn new(
+        origin: Origin,
+        input: Blob,
+        answer: Option<Blob>,
+        trial: Trial,
+        solution: &Program,
+    ) -> Failure {
+        let flakiness = trial.is_flaky.then(|| "it does not fail every time on this input".to_owned());
+        let advice = solution.advice_on_tle.clone().filter(|_| trial.verdict == Verdict::Tle);
+        let notes = flakiness.into_iter().chain(advice).collect();
+        Failure { origin, input, answer, trial, shrunk: None, original: None, notes }
+    }
+
+    /// The input that is fit to become a stored test, and its answer file.
+    pub fn as_test(&self) -> (&Blob, Option<&Blob>) {
+        match &self.original {
+            Some((input, answer)) if self.answer.is_some() || answer.is_some() => (input, answer.as_ref()),
+            Some((input, _)) => (input, self.answer_file()),
+            None => (&self.input, self.answer_file()),
+        }
+    }
+
     /// What a stored test needs in order to be judged as this was: a checker ruled on an empty answer.
     pub fn answer_file(&self) -> Option<&Blob> {
         self.answer.as_ref().or(self.trial.checked.then_some(&EMPTY))

@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
 
-use super::candidate::Candidate;
+use super::blame::{Blame, blame};
+use super::candidate::{Candidate, Examined};
 use super::examine::Examiner;
 use super::harness::{Event, Harness};
 use super::oracle::Wait;
 use super::outcome::{Failure, Origin, Outcome, TestResult};
 use crate::exec::{Ladder, Limits, Rung};
-use crate::problem::StoredTest;
+use crate::problem::{StoredTest, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt::Interrupted;
-use crate::trial::{Case, Trial};
+use crate::trial::Case;
 
 pub fn run(examiner: &Examiner, tests: &[&StoredTest], outcome: &mut Outcome) -> Result<()> {
     let Harness { pool, emit, .. } = examiner.harness;
@@ -47,33 +48,45 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], outcome: &mut Outcome) ->
 fn run_test(examiner: &Examiner, ladder: &mut Ladder, test: &StoredTest) -> Result<Failure> {
     let Examiner { judge, oracle, solution, .. } = examiner;
     let (input, file) = (Candidate::opaque(Blob::load(&test.input)?), test.input.display());
-    let answer = match &test.answer {
-        Some(file) => Some(Blob::load(file)?),
-        None if oracle.is_empty() => None,
-        None => {
-            let answer = oracle.answer(ladder, &judge.wiring, &input, Wait::Longest)?;
-            Some(
-                answer
-                    .with_context(|| format!("{file} has no answer file, and no reference can do it"))?
-                    .text,
-            )
+    let stored = test.answer.as_deref().map(Blob::load).transpose()?;
+    let mut note = None;
+    let (answer, trial) = loop {
+        let asked = match stored {
+            None if !oracle.is_empty() => {
+                let answer = oracle.answer(ladder, &judge.wiring, &input, Wait::Longest)?;
+                Some(
+                    answer
+                        .with_context(|| format!("{file} has no answer file, and no reference can do it"))?,
+                )
+            }
+            _ => None,
+        };
+        let answer = stored.clone().or(asked.as_ref().map(|asked| asked.text.clone()));
+        let case = Case {
+            checker_needs_no_answer: true,
+            comparison: test.comparison.as_ref(),
+            checker_arguments: &test.checker_args,
+            ..Case::new(&input.text, answer.as_ref(), limits_for(examiner, test))
+        };
+        let first = judge.attempt(ladder, solution, &case);
+        let trial = first.and_then(|first| examiner.settle(ladder, &case, first, Rung::Fresh));
+        let trial = trial.map_err(|error| match error.is::<Interrupted>() {
+            true => error,
+            false => error.context(format!("test {}", test.name)),
+        })?;
+        let examined = Examined { trial, answer: asked, rung: Rung::Fresh };
+        if examined.trial.verdict == Verdict::Wa {
+            let Blame::Solution(own) = blame(examiner, ladder, &input, &examined)? else { continue };
+            note = own;
         }
+        break (answer, examined.trial);
     };
-    let case = Case {
-        checker_needs_no_answer: true,
-        comparison: test.comparison.as_ref(),
-        checker_arguments: &test.checker_args,
-        ..Case::new(&input.text, answer.as_ref(), limits_for(examiner, test))
-    };
-    let trial = ladder.confirmed(Rung::Fresh, |ladder| judge.attempt(ladder, solution, &case), Trial::needs);
-    let trial = trial.map_err(|error| match error.is::<Interrupted>() {
-        true => error,
-        false => error.context(format!("test {}", test.name)),
-    })?;
     if trial.passed() && !trial.checked {
         bail!("{file} has no answer file, so its output cannot be checked");
     }
-    Ok(Failure { origin: Origin::Stored(test.name.clone()), input: input.text, answer, trial, shrunk: None })
+    let mut failure = Failure::new(Origin::Stored(test.name.clone()), input.text, answer, trial, solution);
+    failure.notes.extend(note);
+    Ok(failure)
 }
 
 fn limits_for(examiner: &Examiner, test: &StoredTest) -> Limits {

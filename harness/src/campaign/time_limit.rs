@@ -41,7 +41,15 @@ impl Timing {
                 continue;
             };
             let limits = Limits::new(UNTIMED, memory, output);
-            let examiner = Examiner { harness, judge, oracle, solution, limits, warnings: Mutex::default() };
+            let examiner = Examiner {
+                harness,
+                judge,
+                oracle,
+                inputs: None,
+                solution,
+                limits,
+                warnings: Mutex::default(),
+            };
             let mut outcome = Outcome::new(submission, 0);
             stored::run(&examiner, &problem.tests_named(None)?, &mut outcome)?;
             passed.extend(outcome.failure.is_none().then(|| (source.clone(), outcome.tests)));

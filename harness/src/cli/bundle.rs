@@ -32,15 +32,7 @@ pub fn run(problem: &Problem, language: Option<&str>, output: Option<&Path>) -> 
     };
     let Some(output) = output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
 
-    let is_output = |file: &PathBuf| {
-        file.canonicalize().is_ok_and(|file| output.canonicalize().is_ok_and(|own| own == file))
-    };
-    if problem
-        .sources()
-        .flat_map(|source| recipe.files_of(source))
-        .chain(problem.settings_files.clone())
-        .any(|file| is_output(&file))
-    {
+    if problem.owns(output) {
         bail!("{} is one of the problem's own files, so the bundle cannot go there", output.display());
     }
     fs::write(output, text).with_context(|| format!("cannot write {}", output.display()))

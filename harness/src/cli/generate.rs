@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Context, Result, bail};
 
 use super::flags::GenOptions;
+use super::report;
 use super::report::style::{self, FAINT, count, paint};
-use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle, Wait};
+use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle};
 use crate::exec::WorkerPool;
 use crate::problem::Problem;
 use crate::support::{interrupt, paths};
@@ -34,13 +35,13 @@ pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
         (Some(total), _) => (options.shard.share_of(total.get()), from(0).take(usize::MAX)),
         (None, None) if options.exhaustive => (u64::MAX, from(0).take(usize::MAX)),
         // A seed's first cases are the very smallest, so one of those would be a poor sample.
-        (None, None) => (1, from(20 + options.seed % 80).take(usize::MAX)),
+        (None, None) => (1, from(30 + options.seed % 70).take(usize::MAX)),
     };
-    let inputs = valid_inputs(inputs.source(options.shard), pool, indices).take(wanted as usize);
+    let made = valid_inputs(inputs.source(options.shard), pool, indices).take(wanted as usize);
     if let Some((folder, (oracle, wiring))) = out? {
-        return write_tests((&oracle, &wiring), pool, options, inputs, folder, wanted);
+        return write_tests((&oracle, &wiring, &inputs), pool, options, made, folder, wanted);
     }
-    for input in inputs {
+    for input in made {
         input?.text.write_to(io::stdout().lock())?;
     }
     if flags.inputs.seed.is_none() && io::stderr().is_terminal() {
@@ -69,7 +70,7 @@ fn valid_inputs(
 }
 
 fn write_tests(
-    (oracle, wiring): (&Oracle, &Wiring),
+    (oracle, wiring, supply): (&Oracle, &Wiring, &Inputs),
     pool: &WorkerPool,
     HuntOptions { shard, seed, .. }: &HuntOptions,
     inputs: impl Iterator<Item = Result<Candidate>>,
@@ -102,7 +103,7 @@ fn write_tests(
         }
         let saved = pool.map(&batch, |ladder, (number, input)| {
             input.text.save(&folder.join(format!("{number}.in")))?;
-            if let Some(answer) = oracle.answer(ladder, wiring, input, Wait::LongIfPromising)? {
+            if let Some(answer) = oracle.audited_answer(ladder, wiring, supply, input)? {
                 answer.text.save(&folder.join(format!("{number}.ans")))?;
                 answered.fetch_add(1, Relaxed);
             }
@@ -111,6 +112,11 @@ fn write_tests(
         saved.into_iter().collect::<Result<()>>()?;
         written += batch.len() as u64;
     }
+    oracle
+        .references
+        .iter()
+        .flat_map(|own| own.warnings())
+        .for_each(|warning| report::print_warning(&warning.text));
     let (inputs, answers) = (count(written, "input"), count(answered.into_inner(), "answer"));
     let place = style::path(&paths::tidy(folder));
     Ok(writeln!(io::stdout(), "wrote {inputs} and {answers} of seed {seed} to {place}")?)

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, bail};
 
 use super::flags::{FIXED_SEED, JudgeOptions, glob_set};
 use super::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
-use super::report::{self, Replay, Reporter};
+use super::report::{self, Junit, Replay, Reporter};
 use super::status::Status;
 use super::watch;
 use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Origin, Outcome, Shard, Task};
@@ -31,7 +31,11 @@ pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Repla
             .map(|target| Ok(options.build.apply(Problem::load(target, &options.settings)?)))
             .collect())
     };
-    let judge = |problems| Session::new(task, options, replay)?.run(problems);
+    let judge = |problems: Vec<Result<Problem>>| {
+        let junit =
+            options.junit.as_deref().map(|path| Junit::new(path, problems.iter().flatten())).transpose()?;
+        Session::new(task, options, junit, replay)?.run(problems)
+    };
     if options.watch { watch::run(words, options.json, load, judge) } else { judge(load()?) }
 }
 
@@ -57,7 +61,12 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn new(task: Task<'a>, options: &'a JudgeOptions, replay: &Replay) -> Result<Session<'a>> {
+    fn new(
+        task: Task<'a>,
+        options: &'a JudgeOptions,
+        junit: Option<Junit>,
+        replay: &Replay,
+    ) -> Result<Session<'a>> {
         if !options.only.is_empty() && !matches!(task, Task::Test) {
             bail!("--only selects stored tests, which only `judge test` runs");
         }
@@ -65,7 +74,7 @@ impl<'a> Session<'a> {
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
             report::print_warning(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
         }
-        let reporter = Reporter::new(options.json, options.junit.clone(), replay.clone());
+        let reporter = Reporter::new(options.json, junit, replay.clone());
         Ok(Session {
             task,
             options,
@@ -205,7 +214,7 @@ fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
         |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_expected();
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
     let input = crate::support::paths::tidy(&report::save_as_test(folder, failure)?);
-    if failure.answer_file().is_none() {
+    if failure.as_test().1.is_none() {
         report::print_warning(&format!(
             "no reference answered it, so add {} yourself",
             input.with_extension("ans").display()

@@ -61,6 +61,7 @@ fn complaint(
     if let Some(description) = &problem.description
         && let Err(invalid) = description.read(&input.bytes()?, spacing)
     {
+        interrupt::check()?;
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
     let objection = ladder.quickly(|ladder| validators.objection(ladder, &input))?;

@@ -56,6 +56,11 @@ impl Input {
         Bulk { values: values - packed_values + largest_subcase, bits: u128::BITS - largest.leading_zeros() }
     }
 
+    /// The largest magnitude, the count of subcases aside.
+    pub fn largest(&self) -> u128 {
+        self.measures.largest
+    }
+
     /// Whether the input was meant to be of the largest size, and came out so.
     pub fn is_full_size(&self) -> bool {
         self.is_full_size

@@ -49,18 +49,17 @@ pub fn converse(workspaces: &mut [Workspace; 2], jobs: [Job; 2], accepted: i32) 
         }
         interactor.settle(interrupt::requested())?;
         let rejected = interactor.run.as_ref().is_some_and(|run| run.exit_code() != Some(accepted));
-        let was_running = solution.run.is_none();
-        solution.settle(rejected || interrupt::requested())?;
-        // One that closed its output and went on did not crash: we stopped it.
+        // Once told of the end, the interactor may be rejecting a crash that is still under way.
+        let must_stop = rejected && solution.run.is_none() && (unprompted || solution.watch.is_idle());
+        solution.settle(must_stop || interrupt::requested())?;
         let was_stopped = |run: &Run| run.termination == Termination::Killed(Signal::KILL);
-        unprompted |= rejected && was_running && solution.run.as_ref().is_some_and(was_stopped);
+        unprompted |= must_stop && solution.run.as_ref().is_some_and(was_stopped);
 
         if interactor.has_said_all() {
             solution.ear = None;
         }
         // After a crash, the interactor first gets to finish with what it has already heard.
-        let may_know =
-            solution.run.as_ref().is_some_and(Run::succeeded) || !interactor.is_thinking() && !talked;
+        let may_know = solution.run.as_ref().is_some_and(Run::succeeded) || interactor.watch.wants_input();
         if solution.has_said_all() && may_know && interactor.run.is_none() {
             interactor.ear = None;
             unprompted = false;
@@ -152,7 +151,9 @@ impl<'a> Speaker<'a> {
             _ => self.undelivered.len(),
         };
         self.undelivered.drain(..delivered);
-        listener.watch.busy |= delivered > 0;
+        if delivered > 0 {
+            listener.watch.wake();
+        }
         Ok(delivered > 0)
     }
 
@@ -163,7 +164,8 @@ impl<'a> Speaker<'a> {
         if self.run.is_none() && (ended || unwanted || self.watch.exceeded.is_some()) {
             let exit = self.workspace.finish(ended, &self.job.program.launch)?;
             let run = self.watch.conclude(Some(exit), EMPTY.clone(), self.workspace.stderr.take());
-            self.run = Some(self.workspace.with_outputs(run, self.job)?);
+            self.run =
+                Some(self.workspace.unhindered(self.workspace.with_outputs(run, self.job)?, self.job)?);
         }
         Ok(())
     }

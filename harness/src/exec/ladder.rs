@@ -3,7 +3,7 @@
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::dialogue::{self, Conversation};
 use super::job::{Executable, Executor, Job, Run};
@@ -24,6 +24,10 @@ pub enum Rung {
 /// The time since some fixed moment.
 pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 
+#[derive(Debug, thiserror::Error)]
+#[error("the time is up")]
+pub struct OutOfTime;
+
 pub struct Ladder {
     /// The last one starts new processes.
     executors: Vec<Box<dyn Executor>>,
@@ -31,13 +35,22 @@ pub struct Ladder {
     /// Shared by all workers: read during a run, written during a run alone.
     machine: Arc<RwLock<()>>,
     clock: Clock,
+    deadline: Duration,
     rung: Rung,
     lowest_used: Rung,
 }
 
 impl Ladder {
     pub fn new(executors: Vec<Box<dyn Executor>>, machine: Arc<RwLock<()>>, clock: Clock) -> Ladder {
-        Ladder { executors, dialogue: None, machine, clock, rung: Rung::Fresh, lowest_used: Rung::Fresh }
+        Ladder {
+            executors,
+            dialogue: None,
+            machine,
+            clock,
+            deadline: Duration::MAX,
+            rung: Rung::Fresh,
+            lowest_used: Rung::Fresh,
+        }
     }
 
     /// Does `work` with its runs on the rung `first`, and then again higher up for as long as its
@@ -56,7 +69,7 @@ impl Ladder {
             (self.rung, self.lowest_used) = (Rung::Fresh, Rung::Fresh);
             rung = match &result {
                 Ok(value) => needs(value),
-                Err(error) if error.is::<Interrupted>() => return result,
+                Err(error) if error.is::<Interrupted>() || error.is::<OutOfTime>() => return result,
                 Err(_) => Rung::Fresh,
             };
             if rung <= used {
@@ -70,6 +83,14 @@ impl Ladder {
         self.confirmed(Rung::Quick, work, |_| Rung::Quick)
     }
 
+    /// Does `work`, but fails with [`OutOfTime`] rather than start one of its runs after `deadline`.
+    pub fn until<T>(&mut self, deadline: Duration, work: impl FnOnce(&mut Ladder) -> T) -> T {
+        self.deadline = deadline;
+        let result = work(self);
+        self.deadline = Duration::MAX;
+        result
+    }
+
     /// The least trusted rung that the work in progress has used.
     pub fn lowest_used(&self) -> Rung {
         self.lowest_used
@@ -77,6 +98,7 @@ impl Ladder {
 
     /// Outside [`Ladder::confirmed`], it is a new process.
     pub fn run(&mut self, job: Job) -> Result<Run> {
+        ensure!(self.now() < self.deadline, OutOfTime);
         let _turn = take_turn(&self.machine, self.rung);
         let (spawner, quick) = self.executors.split_last_mut().expect("a ladder has executors");
         for executor in quick.iter_mut().filter(|_| self.rung == Rung::Quick) {
@@ -90,6 +112,7 @@ impl Ladder {
 
     /// Runs a solution against an interactor, both as new processes.
     pub fn converse(&mut self, solution: Job, interactor: Job, accepted: i32) -> Result<Conversation> {
+        ensure!(self.now() < self.deadline, OutOfTime);
         let _turn = take_turn(&self.machine, self.rung);
         let open = || anyhow::Ok([Workspace::new()?, Workspace::new()?]);
         let workspaces = self.dialogue.take().map_or_else(open, Ok)?;

@@ -21,7 +21,7 @@ pub use dialogue::Conversation;
 #[cfg(test)]
 pub use job::Executor;
 pub use job::{Executable, Job, Run, Termination};
-pub use ladder::{Ladder, Rung};
+pub use ladder::{Ladder, OutOfTime, Rung};
 pub use limits::{Limit, Limits, MB, Usage};
 pub use os::process::Launch;
 pub use pool::WorkerPool;

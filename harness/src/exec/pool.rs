@@ -10,6 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::fork::Forker;
 use super::job::Executor;
 use super::ladder::{Clock, Ladder};
+use super::os::signals::time_suspended;
 use super::spawn::Spawner;
 
 pub struct WorkerPool {
@@ -23,8 +24,9 @@ impl WorkerPool {
     pub fn new(size: Option<u16>, only_new_processes: bool) -> Result<WorkerPool> {
         let size =
             size.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let began = Instant::now();
-        WorkerPool::of(size, Arc::new(move || began.elapsed()), || match only_new_processes {
+        let (began, suspended) = (Instant::now(), time_suspended());
+        let clock = move || began.elapsed().saturating_sub(time_suspended() - suspended);
+        WorkerPool::of(size, Arc::new(clock), || match only_new_processes {
             true => vec![Box::<Spawner>::default()],
             false => vec![Box::<Forker>::default(), Box::<Spawner>::default()],
         })

@@ -26,6 +26,9 @@ pub struct Watch {
     usage: Usage,
     /// Whether the program had work to do at the last look.
     pub busy: bool,
+    /// How many looks in a row have found it with nothing to do, and found it waiting for input.
+    idle_looks: u32,
+    reading_looks: u32,
     pub exceeded: Option<Limit>,
 }
 
@@ -40,6 +43,8 @@ impl Watch {
             blocked: Duration::ZERO,
             usage: Usage::default(),
             busy: true,
+            idle_looks: 0,
+            reading_looks: 0,
             exceeded: None,
         }
     }
@@ -56,6 +61,9 @@ impl Watch {
         let sample = tree::sample(self.warden, self.generations, self.limits.memory);
         self.usage = self.usage.max(sample.usage);
         self.busy = sample.busy;
+        self.idle_looks = if sample.busy || sample.is_ending { 0 } else { self.idle_looks + 1 };
+        self.reading_looks =
+            if self.idle_looks > 0 && sample.is_reading { self.reading_looks + 1 } else { 0 };
         self.elapsed += step;
         if !sample.busy && !excused {
             self.blocked += step;
@@ -65,6 +73,21 @@ impl Watch {
             self.blocked + self.usage.cpu > wall || self.elapsed > wall.saturating_mul(STARVATION_FACTOR);
         self.exceeded =
             self.exceeded.or(self.limits.broken_by(self.usage)).or(overdue.then_some(Limit::Wall));
+    }
+
+    /// Notes that it has just been given input.
+    pub fn wake(&mut self) {
+        (self.busy, self.idle_looks, self.reading_looks) = (true, 0, 0);
+    }
+
+    /// One look is not atomic, so it can miss the moment when one thread wakes another.
+    pub fn is_idle(&self) -> bool {
+        self.idle_looks >= 2
+    }
+
+    /// Whether it has dealt with all its input. Where the kernel does not show that, a long silence must do.
+    pub fn wants_input(&self) -> bool {
+        self.reading_looks >= 2 || self.idle_looks >= 50
     }
 
     /// With no `exit`, nobody could wait for the program, and the samples must do.

@@ -1,23 +1,23 @@
 //! A scratch folder, a warden and three streams: all that one program at a time needs to run.
 
 use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::capture::Capture;
-use super::job::{Job, Run};
+use super::job::{Job, Run, Termination};
 use super::limits::{Limit, Limits};
 use super::os::channel::{self, Socket, Stream};
 use super::os::files;
-use super::os::process::Launch;
+use super::os::process::{self, Launch};
 use super::warden::Warden;
 use super::watch::{TICK, Watch};
 use super::wire::Exit;
 use crate::support::blob::Blob;
-use crate::support::interrupt;
+use crate::support::{interrupt, units};
 
 pub struct Workspace {
     pub(super) warden: Warden,
@@ -46,7 +46,26 @@ impl Workspace {
     pub fn run(&mut self, job: Job) -> Result<Run> {
         self.prepare(job)?;
         let run = self.launch(&job.launch_in(self.folder(), &job.program.launch), job.limits)?;
-        self.with_outputs(run, job)
+        self.unhindered(self.with_outputs(run, job)?, job)
+    }
+
+    /// Fails if this machine kept the program from writing, since the run then says nothing of the program.
+    pub(super) fn unhindered(&self, run: Run, job: Job) -> Result<Run> {
+        if let Some(cap) = process::file_size_cap().filter(|&cap| cap <= job.limits.output) {
+            let mut outputs = run.files.iter().map(|(_, file)| file).chain([&run.stdout]);
+            let is_cut = run.termination == Termination::Exceeded(Limit::Output)
+                || outputs.any(|own| own.len() >= cap);
+            ensure!(!is_cut, "`ulimit -f` cut a program's output short, at {}; raise it", units::size(cap));
+        }
+        if !job.outputs.is_empty() || fs::read_dir(self.folder())?.next().is_some() {
+            match tempfile::tempfile_in(self.folder()).and_then(|mut probe| probe.write_all(&[0; 1 << 13])) {
+                Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+                    bail!("a program could not write in {}: {error}", self.folder().display())
+                }
+                _ => {}
+            }
+        }
+        Ok(run)
     }
 
     /// Runs a command on the files that are in the folder.

@@ -134,6 +134,16 @@ impl Problem {
         }
     }
 
+    /// Whether this is one of its sources, settings or tests.
+    pub fn owns(&self, file: &Path) -> bool {
+        let Ok(file) = file.canonicalize() else { return false };
+        let tests =
+            self.tests().unwrap_or_default().iter().flat_map(|test| test.answer.iter().chain([&test.input]));
+        (self.sources().flat_map(|source| self.recipe.files_of(source)))
+            .chain(tests.chain(&self.settings_files).cloned())
+            .any(|own| own.canonicalize().is_ok_and(|own| own == file))
+    }
+
     /// Every program's main file.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
         let checker = self.checker.iter().filter_map(Checker::program);

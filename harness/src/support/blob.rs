@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use super::text;
+use super::{interrupt, text};
 
 pub const LARGEST_IN_MEMORY: u64 = 1 << 20;
 const CHUNK: usize = 1 << 16;
@@ -35,7 +35,11 @@ impl Blob {
             return Ok(Blob::Memory(head));
         }
         let mut file = tempfile::tempfile()?;
-        let len = io::copy(&mut BufReader::with_capacity(CHUNK, head.chain(reader)), &mut file)?;
+        let (mut whole, mut len) = (BufReader::with_capacity(CHUNK, head.chain(reader)), 0);
+        while let copied @ 1.. = io::copy(&mut whole.by_ref().take(LARGEST_IN_MEMORY), &mut file)? {
+            interrupt::check().map_err(io::Error::other)?;
+            len += copied;
+        }
         Ok(Blob::Spilled { file: Arc::new(Mutex::new(file)), len })
     }
 
@@ -83,10 +87,10 @@ impl Blob {
         }
     }
 
-    /// Writes a new file, and fails rather than overwrite one.
+    /// Writes a new file whole or not at all, and fails rather than overwrite one.
     pub fn save(&self, path: &Path) -> Result<()> {
         File::create_new(path)
-            .and_then(|file| self.write_to(file))
+            .and_then(|file| self.write_to(file).inspect_err(|_| _ = std::fs::remove_file(path)))
             .with_context(|| format!("cannot write {}", path.display()))
     }
 }

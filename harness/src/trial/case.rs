@@ -43,6 +43,8 @@ pub struct Trial {
     /// False if only time, memory and crashes were looked at.
     pub checked: bool,
     pub close: bool,
+    /// The same input has also been seen to pass.
+    pub is_flaky: bool,
     /// Its `stdout` is the output that was judged, wherever that was written.
     pub run: Run,
     /// How to read the run's stderr.
@@ -55,7 +57,17 @@ impl Trial {
     pub fn of(run: Run, limits: Limits, signs: Signs) -> Trial {
         let (verdict, message) = explain::mishap(&run, limits, signs).unwrap_or((Verdict::Ac, String::new()));
         let close = verdict == Verdict::Ac && limits.nearly_broken_by(run.usage);
-        Trial { verdict, message, checked: false, close, run, signs, difference: None, dialogue: None }
+        Trial {
+            verdict,
+            message,
+            checked: false,
+            close,
+            is_flaky: false,
+            run,
+            signs,
+            difference: None,
+            dialogue: None,
+        }
     }
 
     pub fn passed(&self) -> bool {

@@ -1,9 +1,12 @@
 //! Says in words how a run went wrong.
 
+use crate::exec::os::process;
 use crate::exec::{Limit, Limits, Run, Termination};
 use crate::problem::Verdict;
 use crate::support::units::{size, time};
 use crate::toolchain::{Signs, Symptom};
+
+pub const DEAD_THREAD: &str = "one of its threads died";
 
 /// The verdict and its reason, unless the program ended well.
 pub fn mishap(run: &Run, limits: Limits, signs: Signs) -> Option<(Verdict, String)> {
@@ -30,7 +33,14 @@ pub fn mishap(run: &Run, limits: Limits, signs: Signs) -> Option<(Verdict, Strin
             (Verdict::Re, format!("exited with code {code}: {}", cause("judges accept only exit code 0")))
         }
         Termination::Killed(signal) => {
-            (Verdict::Re, format!("killed by {signal}: {}", cause(signal.usual_cause())))
+            let cap =
+                process::stack_cap().filter(|&cap| cap < limits.stack && signal.may_be_stack_overflow());
+            let remark = cap
+                .map(|cap| format!("; here `ulimit -Hs` caps the stack at {}, below a judge's", size(cap)));
+            (
+                Verdict::Re,
+                format!("killed by {signal}: {}{}", cause(signal.usual_cause()), remark.unwrap_or_default()),
+            )
         }
     })
 }

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 
 use super::explain;
 use super::fault::{Fault, Role};
-use crate::exec::{Job, Limits, MB, Run};
+use crate::exec::{Job, Ladder, Limits, MB, Run, Termination};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::support::paths;
-use crate::toolchain::{Builder, CompileError, Program, Recipe};
+use crate::toolchain::{Builder, CompileError, Program, Recipe, Symptom};
 
 const TIME: Duration = Duration::from_secs(10);
 const MEMORY: u64 = 2048 * MB;
@@ -27,7 +27,7 @@ pub struct HelperProgram {
 impl HelperProgram {
     pub fn new(role: Role, source: &Path, problem: &Problem, builder: &dyn Builder) -> Result<HelperProgram> {
         let (name, limits) = (paths::tidy(source).display().to_string(), limits_beside(problem.limits));
-        let recipe = Recipe { debug: false, local: false, memory: limits.memory, ..problem.recipe.clone() };
+        let recipe = HelperProgram::recipe(problem, false);
         match builder.build(source, &recipe).with_context(|| format!("cannot build the {role} {name}"))? {
             Ok(program) => Ok(HelperProgram { role, name, program, limits }),
             Err(CompileError { log }) => {
@@ -38,6 +38,20 @@ impl HelperProgram {
         }
     }
 
+    pub fn recipe(problem: &Problem, debug: bool) -> Recipe {
+        Recipe { debug, local: false, memory: limits_beside(problem.limits).memory, ..problem.recipe.clone() }
+    }
+
+    pub fn run(&self, ladder: &mut Ladder, job: Job) -> Result<Run> {
+        ladder.run(job).map(|run| self.counting_threads(run))
+    }
+
+    /// A program that exits with 0 after one of its threads died has not done its work.
+    pub fn counting_threads(&self, run: Run) -> Run {
+        let is_false = run.succeeded() && self.program.signs.shows(&run.stderr, Symptom::DeadThread);
+        if is_false { Run { termination: Termination::Exited(1), ..run } } else { run }
+    }
+
     pub fn job<'a>(&'a self, stdin: &'a Blob) -> Job<'a> {
         Job::new(&self.program.executable, self.limits, stdin)
     }
@@ -45,6 +59,9 @@ impl HelperProgram {
     pub fn fault(&self, run: &Run, input: Option<&Blob>) -> Fault {
         let cause = match (run.exit_code(), explain::mishap(run, self.limits, self.program.signs)) {
             (None, Some((_, how))) => format!("failed: {how}"),
+            _ if self.program.signs.shows(&run.stderr, Symptom::DeadThread) => {
+                format!("failed: {}", explain::DEAD_THREAD)
+            }
             (code, _) => format!("failed with exit code {}", code.unwrap_or_default()),
         };
         Fault {

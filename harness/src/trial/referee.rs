@@ -38,7 +38,7 @@ impl Referee {
             Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = [&self.arguments, case.checker_arguments].concat();
-        self.ruling(ladder.run(Job { files: &files, ..self.job(stdin, &arguments) })?, case.input)
+        self.ruling(self.built.run(ladder, Job { files: &files, ..self.job(stdin, &arguments) })?, case.input)
     }
 
     /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
@@ -57,13 +57,13 @@ impl Referee {
         };
         let mut conversation = ladder.converse(solution, job, self.accepting_code())?;
         conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
-        let ruling = self.ruling(conversation.interactor.clone(), case.input);
+        let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case.input);
         Ok((conversation, ruling))
     }
 
     /// Both protocols let a validator reject with any other exit code.
     pub fn validate(&self, ladder: &mut Ladder, input: &Blob) -> Result<Ruling> {
-        let run = ladder.run(Job { arguments: &self.arguments, ..self.built.job(input) })?;
+        let run = self.built.run(ladder, Job { arguments: &self.arguments, ..self.built.job(input) })?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(Ruling::Accepted),
             None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {
@@ -98,7 +98,8 @@ impl Referee {
         let says = |start: &[u8]| run.stderr.split(|&byte| byte == b'\n').any(|line| line.starts_with(start));
         let shows = |symptom| program.signs.shows(&run.stderr, symptom);
         // A runtime dies with codes that look like verdicts. A Python checker may reject with `assert`.
-        let crashed = says(b"FAIL ") || shows(Symptom::Uncaught) && !says(b"AssertionError");
+        let crashed = says(b"FAIL ")
+            || (shows(Symptom::Uncaught) || shows(Symptom::DeadThread)) && !says(b"AssertionError");
         match (self.protocol, run.exit_code()) {
             // `_pc(n)` exits with n, whatever that code would otherwise mean.
             (Protocol::Testlib, Some(_)) if says(b"partially correct") => rejected(&run.stderr),

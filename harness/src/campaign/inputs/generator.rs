@@ -10,6 +10,7 @@ use crate::exec::{Job, Ladder};
 use crate::problem::Problem;
 use crate::problem::settings::Generator;
 use crate::support::blob::EMPTY;
+use crate::support::{interrupt, text};
 use crate::toolchain::Builder;
 use crate::trial::{Fault, HelperProgram, Role};
 
@@ -48,7 +49,7 @@ impl InputSource for &FromGenerator {
         if words == self.arguments {
             words.push(seed);
         }
-        let run = ladder.run(Job { arguments: &words, ..self.built.job(&EMPTY) })?;
+        let run = self.built.run(ladder, Job { arguments: &words, ..self.built.job(&EMPTY) })?;
         let name = || format!("{} {}", self.built.name, words.join(" "));
         let fault = |input| Fault { name: name(), ..self.built.fault(&run, input) };
         if !run.succeeded() {
@@ -60,8 +61,10 @@ impl InputSource for &FromGenerator {
         let Some(description) = &self.description else {
             return Ok(Made::Input(Candidate::opaque(run.stdout)));
         };
-        let text = run.stdout.bytes()?;
-        let input = description.read(&text, Spacing::Lenient).map_err(|invalid| {
+        let text = text::decode(&run.stdout.bytes()?);
+        let input = description.read(&text, Spacing::Lenient);
+        interrupt::check()?;
+        let input = input.map_err(|invalid| {
             let (line, message) = (invalid.line, invalid.message);
             let cause = format!("printed an input that breaks the description: line {line}: {message}");
             Fault { cause, ..fault(Some(&run.stdout)) }

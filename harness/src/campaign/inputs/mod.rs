@@ -11,8 +11,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
-use super::candidate::Candidate;
-use super::examine::Examined;
+use super::candidate::{Answer, Candidate, Examined};
 use super::options::{HuntOptions, Shard};
 use crate::description::Description;
 use crate::exec::{Ladder, MB};
@@ -67,6 +66,15 @@ impl Inputs {
         Ok(Inputs { maker: maker?, validators: validators?, description, seed: options.seed, memory: None })
     }
 
+    pub fn has_generator(&self) -> bool {
+        matches!(self.maker, Maker::Generator(_))
+    }
+
+    /// Whether an input that fits the description may yet be one that the generator would never make.
+    pub fn keeps_unchecked_promises(&self) -> bool {
+        self.has_generator() && self.description.is_some() && self.validators.is_empty()
+    }
+
     /// It may be asked only for the shard's own cases.
     pub fn source(&self, shard: Shard) -> impl InputSource {
         let source: Box<dyn InputSource> = match &self.maker {
@@ -104,7 +112,8 @@ impl InputSource for Supply<'_> {
             2 * size_of::<Candidate>() as u64 + input.text.len() + answer.map_or(0, |own| own.text.len());
         if *bytes + size <= MOST_REMEMBERED && !cases.contains_key(&index) {
             *bytes += size;
-            cases.insert(index, Candidate { answer: answer.cloned(), ..input.clone() });
+            let answer = answer.map(|own| Answer { is_seconded: examined.trial.passed(), ..own.clone() });
+            cases.insert(index, Candidate { answer, ..input.clone() });
         }
     }
 }

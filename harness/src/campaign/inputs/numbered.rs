@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::source::{InputSource, Made, scramble};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::options::HuntOptions;
-use crate::description::{Description, Sizes};
+use crate::description::{Description, OPENING_FULL, Sizes};
 use crate::exec::Ladder;
 use crate::problem::Problem;
 
@@ -33,9 +33,12 @@ impl Numbered {
 impl InputSource for &Numbered {
     fn make(&self, _: &mut Ladder, index: u64) -> Result<Made> {
         let turns = self.turns.len() as u64;
-        let round = index / turns;
-        // Shifting each round keeps a shard from getting the same turn every time.
-        let turn = (index % turns + scramble(round)) % turns;
+        let (round, turn) = match index / turns {
+            // However many turns there are, a short run gets its full-size cases.
+            _ if OPENING_FULL.contains(&index) => (index, turns - 1),
+            // Shifting each round keeps a shard from getting the same turn every time.
+            round => (round, (index % turns + scramble(round)) % turns),
+        };
         let (made_for, description) = &self.turns[turn as usize];
         let input = description.generate(self.seed ^ scramble(turn) << 32, round, self.sizes)?;
         Ok(Made::Input(Candidate { made_for: *made_for, ..Candidate::described(&input) }))

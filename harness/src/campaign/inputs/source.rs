@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use crate::campaign::candidate::Candidate;
-use crate::campaign::examine::Examined;
+use crate::campaign::candidate::{Candidate, Examined};
 use crate::exec::Ladder;
 
 pub trait InputSource: Sync {

@@ -18,6 +18,10 @@ impl Validators {
         built.into_iter().collect::<Result<_>>().map(Validators)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// What one of them has against an input, if anything.
     pub fn objection(&self, ladder: &mut Ladder, input: &Blob) -> Result<Option<String>> {
         for validator in &self.0 {

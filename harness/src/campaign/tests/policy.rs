@@ -1,23 +1,14 @@
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
-use super::scripted::{Act, Call, FOR_EVER, MS, Played, Stage, prints};
+use super::scripted::{Act, FOR_EVER, MS, Played, Stage, counted, echo, prints};
 use crate::campaign::Origin;
 use crate::problem::Verdict;
 
 const ARRAY: &str = "n: 1..100; a[n]: 1..9";
 
-fn echo(call: &Call) -> Act {
-    prints(call.numbers[0])
-}
-
 fn one_to_twenty() -> Stage {
     Stage::new("n: 1..20").with(|stage| stage.options.exhaustive = true)
-}
-
-fn counted(played: &Played) -> (u64, u64) {
-    let counts = played.outcome().counts.as_ref().unwrap();
-    (counts.cases, counts.skipped)
 }
 
 /// For each run of a program on the input `number`, whether it was forked.
@@ -39,6 +30,8 @@ fn no_case_starts_after_the_time_is_up() {
     let stage = Stage::new(ARRAY).with(|stage| stage.options.time = Some(MS * 100));
     assert_eq!(counted(&stage.play(|call| echo(call).after(MS * 5))), (10, 0));
     assert_eq!(counted(&stage.play(|call| echo(call).after(MS * 80))), (1, 0));
+    // The second case is given up between its reference and its solution.
+    assert_eq!(stage.play(|call| echo(call).after(MS * 40)).outcome().spent, MS * 120);
 }
 
 #[test]
@@ -87,7 +80,7 @@ fn a_failure_that_only_forks_show_ends_forking() {
         _ => echo(call),
     });
     assert_eq!((played.outcome().verdict(), counted(&played)), (Some(Verdict::Ac), (20, 0)));
-    assert!(played.outcome().warnings[0].contains("new process"));
+    assert!(played.outcome().warnings[0].text.contains("new process"));
     assert_eq!(starts(&played, "sol.c", 10), [false]);
 }
 
@@ -132,7 +125,7 @@ fn the_lowest_failure_wins_though_it_is_seen_last() {
                 prints(0)
             }
             ("sol.c", 15) => {
-                *later_has_failed.lock().unwrap() |= !call.is_forked;
+                *later_has_failed.lock().unwrap() = true;
                 news.notify_all();
                 prints(0)
             }

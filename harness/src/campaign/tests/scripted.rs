@@ -1,5 +1,6 @@
 //! Stands in for compilers, processes and time.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,7 +22,7 @@ pub const FOR_EVER: Duration = Duration::MAX;
 /// One run that the script is asked for.
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// The source's name.
+    /// The source's name, with `+checks` for a debug build.
     pub program: String,
     pub numbers: Vec<i64>,
     pub is_forked: bool,
@@ -38,6 +39,15 @@ pub struct Act {
 
 pub fn prints(output: impl ToString) -> Act {
     Act { output: output.to_string(), cpu: MS, code: 0, stderr: "" }
+}
+
+pub fn echo(call: &Call) -> Act {
+    prints(call.numbers[0])
+}
+
+pub fn counted(played: &Played) -> (u64, u64) {
+    let counts = played.outcome().counts.as_ref().unwrap();
+    (counts.cases, counts.skipped)
 }
 
 impl Act {
@@ -95,8 +105,12 @@ impl Stage {
     pub fn play(&self, script: impl Fn(&Call) -> Act + Send + Sync + 'static) -> Played {
         let folder = tree(&[("problem.toml", &self.problem)]);
         let problem = &Problem::load(Target::find(folder.path()).unwrap(), &Settings::default()).unwrap();
-        let world =
-            Arc::new(World { script: Box::new(script), time: Mutex::default(), calls: Mutex::default() });
+        let world = Arc::new(World {
+            script: Box::new(script),
+            time: Mutex::default(),
+            calls: Mutex::default(),
+            seen: Mutex::default(),
+        });
         let clock = Arc::clone(&world);
         let executors =
             || [true, false].map(|forks| Box::new(Scripted(Arc::clone(&world), forks)) as _).into();
@@ -113,8 +127,10 @@ impl Stage {
 struct NoCompiler;
 
 impl Builder for NoCompiler {
-    fn build(&self, path: &Path, _: &Recipe) -> Result<Result<Program, CompileError>> {
-        let launch = Launch { argv: vec![path.file_name().unwrap().into()], env: Vec::new() };
+    fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
+        let name =
+            format!("{}{}", path.file_name().unwrap().display(), if recipe.debug { "+checks" } else { "" });
+        let launch = Launch { argv: vec![name.into()], env: Vec::new() };
         let mut program = Program::new(launch.clone(), Signs::ANY);
         program.executable.fork_server = Some(launch);
         Ok(Ok(program))
@@ -125,6 +141,7 @@ struct World {
     script: Box<dyn Fn(&Call) -> Act + Send + Sync>,
     time: Mutex<Duration>,
     calls: Mutex<Vec<Call>>,
+    seen: Mutex<HashMap<(String, Vec<i64>), usize>>,
 }
 
 /// Whether it plays the executor that forks.
@@ -140,10 +157,12 @@ impl Executor for Scripted {
         let numbers: Vec<i64> =
             String::from_utf8_lossy(&job.stdin.bytes()?).split_whitespace().flat_map(str::parse).collect();
         let mut calls = world.calls.lock().unwrap();
-        let repeats = calls.iter().filter(|old| old.numbers == numbers && old.program == program).count();
+        let mut seen = world.seen.lock().unwrap();
+        let repeats =
+            *seen.entry((program.clone(), numbers.clone())).and_modify(|count| *count += 1).or_default();
         let call = Call { program, numbers, is_forked: *is_forked, repeats };
         calls.push(call.clone());
-        drop(calls);
+        drop((calls, seen));
 
         let Act { output, cpu, code, stderr } = (world.script)(&call);
         let termination =

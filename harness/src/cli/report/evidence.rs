@@ -13,13 +13,14 @@ pub struct Evidence {
     pub input: PathBuf,
     pub expected: Option<PathBuf>,
     pub output: Option<PathBuf>,
+    pub original: Option<PathBuf>,
 }
 
 impl Evidence {
     pub fn of_input(name: &str, input: &Blob) -> Result<Evidence> {
         let path = new_folder(name)?.join("failure.in");
         input.save(&path)?;
-        Ok(Evidence { input: path, expected: None, output: None })
+        Ok(Evidence { input: path, expected: None, output: None, original: None })
     }
 
     /// The input and the answer are named as a test, so that `--tests` can replay them.
@@ -36,7 +37,12 @@ impl Evidence {
         if let Some(dialogue) = &trial.dialogue {
             keep("dialogue.txt", &dialogue[..].into())?;
         }
-        Ok(Evidence { input, expected, output })
+        let mut original = None;
+        if let (Some(_), (input, answer)) = (&failure.original, failure.as_test()) {
+            answer.map(|answer| keep("original.ans", answer)).transpose()?;
+            original = Some(keep("original.in", input)?);
+        }
+        Ok(Evidence { input, expected, output, original })
     }
 }
 
@@ -62,7 +68,8 @@ pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut saved =
         (1..).map(|number: u64| folder.join(format!("found-{number}.in"))).take_while(|file| file.exists());
-    let text = failure.input.bytes()?;
+    let (found, answer) = failure.as_test();
+    let text = found.bytes()?;
     if let Some(twin) = saved.find(|file| fs::read(file).is_ok_and(|old| old == *text)) {
         return Ok(twin);
     }
@@ -72,9 +79,9 @@ pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
     let stem =
         (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
     let input = folder.join(format!("{stem}.in"));
-    failure.input.save(&input)?;
-    if let Some(answer) = failure.answer_file() {
-        answer.save(&input.with_extension("ans"))?;
+    found.save(&input)?;
+    if let Some(answer) = answer {
+        answer.save(&input.with_extension("ans")).inspect_err(|_| _ = fs::remove_file(&input))?;
     }
     Ok(input)
 }

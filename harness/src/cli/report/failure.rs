@@ -40,9 +40,14 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
     let most = if trial.verdict == Verdict::Wa { 3 } else { 6 };
     screen += &labelled("stderr", &excerpt::ending(&trial.signs.gist(&trial.run.stderr, most), most));
     screen += "\n";
+    failure.notes.iter().for_each(|note| screen += &labelled("note", &[style::name(note)]));
     if let Some(Record { evidence, replay }) = record {
         if trial.verdict == Verdict::Re && !replay.contains(" --debug") {
             screen += &labelled("hint", &["add --debug, which builds with checks that name the line".into()]);
+        }
+        if let Some(original) = &evidence.original {
+            screen +=
+                &labelled("original", &[format!("{}, as it was before shrinking", style::path(original))]);
         }
         screen += &labelled("saved in", &[style::path(paths::folder_of(&evidence.input))]);
         screen += &format!("{} {}\n", paint(FAINT, "replay:  "), style::name(replay));

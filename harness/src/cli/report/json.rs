@@ -8,7 +8,7 @@ use super::Record;
 use crate::campaign::{CaseCounts, Origin, Outcome, TestResult};
 use crate::problem::Problem;
 
-pub fn outcome(problem: &Problem, outcome: &Outcome, record: Option<&Record>) -> Value {
+pub fn outcome(problem: &Problem, outcome: &Outcome, warnings: &[String], record: Option<&Record>) -> Value {
     let none = CaseCounts::default();
     let counts = outcome.counts.as_ref().unwrap_or(&none);
     json!({
@@ -24,8 +24,10 @@ pub fn outcome(problem: &Problem, outcome: &Outcome, record: Option<&Record>) ->
         "unchecked": counts.unchecked,
         "dropped": counts.dropped,
         "exhausted": counts.exhausted,
+        "full_size": counts.full_size,
+        "slowest": counts.slowest.map(|(case, cpu)| json!({ "case": case, "cpu_ms": cpu.as_millis() as u64 })),
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
-        "warnings": outcome.warnings,
+        "warnings": warnings,
         "failure": failure(outcome, record),
     })
 }
@@ -57,5 +59,8 @@ fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
         "message": message,
         "replay": record.map(|record| &record.replay),
         "case": case,
+        "flaky": outcome.failure.as_ref().is_some_and(|failure| failure.trial.is_flaky),
+        "original": file(evidence.and_then(|files| files.original.as_deref())),
+        "notes": outcome.failure.as_ref().map_or(&[][..], |failure| &failure.notes),
     })
 }

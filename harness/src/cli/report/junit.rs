@@ -1,11 +1,12 @@
 //! The report for CI servers: a suite for each solution, with a test case for each stored test and
 //! one for all the generated cases.
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Record, failure, style};
@@ -20,8 +21,22 @@ pub struct Junit {
 }
 
 impl Junit {
-    pub fn new(path: PathBuf) -> Junit {
-        Junit { path, report: Mutex::new(Report::new("judge")) }
+    /// Refuses a path that would cost the user a file, as when the flag's own value was forgotten.
+    pub fn new<'a>(path: &Path, mut problems: impl Iterator<Item = &'a Problem>) -> Result<Junit> {
+        let mut start = Vec::new();
+        if path.is_file() {
+            File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).unwrap_or_default();
+        }
+        let is_xml = path.extension().is_some_and(|end| end == "xml") && !path.ends_with("problem.xml");
+        let is_a_report = is_xml || memchr::memmem::find(&start, b"<testsuite").is_some();
+        ensure!(
+            (is_a_report || start.is_empty())
+                && !path.is_dir()
+                && !problems.any(|problem| problem.owns(path)),
+            "--junit would replace {}, which is no report; name a file for it, as in --junit report.xml",
+            path.display()
+        );
+        Ok(Junit { path: path.to_owned(), report: Mutex::new(Report::new("judge")) })
     }
 
     pub fn add(&self, problem: &Problem, outcome: &Outcome, record: Option<&Record>) {

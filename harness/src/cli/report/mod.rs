@@ -11,18 +11,17 @@ pub mod style;
 mod terminal;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
-use crate::campaign::{Event, Outcome};
+use crate::campaign::{Event, Outcome, Warning};
 use crate::exec::Limits;
 use crate::problem::Problem;
 use crate::support::{paths, text};
 use crate::trial::Fault;
 use evidence::Evidence;
 pub use evidence::save_as_test;
-use junit::Junit;
+pub use junit::Junit;
 use progress::Progress;
 pub use replay::Replay;
 use style::{BAD, WARNING, paint};
@@ -41,8 +40,8 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(json: bool, junit: Option<PathBuf>, replay: Replay) -> Reporter {
-        Reporter { json, junit: junit.map(Junit::new), replay, progress: Progress::new() }
+    pub fn new(json: bool, junit: Option<Junit>, replay: Replay) -> Reporter {
+        Reporter { json, junit, replay, progress: Progress::new() }
     }
 
     pub fn observe(&self, event: Event) {
@@ -63,14 +62,20 @@ impl Reporter {
                 evidence,
             })
         });
-        let record = record.transpose()?;
+        // A failure that cannot be saved is still shown.
+        let (record, unsaved) =
+            record.transpose().map_or_else(|error| (None, Err(error)), |record| (record, Ok(())));
+        let is_shown = self.json || outcome.submission.is_meant_to_pass() || !outcome.is_as_expected();
+        let warnings: Vec<_> =
+            outcome.warnings.iter().filter(|_| is_shown).map(|own| spell(problem, own)).collect();
         if let Some(junit) = &self.junit {
             junit.add(problem, outcome, record.as_ref());
         }
-        if self.json {
-            return self.print(&format!("{}\n", json::outcome(problem, outcome, record.as_ref())));
-        }
-        self.print(&terminal::outcome(outcome, record.as_ref())?)
+        self.print(&match self.json {
+            true => format!("{}\n", json::outcome(problem, outcome, &warnings, record.as_ref())),
+            false => terminal::outcome(outcome, &warnings, record.as_ref())?,
+        })?;
+        unsaved
     }
 
     /// A line for people only.
@@ -97,6 +102,18 @@ impl Reporter {
     pub fn finish(&self) -> Result<()> {
         self.progress.clear();
         self.junit.as_ref().map_or(Ok(()), Junit::write)
+    }
+}
+
+/// The input that a warning is about is shown if it is short, and saved.
+fn spell(problem: &Problem, Warning { text, input }: &Warning) -> String {
+    let Some(input) = input else { return text.clone() };
+    let short =
+        input.in_memory().filter(|text| text.len() <= 60).map(|text| text::escape(text.trim_ascii_end()));
+    let shown = short.map(|text| format!(" `{}`", text.replace('\n', " / "))).unwrap_or_default();
+    match Evidence::of_input(&problem.target.id, input) {
+        Ok(evidence) => format!("{text}\nthe input{shown} is saved as {}", style::path(&evidence.input)),
+        Err(error) => format!("{text}\nthe input{shown} is not saved: {error:#}"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Spells the command that shows a failure again.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::evidence::Evidence;
@@ -45,20 +45,23 @@ impl Replay {
         let can_be_checked = failure.answer_file().is_some() || problem.interactor.is_some();
         let (command, ending, also): (_, Vec<OsString>, &[&str]) = match &failure.origin {
             Origin::Stored(name) => {
-                ("test", vec!["--only".into(), globset::escape(name).into()], &["tests", "reference"])
+                ("test", with_value("only", globset::escape(name).into()), &["tests", "reference"])
             }
-            _ if can_be_checked => ("test", vec!["--tests".into(), input], &[]),
+            _ if can_be_checked => ("test", with_value("tests", input), &[]),
             // `run` would pour the flood onto the screen.
             _ if failure.trial.verdict == Verdict::Ole => ("shrink", vec![input], &["input", "generator"]),
             _ => ("run", vec![input], &[]),
         };
 
-        let mut words = vec!["judge".into(), command.into(), problem.target.word.clone()];
+        let target = Path::new(&problem.target.word);
+        let target =
+            if looks_like_a_flag(target.as_ref()) { Path::new(".").join(target) } else { target.into() };
+        let mut words = vec!["judge".into(), command.into(), target.into()];
         match (&problem.target.place, &submission.source) {
             (Place::Source(own), Ok(source)) if own == source => {}
             _ if problem.submissions.len() == 1 && !self.has("solution") => {}
             (_, Ok(source)) => {
-                words.extend(["--solution".into(), crate::support::paths::tidy(source).into()])
+                words.extend(with_value("solution", crate::support::paths::tidy(source).into()))
             }
             (_, Err(_)) => {}
         }
@@ -66,11 +69,21 @@ impl Replay {
         for (flag, value) in
             self.flags.iter().filter(|(flag, _)| JUDGING.iter().chain(also).any(|kept| kept == flag))
         {
-            words.push(format!("--{flag}").into());
-            words.extend(value.clone());
+            words.extend(
+                value.clone().map_or_else(|| vec![format!("--{flag}").into()], |own| with_value(flag, own)),
+            );
         }
         words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
     }
+}
+
+fn looks_like_a_flag(word: &OsStr) -> bool {
+    word.as_encoded_bytes().starts_with(b"-")
+}
+
+fn with_value(flag: &str, value: OsString) -> Vec<OsString> {
+    let flag = OsString::from(format!("--{flag}"));
+    if looks_like_a_flag(&value) { vec![[flag, value].join(OsStr::new("="))] } else { vec![flag, value] }
 }
 
 fn quoted(word: &Path) -> String {

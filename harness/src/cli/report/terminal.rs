@@ -31,7 +31,7 @@ pub fn heading(problem: &Problem, limits: Limits) -> String {
     text
 }
 
-pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String> {
+pub fn outcome(outcome: &Outcome, warnings: &[String], record: Option<&Record>) -> io::Result<String> {
     let name = style::name(&outcome.submission.name);
     let is_meant_to_pass = outcome.submission.is_meant_to_pass();
     if !is_meant_to_pass && outcome.is_as_expected() {
@@ -57,8 +57,9 @@ pub fn outcome(outcome: &Outcome, record: Option<&Record>) -> io::Result<String>
     if !text.is_empty() {
         text.insert_str(0, &format!("{name}\n"));
     }
-    for warning in &outcome.warnings {
-        text += &format!("{} {warning}\n", paint(WARNING, "warning:"));
+    for warning in warnings {
+        let lines = text::escape(warning.as_bytes()).replace('\n', "\n         ");
+        text += &format!("{} {lines}\n", paint(WARNING, "warning:"));
     }
     if !is_meant_to_pass && !outcome.interrupted {
         let promised: Vec<&str> =
@@ -133,6 +134,8 @@ fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
     let notes = [
         (counts.exhausted, "that is every valid input".to_owned()),
         (counts.subcases > counts.cases, format!("they hold {}", count(counts.subcases, "subcase"))),
+        (counts.cases > 0 && !counts.exhausted, compared(counts)),
+        (counts.passed() > 0, hardest(counts)),
         (counts.cases > 0 && counts.answers().1 > 0, answers(counts)),
         (
             counts.unchecked > 0,
@@ -152,6 +155,22 @@ fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
         text += &format!("      {note}\n");
     }
     text
+}
+
+fn compared(counts: &CaseCounts) -> String {
+    let digits = counts.largest.checked_ilog10().map(|log| count(u64::from(log) + 1, "digit"));
+    let numbers = digits.map(|digits| format!(", with numbers of up to {digits}")).unwrap_or_default();
+    format!("compared: inputs of up to {}{numbers}", count(counts.most_values, "value"))
+}
+
+fn hardest(counts: &CaseCounts) -> String {
+    let full_size = match (counts.full_size, counts.full_size_compared) {
+        (0, _) if counts.has_generator || counts.exhausted => String::new(),
+        (0, _) => "no full-size case ran; ".into(),
+        (ran, compared) => format!("{} ran, {compared} compared; ", count(ran, "full-size case")),
+    };
+    let (case, cpu) = counts.slowest.unwrap_or_default();
+    format!("{full_size}the slowest was case {case}, at {}", time(cpu))
 }
 
 fn answers(counts: &CaseCounts) -> String {

@@ -13,7 +13,7 @@ use super::schema::Schema;
 use super::walk::walk;
 use dice::Dice;
 use plan::Plan;
-pub use plan::{Schedule, Sizes};
+pub use plan::{OPENING_FULL, Schedule, Sizes};
 use random::Random;
 
 /// The refused values, over all attempts, that one case may cost.

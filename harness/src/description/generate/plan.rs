@@ -24,7 +24,7 @@ pub enum Sizes {
 const WARM_UP: u64 = 48;
 const TINY: u64 = 8;
 /// Even a run of 30 cases ends with full-size ones: the largest subcase, and the most subcases.
-const OPENING_FULL: Range<u64> = 28..30;
+pub const OPENING_FULL: Range<u64> = 28..30;
 /// The full-size case after those, the distance to each of the next few, and how many they are.
 const FIRST_FULL: u64 = 310;
 const FULL_EVERY: u64 = 80;

@@ -3,7 +3,8 @@
 use std::io::read_to_string;
 
 use super::{line, parse, read};
-use crate::description::{Bulk, Spacing};
+use crate::description::Spacing;
+use crate::description::input::Bulk;
 use crate::support::text;
 
 fn decoded(saved: &str) -> String {

@@ -124,6 +124,16 @@ fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
     unsafe { command.pre_exec(hook) };
 }
 
+/// The most that the system lets a program's stack be.
+pub fn stack_cap() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
+}
+
+/// The most that the system lets a program write to one file.
+pub fn file_size_cap() -> Option<u64> {
+    getrlimit(Resource::Fsize).maximum
+}
+
 /// Goes as far as the hard limit allows.
 fn set_soft_limit(resource: Resource, value: u64) {
     let maximum = getrlimit(resource).maximum;

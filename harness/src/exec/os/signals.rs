@@ -4,10 +4,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::{fmt, io};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+use std::{fmt, io, thread};
 
-use libc::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use libc::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
+use rustix::process::{Pid, kill_process};
 
+use super::tree;
 use crate::support::interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,10 @@ pub struct Signal(i32);
 impl Signal {
     pub const KILL: Signal = Signal(libc::SIGKILL);
     pub const FILE_TOO_LARGE: Signal = Signal(SIGXFSZ);
+
+    pub fn may_be_stack_overflow(self) -> bool {
+        matches!(self.0, libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT)
+    }
 
     pub fn usual_cause(self) -> &'static str {
         match self.0 {
@@ -49,11 +57,53 @@ pub fn exit_code(status: i32) -> Result<i32, Signal> {
 
 /// Call before the first spawn: children leave the terminal's session, so Ctrl-C reaches only us.
 pub fn catch_interrupts() -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
+    // `nohup` asks that a closed terminal end nothing.
+    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&own| own != SIGHUP || !is_ignored(own)) {
         signal_hook::flag::register(signal, Arc::clone(&interrupt::SIGNALLED))?;
+    }
+    if !is_ignored(SIGTSTP) {
+        let mut requests = signal_hook::iterator::Signals::new([SIGTSTP])?;
+        thread::Builder::new().spawn(move || requests.forever().for_each(|_| suspend()))?;
     }
     // Under `ulimit -f`, a write should fail with an error that we can report.
     signal_hook::flag::register(SIGXFSZ, Arc::default()).map(drop)
+}
+
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: `sigaction` is plain data, and with no new action the call only reads the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+static SUSPENDED_MICROS: AtomicU64 = AtomicU64::new(0);
+
+/// How long Ctrl-Z has had us stopped.
+pub fn time_suspended() -> Duration {
+    Duration::from_micros(SUSPENDED_MICROS.load(Ordering::Relaxed))
+}
+
+/// Stops every descendant and then us, since nobody would hold a program to its limits meanwhile.
+fn suspend() {
+    let send = |pid, signal| _ = Pid::from_raw(pid).map(|pid| kill_process(pid, signal));
+    let (us, began) = (std::process::id() as i32, Instant::now());
+    let mut stopped: Vec<i32> = Vec::new();
+    loop {
+        // A parent is stopped before its children are listed, so it reaps none and no id is reused.
+        let mut found: Vec<i32> = stopped.iter().chain([&us]).flat_map(|&pid| tree::children(pid)).collect();
+        found.retain(|pid| !stopped.contains(pid));
+        if found.is_empty() {
+            break;
+        }
+        found.iter().for_each(|&pid| send(pid, rustix::process::Signal::STOP));
+        stopped.extend(found);
+        thread::sleep(Duration::from_millis(2));
+    }
+    let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
+    SUSPENDED_MICROS.fetch_add(began.elapsed().as_micros() as u64, Ordering::Relaxed);
+    stopped.iter().rev().for_each(|&pid| send(pid, rustix::process::Signal::CONT));
 }
 
 /// A socket that can be read when a child ends. Catching the other signals keeps a solution's

@@ -12,6 +12,10 @@ pub struct Sample {
     pub usage: Usage,
     /// Some thread is running, or waiting for a core or a disk.
     pub busy: bool,
+    /// The program has exited, and nobody has heard yet.
+    pub is_ending: bool,
+    /// Some thread waits for a pipe, and none for a timer.
+    pub is_reading: bool,
 }
 
 /// Adds up the descendants of `root` that are at least `generations` below it.
@@ -26,11 +30,19 @@ pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
     while let Some(&pid) = pids.get(visited) {
         visited += 1;
         pids.extend(children(pid));
-        let Some(stat) = Stat::read(Path::new(&format!("/proc/{pid}"))) else { continue };
+        let stat = Stat::read(Path::new(&format!("/proc/{pid}")));
+        sample.is_ending |= visited == 1 && stat.as_ref().is_none_or(|stat| stat.is_zombie);
+        let Some(stat) = stat else { continue };
         sample.usage.cpu += stat.cpu;
         sample.usage.memory += stat.resident;
         sample.busy |=
             stat.busy || threads(pid).any(|thread| Stat::read(&thread).is_some_and(|stat| stat.busy));
+    }
+    if !sample.busy {
+        let threads = pids.iter().flat_map(|&pid| threads(pid));
+        let waits: String = threads.flat_map(|thread| fs::read_to_string(thread.join("wchan"))).collect();
+        sample.is_reading = ["pipe", "poll", "select"].iter().any(|call| waits.contains(call))
+            && !waits.contains("nanosleep");
     }
     if pids.len() > 1 && sample.usage.memory > memory_limit {
         // The sum counted shared pages many times. This slower measure splits them fairly.
@@ -69,6 +81,7 @@ fn proportional_memory(pid: i32) -> Option<u64> {
 
 struct Stat {
     busy: bool,
+    is_zombie: bool,
     parent: i32,
     /// Includes the children that it has waited for.
     cpu: Duration,
@@ -85,6 +98,7 @@ impl Stat {
         let ticks: u64 = (14..=17).map(number).sum::<Option<u64>>()?;
         Some(Stat {
             busy: matches!(*fields.first()?, "R" | "D"),
+            is_zombie: fields[0] == "Z",
             parent: number(4)? as i32,
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             resident: number(24)? * rustix::param::page_size() as u64,

@@ -40,7 +40,10 @@ pub fn read(source: &Path) -> Result<Option<Package>> {
     }
     let unpacked = tempfile::Builder::new().prefix("judge-cph-").tempdir()?;
     let mut tests = Vec::new();
-    for (number, test) in (1..).zip(problem.tests) {
+    // cph opens each problem with one blank test, for the user to fill in.
+    let is_filled =
+        |(_, test): &(u32, CphTest)| !test.input.trim().is_empty() || !test.output.trim().is_empty();
+    for (number, test) in (1..).zip(problem.tests).filter(is_filled) {
         let [input, answer] =
             ["in", "ans"].map(|extension| unpacked.path().join(format!("{number}.{extension}")));
         fs::write(&input, test.input)?;

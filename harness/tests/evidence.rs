@@ -1,0 +1,220 @@
+//! A pass has checked something and says what, and a failure is the solution's.
+
+use crate::common::{Sandbox, has};
+
+const CAT: &str = "#!/bin/sh\nexec cat";
+const ARRAY: &str = "--input 'n: 1..2e5; a[n]: 1..9' --seed 1";
+
+/// Reads the array into `a`, which has `room`, and prints `sum` after `body`.
+fn c(room: u32, body: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint a[{room}], n, sum;\nint main(void) {{ scanf(\"%d\", &n); \
+         for (int i = 0; i < n; i++) scanf(\"%d\", a + i); {body} printf(\"%d\\n\", sum); }}"
+    )
+}
+
+const ADD: &str = "for (int i = 0; i < n; i++) sum += a[i];";
+const BEST_SUBSET: &str = "for (int mask = 0; mask < 1 << n; mask++) { int own = 0; \
+    for (int i = 0; i < n; i++) own += (mask >> i & 1) * a[i]; if (own > sum) sum = own; }";
+
+fn with_reference(name: &str, source: &str) -> Sandbox {
+    Sandbox::new(&[("sum.c", &*c(200_000, ADD)), (name, source)])
+}
+
+#[test]
+fn a_mask_that_overflows_is_beyond_the_reference_in_every_command() {
+    // In C++ no check sees `1 << 31`.
+    let sandbox = with_reference("masks.cpp", &c(200_000, BEST_SUBSET));
+    let flags = "sum.c --reference masks.cpp --input 'n: 1..40; a[n]: 1..9' --seed 1";
+    sandbox.judge(&format!("stress {flags} --cases 400")).exits(0);
+    sandbox
+        .judge(&format!("stress {flags} --size max --time 1"))
+        .exits(2)
+        .says("nothing was checked")
+        .says("overflows");
+    for n in [31, 33] {
+        sandbox.write("big.in", format!("{n}\n{}\n", "1 ".repeat(n)));
+        sandbox.judge(&format!("shrink sum.c big.in{}", &flags[5..])).exits(2).says("overflows on it");
+        sandbox.judge(&format!("test {flags} --tests big.in")).exits(2).says("no reference can do it");
+    }
+    sandbox.judge(&format!("gen {flags} --size max --count 2 --out made")).exits(0).says("0 answers");
+}
+
+#[test]
+fn running_off_an_array_is_beyond_the_reference() {
+    let sandbox = with_reference(
+        "small.c",
+        &c(
+            200_000,
+            &format!(
+                "static struct {{ int b[50], spoilt[200000]; }} own; for (int i = 0; i < n; i++) ((volatile int *)own.b)[0] = own.b[i] = 1; sum = ((volatile int *)own.spoilt)[0]; {ADD}"
+            ),
+        ),
+    );
+    let report = sandbox.report(&format!("stress sum.c --reference small.c {ARRAY} --cases 600"));
+    assert!(report["ok"] == true && report["warnings"].to_string().contains("overflows"), "{report}");
+}
+
+#[test]
+fn a_shift_in_the_references_text_hides_no_failure() {
+    let sandbox = with_reference("ref.c", &c(200_000, &format!("if (n < 1 << 30) {ADD}")));
+    sandbox.write("a.c", c(200_000, &format!("{ADD} sum += n >= 40;")));
+    let report = sandbox.report(&format!("stress a.c --reference ref.c {ARRAY}"));
+    assert!(sandbox.failing_input(&report).starts_with("40\n"));
+    assert_eq!(report["failure"]["notes"], serde_json::json!([]));
+}
+
+#[test]
+fn where_there_can_be_no_evidence_the_failure_has_a_note() {
+    let sandbox = Sandbox::new(&[("cat", CAT), ("a", "#!/bin/sh\nread n; echo $((n % 50))")]);
+    sandbox.judge("stress a --reference cat --input 'n: 1..99'").exits(1).says("may itself have overflowed");
+    sandbox.write("a", "#!/bin/sh\nread n; echo $((n % 5))");
+    sandbox.judge("stress a --reference cat --input 'n: 1..99'").exits(1).omits("overflowed");
+}
+
+#[test]
+fn a_reference_that_hangs_is_named_and_still_asked() {
+    let quotient = |more: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ volatile int a, b, c = 0; scanf(\"%d %d\", (int *)&a, (int *)&b); {more} printf(\"%d\", c); }}"
+        )
+    };
+    let sandbox = Sandbox::new(&[
+        ("ref.c", quotient("while (a >= b) a -= b, c = (c + 1) % 1000;")),
+        ("right.c", quotient("c = b ? a / b : 0;")),
+        ("wrong.c", quotient("c = b ? a / b + (a == 7 * b) : 0;")),
+    ]);
+    let flags = "--reference ref.c --input 'a b: 0..100'";
+    sandbox.judge(&format!("test wrong.c {flags}")).exits(1).says("WA");
+    sandbox.judge(&format!("test right.c {flags} --cases 60")).exits(0).says("hangs").says("`0 0` is saved");
+}
+
+#[test]
+fn a_helper_whose_thread_died_has_not_done_its_work() {
+    if has("python3") {
+        let threaded = |body| {
+            format!("import threading\ndef main():\n    {body}\nthreading.Thread(target=main).start()")
+        };
+        let sandbox = Sandbox::new(&[
+            ("cat", CAT.to_owned()),
+            ("deep.py", threaded("go = lambda n: n and go(n - 1) + 1; print(go(int(input())))")),
+            ("broken.py", threaded("1 // 0")),
+        ]);
+        let report = sandbox.report("stress cat --reference deep.py --input 'n: 1..5000' --cases 60");
+        assert!(report["ok"] == true && report["skipped"] != 0, "{report}");
+        for role in ["--reference ", "--checker testlib:"] {
+            sandbox
+                .judge(&format!("stress cat {role}broken.py --input 'n: 1..9'"))
+                .exits(2)
+                .says("threads died");
+        }
+    }
+}
+
+#[test]
+fn a_pass_says_what_it_covered() {
+    let sandbox = with_reference("ref.c", &c(200_000, ADD));
+    sandbox.write(
+        "problem.toml",
+        "reference = [{ file = 'ref.c', set = { n = '1..5' } }, { file = 'ref.c', set = { n = '1..9' } }]",
+    );
+    for references in ["--reference ref.c", ""] {
+        let report = sandbox.report(&format!("stress sum.c {references} {ARRAY} --cases 30"));
+        assert!(report["full_size"].as_u64().unwrap() > 0, "{report}");
+        assert!(report["slowest"]["case"].is_u64() && report["slowest"]["cpu_ms"].is_u64());
+    }
+    let ran = sandbox.judge(&format!("stress sum.c --reference ref.c {ARRAY} --cases 30"));
+    ran.says("inputs of up to 200,001 values").says("full-size case").says("the slowest was case");
+}
+
+#[test]
+fn a_test_whose_reference_did_little_or_nothing_says_so() {
+    let sandbox = Sandbox::new(&[("cat", CAT), ("tests/1.in", "1\n"), ("tests/1.ans", "1\n")]);
+    sandbox.write("ref.c", "#include <stdio.h>\nint main(void) { volatile long n; scanf(\"%ld\", (long *)&n); while (n > 1); puts(\"1\"); }");
+    sandbox.judge("test cat --reference ref.c --input 'n: 2..1e18' --time 1").exits(2).says("could do none");
+    sandbox.write("slow", "#!/bin/sh\nsleep 0.1; cat");
+    sandbox
+        .judge("test cat --reference slow --input 'n: 1..1e18' --time 500ms")
+        .exits(0)
+        .says("proves little");
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_pursued_or_named() {
+    let sandbox = Sandbox::new(&[("cat", CAT), ("runs", "")]);
+    let failing_when = |condition| {
+        sandbox.write("runs", "");
+        let source = format!(
+            "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); FILE *log = fopen({:?}, \"a\"); \
+             long runs = ftell(log); if (n == 5) fputc('x', log); printf(\"%d\", n == 5 && {condition} ? 0 : n); }}",
+            sandbox.path("runs")
+        );
+        sandbox.write("a.c", source);
+        sandbox.report("stress a.c --reference cat --input 'n: 1..9' --exhaustive")
+    };
+    let report = failing_when("runs % 20 == 0");
+    assert_eq!((&report["verdict"], &report["failure"]["flaky"]), (&"WA".into(), &true.into()));
+    let warning = failing_when("runs == 0")["warnings"][0].as_str().unwrap().to_owned();
+    assert_eq!(sandbox.read(warning.split_once("saved as ").unwrap().1), "5\n");
+}
+
+#[test]
+fn only_the_generators_own_input_is_saved() {
+    let sandbox = Sandbox::new(&[
+        ("cat", CAT),
+        ("zero", "#!/bin/sh\necho 0"),
+        ("gen", "#!/bin/sh\necho 8"),
+        ("yes", "#!/bin/sh\n"),
+    ]);
+    let flags = "zero --reference cat --generator gen --input 'n: 1..9'";
+    let report = sandbox.report(&format!("stress {flags} --save"));
+    assert_eq!((&*sandbox.failing_input(&report), &*sandbox.read("tests/found-1.ans")), ("1\n", "8\n"));
+    assert_eq!(sandbox.read(report["failure"]["original"].as_str().unwrap()), "8\n");
+    sandbox.judge(&format!("stress {flags}")).says("cannot vouch");
+    sandbox.judge(&format!("stress {flags} --validator testlib:yes")).exits(1).omits("cannot vouch");
+}
+
+#[test]
+fn a_wrong_reply_and_then_a_crash_is_always_wa() {
+    let sandbox = Sandbox::new(&[
+        (
+            "talk.c",
+            "#include <stdio.h>\nint main(void) { int x = 0; puts(\"7\"); fflush(stdout); scanf(\"%d\", &x); return 43; }",
+        ),
+        ("ponder", "#!/bin/sh\nread x; sleep 0.1; exit 43"),
+        ("a.c", "#include <stdio.h>\nint main(void) { puts(\"0\"); return 3; }"),
+        (
+            "mute.c",
+            "#include <unistd.h>\nint main(void) { close(1); for (volatile int i = 0; i < 3e7; i++); return 3; }",
+        ),
+    ]);
+    (0..40).for_each(|number| sandbox.write(&format!("tests/{number}.in"), ""));
+    for (solution, interactor, verdict) in
+        [("a.c", "talk.c", "WA"), ("a.c", "ponder", "WA"), ("mute.c", "talk.c", "RE")]
+    {
+        let report = sandbox.report(&format!("test {solution} --interactor kattis:{interactor} -j 16"));
+        assert!(
+            report["tests"].as_array().unwrap().iter().all(|test| test["verdict"] == verdict),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_capped_stack_is_named() {
+    let deep = "int go(int n) { volatile char pad[64] = {1}; return n ? go(n - 1) + pad[0] : 0; }\nint main(void) { return !go(1e6); }";
+    let sandbox = Sandbox::new(&[("a.c", deep), ("tests/1.in", ""), ("tests/1.ans", "")]);
+    sandbox.shell("ulimit -s 32000; judge test a.c").exits(1).says("ulimit -Hs");
+}
+
+#[test]
+fn a_blank_cph_test_hides_no_other() {
+    let prob = format!(".cph/.cat_{}.prob", "0".repeat(32));
+    let files = [
+        ("cat", CAT),
+        (&*prob, r#"{"tests": [{"input": "", "output": ""}]}"#),
+        ("tests/1.in", "1"),
+        ("tests/1.ans", "2"),
+    ];
+    Sandbox::new(&files).judge("test cat").exits(1);
+}
