@@ -38,7 +38,7 @@ check:
 bench *PARTS:
     cargo bench --quiet --locked --bench bench -- "$@"
 
-# Run a million cases on a busy machine
+# Run ten million cases on a busy machine
 soak: (bench "soak")
 
 # Redraw the README's picture from a real run

@@ -1,4 +1,4 @@
-//! Embeds the book of problems, and compiles the fork server that is linked into users' programs.
+//! Embeds the book of problems, and compiles the runtime that is linked into users' programs.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -8,12 +8,13 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 const BOOK: [&str; 3] = ["problems", "solutions", "testdata"];
-const FORK_SERVER: &str = "harness/src/toolchain/fork_server.c";
+const RUNTIME: [&str; 2] =
+    ["harness/src/toolchain/languages/resident.c", "harness/src/toolchain/languages/fork_server.c"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("book.rs"), book_table()?)?;
-    fs::write(out.join("fork_server.o"), fork_server()?)?;
+    fs::write(out.join("fork_server.o"), runtime(&out)?)?;
     Ok(())
 }
 
@@ -37,13 +38,18 @@ fn book_table() -> Result<String, Box<dyn Error>> {
     Ok(table + "]")
 }
 
-/// Empty where there are no fork servers.
-fn fork_server() -> Result<Vec<u8>, Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={FORK_SERVER}");
+/// One object, so that one word links it. Empty where there are no fork servers.
+fn runtime(out: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut whole = String::new();
+    for part in RUNTIME {
+        println!("cargo::rerun-if-changed={part}");
+        writeln!(whole, "#include {:?}", std::path::absolute(part)?)?;
+    }
     if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
         return Ok(Vec::new());
     }
-    let objects =
-        cc::Build::new().file(FORK_SERVER).opt_level(2).debug(false).pic(true).try_compile_intermediates()?;
-    Ok(fs::read(&objects[0])?)
+    fs::write(out.join("runtime.c"), whole)?;
+    let mut compiler = cc::Build::new();
+    compiler.file(out.join("runtime.c")).opt_level(2).debug(false).pic(true).flag("-ffreestanding");
+    Ok(fs::read(&compiler.try_compile_intermediates()?[0])?)
 }

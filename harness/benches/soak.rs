@@ -1,4 +1,4 @@
-//! A million cases on a right solution while every core is busy: no false verdict, and nothing grows.
+//! Ten million cases on a right solution while every core is busy: no false verdict, and nothing grows.
 
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,8 +7,8 @@ use std::{fs, thread};
 
 use crate::bench::{Bench, TINY_NIM};
 
-const CASES: u64 = 1_000_000;
-const GAUGES: [&str; 4] = ["memory KiB", "descriptors", "helper processes", "disk KiB"];
+const CASES: u64 = 10_000_000;
+const GAUGES: [&str; 5] = ["memory KiB", "residents' KiB", "descriptors", "helper processes", "disk KiB"];
 
 pub fn run(bench: &Bench) {
     bench.shell("mkdir tmp; cp nim.cpp reference.cpp");
@@ -63,16 +63,24 @@ pub fn run(bench: &Bench) {
 }
 
 /// `None` once the harness has ended.
-fn sample(bench: &Bench, pid: u32) -> Option<[u64; 4]> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+fn sample(bench: &Bench, pid: u32) -> Option<[u64; 5]> {
     let first_number = |text: &str| text.split_whitespace().next()?.parse().ok();
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
-    let children: String =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    let memory = |pid: u32| {
+        first_number(fs::read_to_string(format!("/proc/{pid}/status")).ok()?.split_once("VmRSS:")?.1)
+    };
+    let wardens = children(pid);
     Some([
-        first_number(status.split_once("VmRSS:")?.1)?,
+        memory(pid)?,
+        wardens.iter().flat_map(|&warden| children(warden)).filter_map(memory).max().unwrap_or(0),
         fs::read_dir(format!("/proc/{pid}/fd")).ok()?.count() as u64,
-        children.split_whitespace().count() as u64,
+        wardens.len() as u64,
         first_number(&bench.shell("du -sk . || true"))?,
     ])
+}
+
+fn children(pid: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists: String =
+        threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
+    lists.split_whitespace().flat_map(str::parse).collect()
 }

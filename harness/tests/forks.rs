@@ -11,7 +11,7 @@ const CASES: usize = 60;
 /// Runs a program that must echo its number, and gives the lines that its runs wrote to `LOG`.
 #[track_caller]
 fn echoes(name: &str, source: &str, flags: &str) -> Vec<String> {
-    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]);
+    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]).without_seccomp();
     sandbox.write(name, source.replace("LOG", &format!("{:?}", sandbox.path("log"))));
     let report = sandbox
         .report(&format!("stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 {flags}"));
@@ -151,7 +151,7 @@ fn each_fork_of_a_generator_gets_its_own_arguments() {
         ),
         ("gen.py", "import sys\nprint(len(sys.argv), *sys.argv[1:])"),
     ];
-    let sandbox = Sandbox::new(&generators);
+    let sandbox = Sandbox::new(&generators).without_seccomp();
     sandbox.write("gen", "#!/bin/sh\necho 3 \"$@\"");
     let inputs = |name| {
         sandbox

@@ -15,6 +15,7 @@ mod languages;
 mod layouts;
 mod listen;
 mod reader;
+mod residents;
 mod scale;
 mod sg;
 mod stress;

@@ -1,4 +1,4 @@
-//! Misbehaving programs get the right verdict: on a stored test, from a fork server, and as new processes.
+//! Misbehaving programs get the right verdict: on a stored test, resident, forked, and as new processes.
 
 use crate::common::{Sandbox, has};
 use serde_json::Value;
@@ -20,14 +20,15 @@ fn sandbox(name: &str, source: &str) -> Sandbox {
     Sandbox::new(&[(name, source), ("echo.c", ECHO), ("t/5.in", "5\n"), ("t/5.ans", "5\n")])
 }
 
-/// Checks all three ways of running, and gives the report of the forked one.
+/// Checks every way of running, and gives the report of the default one.
 #[track_caller]
 fn judged(name: &str, source: &str, flags: &str, verdict: &str, words: &str) -> Value {
     let sandbox = sandbox(name, source);
     let stress = format!("stress {name} --reference echo.c --input 'n: 4..5' --exhaustive");
-    let ways = [format!("test {name} --tests t"), format!("{stress} --fresh-process"), stress];
+    let ways = [format!("test {name} --tests t"), format!("{stress} --fresh-process"), stress.clone()];
     let reports = ways.map(|way| sandbox.report(&format!("{way} {flags}")));
-    for report in &reports {
+    let sandbox = sandbox.without_seccomp();
+    for report in reports.iter().chain([&sandbox.report(&format!("{stress} {flags}"))]) {
         assert_eq!(report["verdict"], verdict, "{report}");
         assert!(report["failure"]["message"].as_str().unwrap_or_default().contains(words), "{report}");
     }

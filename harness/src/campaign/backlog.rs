@@ -39,6 +39,12 @@ impl Backlog {
         Some(taken)
     }
 
+    /// Whether it wants the next case that could be claimed.
+    pub fn is_due(&self, is_time: impl FnOnce(&Candidate, u64) -> bool) -> bool {
+        let waiting = &self.0.lock().unwrap().waiting;
+        waiting.last().is_some_and(|(_, input)| is_time(input, waiting.len() as u64 + 1))
+    }
+
     /// Notes a long wait that came to nothing.
     pub fn note_failure(&self) {
         let mut queue = self.0.lock().unwrap();

@@ -31,6 +31,14 @@ pub struct Examiner<'a, 'o> {
 }
 
 impl Examiner<'_, '_> {
+    /// Says which inputs will be looked at next.
+    pub fn announce(&self, ladder: &mut Ladder, mut inputs: Vec<&Candidate>, wait: Wait) {
+        let wiring = &self.judge.wiring;
+        wiring.announce(ladder, self.solution, inputs.iter().map(|input| (&input.text, self.limits)));
+        inputs.retain(|input| input.answer.is_none());
+        self.oracle.references.iter().for_each(|own| own.announce(ladder, wiring, &mut inputs, wait));
+    }
+
     /// A first look, which only [`Examiner::confirm`] makes into a verdict.
     pub fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait, rung: Rung) -> Result<Examined> {
         let work = |ladder: &mut Ladder| {

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::job::{Job, Run, Termination};
 use super::limits::Limit;
 use super::os::channel::{self, Stream, never_block};
+use super::os::process::Service;
 use super::os::signals::Signal;
 use super::watch::{TICK, Watch};
 use super::workspace::Workspace;
@@ -92,7 +93,12 @@ impl<'a> Speaker<'a> {
         let ((stdin, ear), (mouth, stdout)) = (io::pipe()?, io::pipe()?);
         never_block(&ear).and(never_block(&mouth))?;
         let launch = job.launch_in(workspace.folder(), &job.program.launch);
-        workspace.warden.start(launch, job.limits, &[&stdin, &stdout, &workspace.stderr.writer])?;
+        workspace.warden.start(
+            launch,
+            job.limits,
+            Service::OneRun,
+            &[&stdin, &stdout, &workspace.stderr.writer],
+        )?;
         Ok(Speaker {
             watch: Watch::new(workspace.warden.pid(), 1, job.limits),
             workspace,

@@ -6,18 +6,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::job::{Executable, Executor, Job, Run};
+use super::executable::Executable;
+use super::job::{Executor, Job, LARGEST_QUICK_INPUT, Run};
 use super::limits::Limits;
 use super::os::channel::Socket;
-use super::os::process::Launch;
+use super::os::process::{Launch, Service};
 use super::watch::Watch;
 use super::wire::Exit;
 use super::workspace::Workspace;
 use crate::support::blob::EMPTY;
 use crate::support::interrupt;
 
-/// Above this size a fork saves nothing that matters, and a new process measures more truly.
-const LARGEST_INPUT: u64 = 256 << 10;
 /// How long a server may take to load its program.
 const SERVER_START: Duration = Duration::from_secs(10);
 /// Forks of one server share its address layout and hash seed, so it is replaced now and then.
@@ -30,8 +29,8 @@ pub struct Forker(HashMap<u64, ForkServer>);
 
 impl Executor for Forker {
     fn run(&mut self, job: Job) -> Result<Option<Run>> {
-        let bytes = job.stdin.len() + job.files.iter().map(|(_, file)| file.len()).sum::<u64>();
-        let Some(launch) = job.program.fork_server().filter(|_| bytes <= LARGEST_INPUT) else {
+        let Some(launch) = job.program.fork_server().filter(|_| job.input_bytes() <= LARGEST_QUICK_INPUT)
+        else {
             return Ok(None);
         };
         let mut server = match self.0.remove(&job.program.id) {
@@ -83,9 +82,7 @@ impl ForkServer {
     /// A count, and then that many C strings. `None` if they do not fit.
     fn order(&self, job: Job) -> Option<Vec<u8>> {
         let mut order = vec![i8::try_from(job.paths.len() + job.arguments.len()).ok()? as u8];
-        for argument in job.arguments_in(self.workspace.folder()) {
-            order.extend(argument.as_encoded_bytes().iter().chain(&[0]));
-        }
+        order.extend(job.packed_arguments(self.workspace.folder()));
         (order.len() <= LONGEST_ORDER).then_some(order)
     }
 
@@ -94,7 +91,12 @@ impl ForkServer {
         let (socket, theirs) = Socket::pair()?;
         let [stdin, stdout, stderr] = self.workspace.streams();
         let launch = job.launch_in(self.workspace.folder(), launch);
-        self.workspace.warden.start(launch, job.limits, &[stdin, stdout, stderr, &theirs])?;
+        self.workspace.warden.start(
+            launch,
+            job.limits,
+            Service::ForkServer,
+            &[stdin, stdout, stderr, &theirs],
+        )?;
         drop(theirs);
         let limits = Limits { cpu: SERVER_START, wall: SERVER_START, ..job.limits };
         let ready = self.reply(&socket, &mut Watch::new(self.workspace.warden.pid(), 1, limits))?;

@@ -2,48 +2,33 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
+use super::executable::Executable;
 use super::limits::{Limit, Limits, Usage};
 use super::os::process::Launch;
 use super::os::signals::Signal;
 use crate::support::blob::Blob;
+
+/// Above this size only a new process is used: nothing else saves much, and it measures more truly.
+pub const LARGEST_QUICK_INPUT: u64 = 256 << 10;
 
 /// One way to run programs.
 pub trait Executor: Send {
     /// `None` if it cannot run this job.
     fn run(&mut self, job: Job) -> Result<Option<Run>>;
 
+    /// Says which jobs of one program will probably come next, so that it may run them together.
+    fn expect(&mut self, _jobs: &[Job]) {}
+
+    /// Whether one run could leave something behind for the next.
+    fn shares_a_process(&self) -> bool {
+        false
+    }
+
     /// Frees what it keeps for a program that will not be run again.
     fn dismiss(&mut self, _program: &Executable) {}
-}
-
-/// The ways in which one program can be started.
-#[derive(Debug)]
-pub struct Executable {
-    pub id: u64,
-    pub launch: Launch,
-    pub fork_server: Option<Launch>,
-    needs_new_processes: AtomicBool,
-}
-
-impl Executable {
-    pub fn new(launch: Launch) -> Executable {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Relaxed);
-        Executable { id, launch, fork_server: None, needs_new_processes: AtomicBool::new(false) }
-    }
-
-    pub fn fork_server(&self) -> Option<&Launch> {
-        self.fork_server.as_ref().filter(|_| !self.needs_new_processes.load(Relaxed))
-    }
-
-    /// From now on, every run of it is a new process.
-    pub fn step_down(&self) {
-        self.needs_new_processes.store(true, Relaxed);
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +50,16 @@ impl<'a> Job<'a> {
         Job { program, limits, stdin, paths: &[], arguments: &[], files: &[], outputs: &[] }
     }
 
-    pub fn arguments_in(&self, folder: &Path) -> impl Iterator<Item = OsString> {
+    pub fn input_bytes(&self) -> u64 {
+        self.stdin.len() + self.files.iter().map(|(_, file)| file.len()).sum::<u64>()
+    }
+
+    /// As C strings, one after another.
+    pub fn packed_arguments(&self, folder: &Path) -> Vec<u8> {
+        self.arguments_in(folder).flat_map(|word| word.into_encoded_bytes().into_iter().chain([0])).collect()
+    }
+
+    fn arguments_in(&self, folder: &Path) -> impl Iterator<Item = OsString> {
         self.paths.iter().map(|name| folder.join(name).into()).chain(self.arguments.iter().map(Into::into))
     }
 

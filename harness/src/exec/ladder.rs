@@ -6,9 +6,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::dialogue::{self, Conversation};
-use super::job::{Executable, Executor, Job, Run};
+use super::executable::Executable;
+use super::job::{Executor, Job, Run};
+use super::limits::Limits;
 use super::workspace::Workspace;
 use crate::support::interrupt::Interrupted;
+
+/// A sample is no verdict, and must not fail for a slow start.
+const START_ALLOWANCE: Duration = Duration::from_secs(3);
+const NO_EXECUTOR: &str = "no executor can run the program";
 
 /// How far a run can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,12 +108,34 @@ impl Ladder {
         let _turn = take_turn(&self.machine, self.rung);
         let (spawner, quick) = self.executors.split_last_mut().expect("a ladder has executors");
         for executor in quick.iter_mut().filter(|_| self.rung == Rung::Quick) {
-            if let Some(run) = executor.run(job)? {
-                self.lowest_used = Rung::Quick;
-                return Ok(run);
+            let Some(run) = executor.run(job)? else { continue };
+            let began = (self.clock)();
+            if executor.shares_a_process() && run.exit_code().is_some() && job.program.is_sample_due(began) {
+                let limits = Limits {
+                    cpu: job.limits.cpu + START_ALLOWANCE,
+                    wall: job.limits.wall + START_ALLOWANCE,
+                    ..job.limits
+                };
+                let fresh = spawner.run(Job { limits, ..job })?.context(NO_EXECUTOR)?;
+                job.program.note_sample(began, (self.clock)());
+                if fresh.termination != run.termination || fresh.stdout.in_memory() != run.stdout.in_memory()
+                {
+                    job.program.end_residence();
+                    match job.limits.nearly_broken_by(fresh.usage) {
+                        true => break,
+                        false => return Ok(fresh),
+                    }
+                }
             }
+            self.lowest_used = Rung::Quick;
+            return Ok(run);
         }
-        spawner.run(job)?.context("no executor can run the program")
+        spawner.run(job)?.context(NO_EXECUTOR)
+    }
+
+    /// Says which jobs of one program will probably come next.
+    pub fn expect(&mut self, jobs: &[Job]) {
+        self.executors.iter_mut().for_each(|executor| executor.expect(jobs));
     }
 
     /// Runs a solution against an interactor, both as new processes.

@@ -5,12 +5,14 @@
 
 mod capture;
 mod dialogue;
+mod executable;
 mod fork;
 mod job;
 mod ladder;
 mod limits;
 pub mod os;
 mod pool;
+mod resident;
 mod spawn;
 pub mod warden;
 mod watch;
@@ -18,9 +20,10 @@ mod wire;
 mod workspace;
 
 pub use dialogue::Conversation;
+pub use executable::Executable;
 #[cfg(test)]
 pub use job::Executor;
-pub use job::{Executable, Job, Run, Termination};
+pub use job::{Job, Run, Termination};
 pub use ladder::{Ladder, OutOfTime, Rung};
 pub use limits::{Limit, Limits, MB, Usage};
 pub use os::process::Launch;

@@ -11,6 +11,7 @@ use super::fork::Forker;
 use super::job::Executor;
 use super::ladder::{Clock, Ladder};
 use super::os::signals::time_suspended;
+use super::resident::Residents;
 use super::spawn::Spawner;
 
 pub struct WorkerPool {
@@ -28,7 +29,7 @@ impl WorkerPool {
         let clock = move || began.elapsed().saturating_sub(time_suspended() - suspended);
         WorkerPool::of(size, Arc::new(clock), || match only_new_processes {
             true => vec![Box::<Spawner>::default()],
-            false => vec![Box::<Forker>::default(), Box::<Spawner>::default()],
+            false => vec![Box::<Residents>::default(), Box::<Forker>::default(), Box::<Spawner>::default()],
         })
     }
 

@@ -24,6 +24,8 @@ pub struct Watch {
     elapsed: Duration,
     blocked: Duration,
     usage: Usage,
+    /// What the process had used before this run; `None` until the first look tells.
+    earlier_cpu: Option<Duration>,
     /// Whether the program had work to do at the last look.
     pub busy: bool,
     /// How many looks in a row have found it with nothing to do, and found it waiting for input.
@@ -42,11 +44,17 @@ impl Watch {
             elapsed: Duration::ZERO,
             blocked: Duration::ZERO,
             usage: Usage::default(),
+            earlier_cpu: Some(Duration::ZERO),
             busy: true,
             idle_looks: 0,
             reading_looks: 0,
             exceeded: None,
         }
+    }
+
+    /// For a run in a process that has had others.
+    pub fn from_now(warden: i32, limits: Limits) -> Watch {
+        Watch { earlier_cpu: None, ..Watch::new(warden, 1, limits) }
     }
 
     pub fn is_due(&self) -> bool {
@@ -59,7 +67,8 @@ impl Watch {
         let step = self.last_look.elapsed().min(TICK * 5);
         self.last_look = Instant::now();
         let sample = tree::sample(self.warden, self.generations, self.limits.memory);
-        self.usage = self.usage.max(sample.usage);
+        let cpu = sample.usage.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(sample.usage.cpu));
+        self.usage = self.usage.max(Usage { cpu, ..sample.usage });
         self.busy = sample.busy;
         self.idle_looks = if sample.busy || sample.is_ending { 0 } else { self.idle_looks + 1 };
         self.reading_looks =

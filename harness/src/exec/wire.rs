@@ -6,12 +6,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Limits, Usage};
-use super::os::process::Launch;
+use super::os::process::{Launch, Service};
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Comes with the program's descriptors, and is answered by one [`Exit`].
-    Start(Launch, Limits),
+    Start(Launch, Limits, Service),
     /// Ignored if the program has already ended.
     Kill,
 }

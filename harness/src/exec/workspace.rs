@@ -12,7 +12,7 @@ use super::job::{Job, Run, Termination};
 use super::limits::{Limit, Limits};
 use super::os::channel::{self, Socket, Stream};
 use super::os::files;
-use super::os::process::{self, Launch};
+use super::os::process::{self, Launch, Service};
 use super::warden::Warden;
 use super::watch::{TICK, Watch};
 use super::wire::Exit;
@@ -23,7 +23,7 @@ pub struct Workspace {
     pub(super) warden: Warden,
     pub(super) stderr: Capture,
     /// Files rather than pipes, which can deadlock and which a stray child can hold open.
-    input: File,
+    pub(super) input: File,
     stdin: File,
     stdout: File,
 }
@@ -71,7 +71,7 @@ impl Workspace {
     /// Runs a command on the files that are in the folder.
     pub fn launch(&mut self, launch: &Launch, limits: Limits) -> Result<Run> {
         self.clear_stdout()?;
-        self.warden.start(launch.clone(), limits, &self.streams())?;
+        self.warden.start(launch.clone(), limits, Service::OneRun, &self.streams())?;
         self.await_run(launch, limits)
     }
 
@@ -81,7 +81,12 @@ impl Workspace {
         let input: &dyn Stream = if keyboard { &io::stdin() } else { &self.stdin };
         // Waiting for the person, or for a pager, is no fault; and our stdout may already be a long file.
         let limits = Limits { wall: Duration::MAX, output: i64::MAX as u64 / 2, ..job.limits };
-        self.warden.start(job.program.launch.clone(), limits, &[input, &io::stdout(), &io::stderr()])?;
+        self.warden.start(
+            job.program.launch.clone(),
+            limits,
+            Service::OneRun,
+            &[input, &io::stdout(), &io::stderr()],
+        )?;
         let run = self.await_run(&job.program.launch, limits)?;
         self.with_outputs(run, job)
     }

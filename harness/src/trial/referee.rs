@@ -61,9 +61,13 @@ impl Referee {
         Ok((conversation, ruling))
     }
 
+    pub fn validation<'a>(&'a self, input: &'a Blob) -> Job<'a> {
+        Job { arguments: &self.arguments, ..self.built.job(input) }
+    }
+
     /// Both protocols let a validator reject with any other exit code.
     pub fn validate(&self, ladder: &mut Ladder, input: &Blob) -> Result<Ruling> {
-        let run = self.built.run(ladder, Job { arguments: &self.arguments, ..self.built.job(input) })?;
+        let run = self.built.run(ladder, self.validation(input))?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(Ruling::Accepted),
             None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {

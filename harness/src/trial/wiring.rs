@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::case::{Case, Ruling, Trial};
 use super::fault::Role;
 use super::referee::Referee;
-use crate::exec::{Job, Ladder, Limit, Run, Termination};
+use crate::exec::{Job, Ladder, Limit, Limits, Run, Termination};
 use crate::problem::Problem;
 use crate::problem::settings::FileIo;
-use crate::support::blob::EMPTY;
+use crate::support::blob::{Blob, EMPTY};
 use crate::toolchain::{Builder, Program};
 
 pub enum Wiring {
@@ -59,6 +59,20 @@ impl Wiring {
             trial.accept(Ruling::Rejected(format!("it did not write the file {}", file_io.output)));
         }
         Ok(trial)
+    }
+
+    /// Says on which inputs, and under which limits, a program will probably be run next.
+    pub fn announce<'a>(
+        &self,
+        ladder: &mut Ladder,
+        program: &Program,
+        runs: impl Iterator<Item = (&'a Blob, Limits)>,
+    ) {
+        if matches!(self, Wiring::Batch(FileIo { input, output }) if input.is_empty() && output.is_empty()) {
+            ladder.expect(
+                &runs.map(|(input, limits)| Job::new(&program.executable, limits, input)).collect::<Vec<_>>(),
+            );
+        }
     }
 
     /// Gives `run` the job that has the input where the program will look for it.

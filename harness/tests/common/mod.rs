@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -13,12 +14,15 @@ use tempfile::TempDir;
 pub struct Sandbox {
     root: TempDir,
     pub cache: PathBuf,
+    /// A program that starts `judge`.
+    launcher: Option<PathBuf>,
 }
 
 impl Sandbox {
     pub fn new<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Sandbox {
         let root = tempfile::Builder::new().prefix("judge test '石' ").tempdir().unwrap();
-        let sandbox = Sandbox { root, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") };
+        let sandbox =
+            Sandbox { root, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), launcher: None };
         fs::create_dir(sandbox.path("")).unwrap();
         fs::create_dir(sandbox.temporary()).unwrap();
         for (name, contents) in files {
@@ -33,6 +37,19 @@ impl Sandbox {
 
     pub fn with_own_cache(self) -> Sandbox {
         Sandbox { cache: self.root.path().join("cache"), ..self }
+    }
+
+    /// As on a machine that refuses seccomp filters, where programs are forked and never resident.
+    pub fn without_seccomp(self) -> Sandbox {
+        static BUILT: OnceLock<PathBuf> = OnceLock::new();
+        let build = || {
+            let launcher =
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("no-seccomp-{}", std::process::id()));
+            let source = concat!(env!("CARGO_MANIFEST_DIR"), "/harness/tests/common/no_seccomp.c");
+            assert!(Command::new("cc").arg(source).arg("-o").arg(&launcher).status().unwrap().success());
+            launcher
+        };
+        Sandbox { launcher: cfg!(target_os = "linux").then(|| BUILT.get_or_init(build).clone()), ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -65,7 +82,9 @@ impl Sandbox {
 
     /// `arguments` are split as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_judge"));
+        let judge = Path::new(env!("CARGO_BIN_EXE_judge"));
+        let mut command = self.program(self.launcher.as_deref().unwrap_or(judge));
+        command.args(self.launcher.iter().map(|_| judge));
         command.args(shlex::split(arguments).unwrap());
         command
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::source::{InputSource, Made, scramble};
+use super::source::{InputSource, Made, scramble, until_the_end};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::options::HuntOptions;
 use crate::description::{Description, Spacing};
@@ -38,10 +38,8 @@ impl FromGenerator {
             wanted: problem.narrowed(&options.set, "--set")?.filter(|_| !options.set.is_empty()),
         })
     }
-}
 
-impl InputSource for &FromGenerator {
-    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+    fn words(&self, index: u64) -> Vec<String> {
         // Small enough for `atoi`, and different for every case.
         let seed = ((scramble(self.seed) + index + 1) % (1 << 31)).to_string();
         let mut words: Vec<String> =
@@ -49,6 +47,21 @@ impl InputSource for &FromGenerator {
         if words == self.arguments {
             words.push(seed);
         }
+        words
+    }
+}
+
+impl InputSource for &FromGenerator {
+    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
+        let words: Vec<_> = indices.iter().map(|&index| self.words(index)).collect();
+        ladder.expect(
+            &words.iter().map(|arguments| Job { arguments, ..self.built.job(&EMPTY) }).collect::<Vec<_>>(),
+        );
+        until_the_end(indices.iter().map(|&index| ladder.quickly(|ladder| self.make(ladder, index))))
+    }
+
+    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+        let words = self.words(index);
         let run = self.built.run(ladder, Job { arguments: &words, ..self.built.job(&EMPTY) })?;
         let name = || format!("{} {}", self.built.name, words.join(" "));
         let fault = |input| Fault { name: name(), ..self.built.fault(&run, input) };

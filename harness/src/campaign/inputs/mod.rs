@@ -20,6 +20,7 @@ use crate::toolchain::Builder;
 use exhaustive::Exhaustive;
 use generator::FromGenerator;
 use numbered::Numbered;
+use source::until_the_end;
 pub use source::{InputSource, Made};
 pub use validators::Validators;
 
@@ -94,14 +95,24 @@ struct Supply<'a> {
 
 impl InputSource for Supply<'_> {
     fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+        self.make_all(ladder, &[index]).remove(0)
+    }
+
+    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
         let Inputs { memory, validators, .. } = self.inputs;
-        if let Some(known) = memory.iter().find_map(|memory| memory.lock().unwrap().0.get(&index).cloned()) {
-            return Ok(Made::Input(known));
-        }
-        let made = ladder.quickly(|ladder| self.source.make(ladder, index))?;
-        let Made::Input(input) = &made else { return Ok(made) };
-        let objection = ladder.quickly(|ladder| validators.objection(ladder, &input.text))?;
-        Ok(objection.map_or(made, |_| Made::Invalid))
+        let recall = |index| memory.as_ref()?.lock().unwrap().0.get(index).cloned();
+        let mut all: Vec<_> = indices.iter().map_while(recall).map(|known| Ok(Made::Input(known))).collect();
+        let made = self.source.make_all(ladder, &indices[all.len()..]);
+        let text = |made| if let &Made::Input(Candidate { ref text, .. }) = made { Some(text) } else { None };
+        validators.announce(ladder, &made.iter().flatten().filter_map(text).collect::<Vec<_>>());
+        let validate = |made: Result<Made>| {
+            let Ok(Made::Input(input)) = &made else { return made };
+            ladder
+                .quickly(|ladder| validators.objection(ladder, &input.text))?
+                .map_or(made, |_| Ok(Made::Invalid))
+        };
+        all.extend(until_the_end(made.into_iter().map(validate)));
+        all
     }
 
     fn learn(&self, index: u64, input: &Candidate, examined: &Examined) {

@@ -9,6 +9,11 @@ pub trait InputSource: Sync {
     /// Cases count from 0, and are asked for roughly in order.
     fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made>;
 
+    /// Some cases at once, which may be quicker. It stops after an error, or at the end.
+    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
+        until_the_end(indices.iter().map(|&index| ladder.quickly(|ladder| self.make(ladder, index))))
+    }
+
     /// Tells it what the run of one of its cases showed.
     fn learn(&self, _index: u64, _input: &Candidate, _examined: &Examined) {}
 }
@@ -19,6 +24,18 @@ pub enum Made {
     Invalid,
     /// There is no such case, and no later one.
     End,
+}
+
+pub fn until_the_end(cases: impl Iterator<Item = Result<Made>>) -> Vec<Result<Made>> {
+    let mut made = Vec::new();
+    for case in cases {
+        let is_last = matches!(case, Ok(Made::End) | Err(_));
+        made.push(case);
+        if is_last {
+            break;
+        }
+    }
+    made
 }
 
 /// Spreads neighbouring numbers over 31 bits, and leaves 0 alone.

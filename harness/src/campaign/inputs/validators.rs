@@ -22,6 +22,12 @@ impl Validators {
         self.0.is_empty()
     }
 
+    pub fn announce(&self, ladder: &mut Ladder, inputs: &[&Blob]) {
+        for validator in &self.0 {
+            ladder.expect(&inputs.iter().map(|input| validator.validation(input)).collect::<Vec<_>>());
+        }
+    }
+
     /// What one of them has against an input, if anything.
     pub fn objection(&self, ladder: &mut Ladder, input: &Blob) -> Result<Option<String>> {
         for validator in &self.0 {

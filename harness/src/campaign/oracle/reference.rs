@@ -116,6 +116,21 @@ impl<'a> ReferenceProgram<'a> {
         Ok(None)
     }
 
+    /// Says which of these inputs it will probably be asked about next, and leaves the others.
+    pub fn announce(&self, ladder: &mut Ladder, wiring: &Wiring, inputs: &mut Vec<&Candidate>, wait: Wait) {
+        let (now, mut runs) = (ladder.now(), Vec::new());
+        inputs.retain(|input| {
+            let cpu = self.time_for(input, wait, now).filter(|_| self.admits(input));
+            runs.extend(cpu.map(|cpu| (&input.text, self.limits(cpu))));
+            cpu.is_none()
+        });
+        wiring.announce(ladder, &self.built.program, runs.into_iter());
+    }
+
+    fn limits(&self, cpu: Duration) -> Limits {
+        Limits { cpu, wall: cpu * 2, ..self.built.limits }
+    }
+
     /// Fails, unless the size of the input explains a run that gave no answer.
     fn excuse(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate, trial: &Trial) -> Result<()> {
         if trial.verdict == Verdict::Tle {
@@ -193,8 +208,7 @@ impl<'a> ReferenceProgram<'a> {
         input: &Blob,
         cpu: Duration,
     ) -> Result<Trial> {
-        let limits = Limits { cpu, wall: cpu * 2, ..self.built.limits };
-        wiring.perform(ladder, program, &Case::new(input, None, limits), true)
+        wiring.perform(ladder, program, &Case::new(input, None, self.limits(cpu)), true)
     }
 
     fn time_for(&self, input: &Candidate, wait: Wait, now: Duration) -> Option<Duration> {

@@ -16,8 +16,8 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Stdin, stdout, stderr, and a fork server's socket.
-const MOST_DESCRIPTORS: usize = 4;
+/// Stdin, stdout, stderr, and the three more of a resident.
+const MOST_DESCRIPTORS: usize = 6;
 
 pub fn stdin_socket() -> io::Result<Socket> {
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())

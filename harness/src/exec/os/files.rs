@@ -94,3 +94,11 @@ pub fn contents(mut file: &File) -> io::Result<Blob> {
     let mut bytes = vec![0; len as usize];
     file.read_exact_at(&mut bytes, 0).map(|()| Blob::Memory(bytes))
 }
+
+pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(bytes, offset)
+}
+
+pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    file.write_all_at(bytes, offset)
+}

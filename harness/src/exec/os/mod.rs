@@ -3,5 +3,6 @@
 pub mod channel;
 pub mod files;
 pub mod process;
+mod seccomp;
 pub mod signals;
 pub mod tree;

@@ -26,6 +26,17 @@ pub struct Launch {
     pub env: Vec<(OsString, Option<OsString>)>,
 }
 
+/// A resident's descriptors start here, out of the way of the program's own.
+const FIRST_RESIDENT_DESCRIPTOR: i32 = 100;
+
+/// What a process is started as.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Service {
+    OneRun,
+    ForkServer,
+    Resident,
+}
+
 /// Starts this binary again, out of reach of the terminal's signals.
 pub fn start_self(arguments: &[&OsStr], stdin: impl Into<OwnedFd>) -> io::Result<Child> {
     // The link stays good even if the binary is replaced while we run.
@@ -35,13 +46,19 @@ pub fn start_self(arguments: &[&OsStr], stdin: impl Into<OwnedFd>) -> io::Result
     command.stdin(stdin.into()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
 }
 
-/// `descriptors` are its stdin, stdout and stderr, and then a socket if it is a server. Gives its id.
-pub fn start(launch: &Launch, limits: Limits, folder: &Path, descriptors: Vec<OwnedFd>) -> io::Result<i32> {
-    let mut descriptors = descriptors.into_iter();
-    let mut next = || descriptors.next().ok_or(io::ErrorKind::InvalidInput);
+/// `descriptors` are its stdin, stdout and stderr, and then those that its service needs. Gives its id.
+pub fn start(
+    launch: &Launch,
+    limits: Limits,
+    service: Service,
+    folder: &Path,
+    descriptors: Vec<OwnedFd>,
+) -> io::Result<i32> {
+    let ([stdin, stdout, stderr], more) =
+        descriptors.split_first_chunk().ok_or(io::ErrorKind::InvalidInput)?;
     let (program, arguments) = launch.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
-    command.args(arguments).stdin(next()?).stdout(next()?).stderr(next()?);
+    command.args(arguments).stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     command.current_dir(folder).env("TMPDIR", folder).env("PWD", folder);
     for (name, value) in &launch.env {
         match value {
@@ -49,12 +66,26 @@ pub fn start(launch: &Launch, limits: Limits, folder: &Path, descriptors: Vec<Ow
             None => command.env_remove(name),
         };
     }
-    let server_socket = next().ok();
-    if let Some(socket) = &server_socket {
-        fcntl_setfd(socket, FdFlags::empty())?;
-        command.env(SERVER_SOCKET_VARIABLE, socket.as_raw_fd().to_string());
+    confine(&mut command, limits, service);
+    match (service, more) {
+        (Service::ForkServer, [socket]) => {
+            fcntl_setfd(socket, FdFlags::empty())?;
+            command.env(SERVER_SOCKET_VARIABLE, socket.as_raw_fd().to_string());
+        }
+        (Service::Resident, _) => {
+            let kept: Vec<i32> = more.iter().chain([stdin, stdout, stderr]).map(AsRawFd::as_raw_fd).collect();
+            let hook = move || {
+                // SAFETY: each is open, and nothing of ours has so high a number.
+                (FIRST_RESIDENT_DESCRIPTOR..)
+                    .zip(&kept)
+                    .for_each(|(number, &own)| _ = unsafe { libc::dup2(own, number) });
+                super::seccomp::forbid_lasting_effects()
+            };
+            // SAFETY: the warden that calls this has one thread, so the hook may allocate.
+            unsafe { command.env("JUDGE_RESIDENT", "1").pre_exec(hook) };
+        }
+        _ => {}
     }
-    confine(&mut command, limits, server_socket.is_some());
     Ok(command.spawn()?.id() as i32)
 }
 
@@ -102,20 +133,20 @@ fn measured(usage: &libc::rusage) -> Usage {
 /// Makes `command` start in a session of its own, under the limits that the kernel enforces.
 ///
 /// A hook also makes `spawn` use `fork`. With `vfork`, the child would inherit our peak memory.
-fn confine(command: &mut Command, limits: Limits, is_fork_server: bool) {
+fn confine(command: &mut Command, limits: Limits, service: Service) {
     let hook = move || {
         rustix::process::setsid()?;
         set_soft_limit(Resource::Core, 0);
         set_soft_limit(Resource::Stack, limits.stack);
         // One byte more than is allowed, so that the file's size shows the excess.
         set_soft_limit(Resource::Fsize, limits.output.saturating_add(1));
-        if !is_fork_server {
+        if service == Service::OneRun {
             // Matters only while nobody watches, as when the harness is suspended.
             set_soft_limit(Resource::Cpu, limits.cpu.as_secs().saturating_add(2));
         }
         #[cfg(target_os = "linux")]
         rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-        if is_fork_server {
+        if service == Service::ForkServer {
             adopt_orphans()?;
         }
         Ok(())

@@ -19,6 +19,7 @@ pub struct Signal(i32);
 
 impl Signal {
     pub const KILL: Signal = Signal(libc::SIGKILL);
+    pub const FORBIDDEN_CALL: Signal = Signal(libc::SIGSYS);
     pub const FILE_TOO_LARGE: Signal = Signal(SIGXFSZ);
 
     pub fn may_be_stack_overflow(self) -> bool {

@@ -46,7 +46,7 @@ pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
     }
     if pids.len() > 1 && sample.usage.memory > memory_limit {
         // The sum counted shared pages many times. This slower measure splits them fairly.
-        sample.usage.memory = pids.into_iter().filter_map(proportional_memory).sum();
+        sample.usage.memory = pids.into_iter().filter_map(|pid| memory(pid, "smaps_rollup", "\nPss:")).sum();
     }
     sample
 }
@@ -73,9 +73,14 @@ fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn proportional_memory(pid: i32) -> Option<u64> {
-    let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-    let kib: u64 = rollup.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()?;
+/// The most resident memory that a child of `parent` has had.
+pub fn peak_memory_below(parent: i32) -> u64 {
+    children(parent).into_iter().filter_map(|pid| memory(pid, "status", "\nVmHWM:")).sum()
+}
+
+fn memory(pid: i32, file: &str, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(format!("/proc/{pid}/{file}")).ok()?;
+    let kib: u64 = text.split_once(label)?.1.split_whitespace().next()?.parse().ok()?;
     Some(kib * 1024)
 }
 

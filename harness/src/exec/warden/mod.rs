@@ -17,7 +17,7 @@ use anyhow::{Context, Result, anyhow};
 use super::limits::Limits;
 use super::os::channel::{self, Socket, Stream};
 use super::os::files::remove_tree;
-use super::os::process::{self, Launch};
+use super::os::process::{self, Launch, Service};
 use super::wire::{Exit, Order};
 pub use serve::serve;
 
@@ -50,8 +50,14 @@ impl Warden {
         self.process.id() as i32
     }
 
-    pub fn start(&self, launch: Launch, limits: Limits, streams: &[&dyn Stream]) -> Result<()> {
-        channel::send(&self.socket, &Order::Start(launch, limits), streams).context(LOST)
+    pub fn start(
+        &self,
+        launch: Launch,
+        limits: Limits,
+        service: Service,
+        streams: &[&dyn Stream],
+    ) -> Result<()> {
+        channel::send(&self.socket, &Order::Start(launch, limits, service), streams).context(LOST)
     }
 
     pub fn kill(&self) -> Result<Exit> {

@@ -28,8 +28,10 @@ pub fn serve(parent: &Path) -> io::Result<()> {
 fn take_orders(harness: &Socket, alarm: &Socket, folder: &Path) -> io::Result<Infallible> {
     channel::send(harness, &Ok::<_, ()>(folder.as_os_str()), &[])?;
     loop {
-        let (Order::Start(launch, limits), descriptors) = channel::receive(harness)? else { continue };
-        let exit = match process::start(&launch, limits, folder, descriptors) {
+        let (Order::Start(launch, limits, service), descriptors) = channel::receive(harness)? else {
+            continue;
+        };
+        let exit = match process::start(&launch, limits, service, folder, descriptors) {
             Ok(pid) => {
                 let reaped = wait_for(pid, harness, alarm);
                 sweep(pid);

@@ -54,5 +54,7 @@ pub fn blames_source(build: &Build, log: &str) -> bool {
 pub fn program(build: &Build, folder: &Path) -> Result<Program> {
     let mut program = build.program(&build.blanks(folder))?;
     program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
+    // A sanitizer keeps far too much state to copy.
+    program.executable.resident = program.executable.fork_server.clone().filter(|_| !build.recipe.debug);
     Ok(program)
 }

@@ -3,6 +3,7 @@
 mod class_archive;
 pub mod java;
 pub mod kotlin;
+mod resident;
 
 use std::path::PathBuf;
 
@@ -55,6 +56,7 @@ fn tuned(mut program: Program, build: &Build) -> Program {
             .argv
             .splice(1..1, classes.iter().flat_map(ClassArchive::options).chain(assertions));
         program.entries.extend(classes);
+        resident::offer(&mut program, build);
     }
     program
 }

@@ -7,6 +7,7 @@ use super::prelude::*;
 use crate::exec::os::files;
 
 const FORK_SERVER: &str = include_str!("fork_server.py");
+const RESIDENT: &str = include_str!("resident.py");
 const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
 
 const TRY_PYPY: &str =
@@ -65,11 +66,14 @@ impl Driver for Python {
     }
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
-        let flags = build.flags().into_iter().chain(["-c".into(), FORK_SERVER.into()]);
-        let server = build.program(&build.blanks(folder).list("{flags}", flags))?.executable.launch;
+        let through = |script: &str| {
+            let flags = build.flags().into_iter().chain(["-c".into(), script.into()]);
+            let launch = build.program(&build.blanks(folder).list("{flags}", flags))?.executable.launch;
+            anyhow::Ok((build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(launch))
+        };
         let mut program = build.program(&build.blanks(folder))?;
-        program.executable.fork_server =
-            (build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(server);
+        (program.executable.fork_server, program.executable.resident) =
+            (through(FORK_SERVER)?, through(RESIDENT)?);
         program.advice_on_tle =
             (is_cpython(build) && which::which("pypy3").is_ok()).then(|| TRY_PYPY.to_owned());
         Ok(program)

@@ -3,7 +3,9 @@
  *
  * It goes through syscall() because contest programs often define their own `read` and `write`. */
 
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -1,0 +1,325 @@
+//! Many cases run in one process, and none can tell.
+
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::common::{Sandbox, has};
+
+const CASES: usize = 100;
+const PYPY: &str = "[language.python]\ncommand = 'pypy3'";
+
+/// Runs a program that must echo its number and add its process's id to `LOG`. Gives how many ids there were.
+///
+/// Only a file that is opened for reading and writing, and not created, can be written without ending a residence.
+#[track_caller]
+fn processes(name: &str, source: &str, settings: &str) -> usize {
+    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", ""), ("judge.toml", settings)]);
+    sandbox.write(name, source.replace("LOG", &format!("{:?}", sandbox.path("log"))));
+    let report = sandbox.report(&format!(
+        "stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 --time 100"
+    ));
+    // A resident that went wrong would be repaired by a new process, with a warning.
+    assert_eq!((&report["verdict"], &report["cases"]), (&"AC".into(), &CASES.into()), "{report}");
+    assert_eq!(report["warnings"], serde_json::json!([]));
+    let log = sandbox.read("log");
+    assert!(log.lines().count() >= CASES);
+    log.lines().collect::<HashSet<_>>().len()
+}
+
+#[track_caller]
+fn stays(name: &str, source: &str, settings: &str) {
+    assert!(processes(name, source, settings) < CASES / 4, "{source}");
+}
+
+#[track_caller]
+fn steps_down(name: &str, source: &str, settings: &str) {
+    assert!(processes(name, source, settings) > CASES * 3 / 4, "{source}");
+}
+
+fn c(globals: &str, body: &str) -> String {
+    format!(
+        "#include <assert.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+         #include <string.h>\n#include <sys/mman.h>\n#include <sys/stat.h>\n#include <time.h>\n#include <unistd.h>\n{globals}\n\
+         int main() {{ int n, log = open(LOG, O_RDWR); lseek(log, 0, SEEK_END); dprintf(log, \"%d\\n\", getpid());\n\
+         scanf(\"%d\", &n); {body}; printf(\"%d\\n\", n); }}"
+    )
+}
+
+#[test]
+fn native_memory_is_fresh() {
+    let globals = r#"#include <vector>
+        int zero, one = 1, big[50000000], table[1000000] = {1};
+        thread_local int own = 7;
+        std::vector<int> grown(3);
+        int counted() { static int calls; return ++calls; }
+        __attribute__((noinline)) void deep(int n) { volatile char pad[1 << 20]; assert(pad[n] != 77); pad[n] = pad[n + 1] = 77; }"#;
+    let body = "assert(!zero++ && one++ == 1 && own++ == 7 && counted() == 1 && grown.size() == 3); grown.push_back(1);
+        assert(!big[n * 400000] && !table[n * 9000]); big[(n + 1) * 400000] = table[(n + 1) * 9000] = 1;
+        for (size_t size : {100, 100000, 5000000}) for (int i = 0; i < 9; i++) {
+            volatile char *leaked = (char *)malloc(size); assert(leaked[size - 1] != 77); leaked[size - 1] = 77; }
+        volatile char *mapped = (char *)mmap((void *)0x100000000, 4096, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        *mapped = 1; deep(n)";
+    stays("a.cpp", &c(globals, body), "");
+    // A global with a name of the C library's is linked dynamically.
+    stays("a.c", &c("int sysinfo;", "assert(!sysinfo++)"), "");
+}
+
+#[test]
+fn the_c_and_cpp_libraries_are_fresh() {
+    let body = r#"assert(rand() == 1804289383 && !getenv("SEEN") && !getenv("JUDGE_RESIDENT") && getenv("ONLINE_JUDGE"));
+        setenv("SEEN", "1", 1); unsetenv("ONLINE_JUDGE");
+        assert(!(std::cout.flags() & std::ios::hex) && std::cout.precision() == 6 && std::ios::sync_with_stdio(false));
+        std::cout << std::hex; std::cout.precision(9);
+        assert(fegetround() == FE_TONEAREST); fesetround(FE_UPWARD);
+        assert(signal(SIGINT, SIG_IGN) == SIG_DFL);
+        assert(clock() < CLOCKS_PER_SEC / 20); while (clock() < CLOCKS_PER_SEC / 1000);
+        atexit([] { puts(""); })"#;
+    stays("a.cpp", &c("#include <cfenv>\n#include <iostream>", body), "");
+}
+
+#[test]
+fn descriptors_are_fresh() {
+    let body = r#"struct stat in, out; fstat(0, &in); fstat(1, &out);
+        assert(log == 3 && open("/dev/null", O_RDONLY) == 4 && out.st_size == 0 && lseek(1, 0, SEEK_CUR) == 0);
+        assert(in.st_size == snprintf(0, 0, "%d\n", n));
+        printf("%d", n); fclose(stdout); fclose(stdin); dup2(log, 2); _exit(0)"#;
+    stays("a.c", &c("", body), "");
+}
+
+#[test]
+fn what_cannot_be_undone_steps_down_quietly() {
+    for body in [
+        r#"assert(fopen("file", "wx"))"#,
+        r#"assert(!mkdir("inner", 0700) && !chdir("inner"))"#,
+        "assert(umask(077) != 077)",
+        "assert(!alarm(9))",
+    ] {
+        steps_down("a.c", &c("", body), "");
+    }
+    steps_down("a.cpp", &c("#include <thread>", "std::thread([] {}).join()"), "");
+}
+
+#[test]
+fn a_timeout_or_a_crash_costs_one_restart() {
+    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]);
+    let source = c("", "if (n == 50) for (;;);").replace("LOG", &format!("{:?}", sandbox.path("log")));
+    sandbox.write("slow.c", source);
+    let report = sandbox.report("stress cat --reference slow.c --input 'n: 1..100' --exhaustive -j1");
+    assert_eq!((&report["cases"], &report["skipped"]), (&99.into(), &1.into()));
+    assert!(sandbox.read("log").lines().collect::<HashSet<_>>().len() < 25);
+    // Only a resident has a descriptor 100.
+    stays("a.c", &c("", "if (n == 50 && fcntl(100, F_GETFD) >= 0) abort()"), "");
+}
+
+#[test]
+fn a_program_that_is_right_only_when_resident_is_caught_by_a_sample() {
+    let source = "#include <fcntl.h>\n#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", fcntl(100, F_GETFD) >= 0 ? n : 1); }";
+    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("a.c", source)]);
+    sandbox.judge("stress a.c --reference cat --input 'n: 1..100' --exhaustive").exits(1).says("WA");
+}
+
+#[test]
+fn rust() {
+    let source = r#"use std::io::{Read, Seek, SeekFrom, Write};
+        use std::sync::atomic::{AtomicU32, Ordering};
+        static RUNS: AtomicU32 = AtomicU32::new(0);
+        thread_local!(static OWN: std::cell::Cell<u32> = 7.into());
+        fn main() {
+            let mut log = std::fs::File::options().read(true).write(true).open(LOG).unwrap();
+            log.seek(SeekFrom::End(0)).unwrap();
+            writeln!(log, "{}", std::process::id()).unwrap();
+            assert_eq!((RUNS.fetch_add(1, Ordering::Relaxed), OWN.replace(8)), (0, 7));
+            assert!(std::env::var("SEEN").is_err());
+            std::env::set_var("SEEN", "1");
+            let mut text = String::new();
+            std::io::stdin().read_to_string(&mut text).unwrap();
+            print!("{}", text.trim());
+        }"#;
+    stays("a.rs", source, "");
+}
+
+fn python(body: &str) -> String {
+    format!(
+        "import os, sys\nlog = os.open(LOG, os.O_RDWR)\nos.lseek(log, 0, 2)\nos.write(log, b'%d\\n' % os.getpid())\n{body}\n"
+    )
+}
+
+fn pythons() -> impl Iterator<Item = &'static str> {
+    [("python3", ""), ("pypy3", PYPY)].into_iter().filter(|(tool, _)| has(tool)).map(|(_, settings)| settings)
+}
+
+#[test]
+fn python_state_is_fresh() {
+    let body = r#"import builtins, decimal, functools, gc, math, random, threading, atexit
+assert __name__ == "__main__" and "seen" not in globals() and "JUDGE_RESIDENT" not in os.environ
+assert not hasattr(math, "seen") and math.gcd(4, 6) == 2 and not hasattr(builtins, "seen") and "seen" not in sys.path
+seen = math.seen = builtins.seen = True
+math.gcd = None
+sys.path.append("seen")
+assert sys.getrecursionlimit() == 1000 and gc.isenabled() and decimal.getcontext().prec == 28
+sys.setrecursionlimit(5000); gc.disable(); decimal.getcontext().prec = 50
+assert random.random() != random.Random(1).random()
+random.seed(1)
+@functools.lru_cache(None)
+def read(): return input()
+threading.stack_size(1 << 24)
+threading.Thread(target=lambda: sys.stdout.write(read()[0])).start()
+atexit.register(lambda: print(read()[1:]))"#;
+    for settings in pythons() {
+        stays("a.py", &python(body), settings);
+    }
+}
+
+#[test]
+fn python_streams_work_every_way() {
+    let bodies = [
+        "out = open(1, 'w')\nout.write(open(0).read())",
+        "os.write(1, os.read(0, os.fstat(0).st_size))\nexit()",
+        "import io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint(open('/dev/stdin').read())",
+        "import io\nsys.stdin = io.StringIO(sys.stdin.read())\nprint(input())\nsys.stdout.close()",
+    ];
+    for settings in pythons() {
+        bodies.iter().for_each(|body| stays("a.py", &python(body), settings));
+    }
+}
+
+#[test]
+fn python_steps_down_quietly() {
+    let bodies = [
+        "from collections import Counter\nassert not hasattr(Counter, 'seen')\nCounter.seen = 1",
+        "import base64\nassert not hasattr(base64, 'seen')\nbase64.seen = 1",
+        "assert 'SEEN' not in os.environ\nos.environ['SEEN'] = '1'",
+        "open('file', 'x')",
+        "import threading, time\nassert threading.active_count() == 1\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+    ];
+    for settings in pythons() {
+        bodies
+            .iter()
+            .for_each(|body| steps_down("a.py", &python(&format!("{body}\nprint(input())")), settings));
+    }
+}
+
+const JAVA_LOG: &str = r#"java.nio.channels.FileChannel log = java.nio.channels.FileChannel.open(java.nio.file.Paths.get(LOG),
+        java.nio.file.StandardOpenOption.READ, java.nio.file.StandardOpenOption.WRITE);
+    log.write(java.nio.ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes()), log.size());
+    log.close();"#;
+
+#[test]
+fn java_state_is_fresh() {
+    let bodies = [
+        r#"if (runs++ != 0 || Inner.runs++ != 0 || System.setProperty("seen", "1") != null || own.get() != null) n = 0;
+           if (!String.format("%.1f", 0.5).equals("0.5")) n = 0;
+           own.set(1); Locale.setDefault(Locale.GERMANY);
+           PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out)); out.println(n); out.close();
+           System.setOut(null);"#,
+        r#"int copy = n; new Thread(null, () -> { System.out.println(copy); System.out.close(); }, "", 1 << 26).start();"#,
+        r#"try { System.out.println(n); System.exit(0); } finally { System.out.println("too late"); }"#,
+    ];
+    for body in bodies.iter().filter(|_| has("javac")) {
+        let source = format!(
+            "import java.io.*; import java.util.*;
+             public class Main {{ static int runs; static class Inner {{ static int runs; }}
+             static ThreadLocal<Integer> own = new ThreadLocal<>();
+             public static void main(String[] words) throws Exception {{ {JAVA_LOG}
+             int n = new Scanner(System.in).nextInt(); {body} }} }}"
+        );
+        stays("Main.java", &source, "");
+    }
+}
+
+#[test]
+fn kotlin_state_is_fresh() {
+    let source = r#"import java.nio.file.StandardOpenOption.*
+        var runs = 0
+        fun main() {
+            java.nio.channels.FileChannel.open(java.nio.file.Paths.get(LOG), READ, WRITE).use {
+                it.write(java.nio.ByteBuffer.wrap("${ProcessHandle.current().pid()}\n".toByteArray()), it.size())
+            }
+            println(readln().split(" ").map { it.toInt() }.sum() + runs++)
+            kotlin.system.exitProcess(0)
+        }"#;
+    if has("kotlinc") {
+        stays("a.kt", source, "");
+    }
+}
+
+#[test]
+fn checkers_generators_and_validators_stay_too() {
+    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat")]);
+    let roles = [
+        ("gen", "n = atoi(words[1]) % 1000; printf(\"%d\\n\", n);"),
+        ("valid", "return scanf(\"%d\", &n) != 1;"),
+        (
+            "check",
+            "int m; fscanf(fopen(words[2], \"r\"), \"%d\", &n); fscanf(fopen(words[3], \"r\"), \"%d\", &m); return n != m;",
+        ),
+    ];
+    for (role, body) in roles {
+        let log = sandbox.path(role);
+        sandbox.write(role, "");
+        let start = format!(
+            "int n, log = open({log:?}, O_RDWR); lseek(log, 0, SEEK_END); dprintf(log, \"%d\\n\", getpid());"
+        );
+        let headers = "#include <fcntl.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>";
+        sandbox.write(
+            &format!("{role}.c"),
+            format!("{headers}\nint main(int count, char **words) {{ {start} {body} }}"),
+        );
+    }
+    let flags = "--reference cat --generator gen.c --validator testlib:valid.c --checker testlib:check.c -j1";
+    sandbox.judge(&format!("stress cat {flags} --cases {CASES}")).exits(0).omits("warning");
+    for (role, _) in roles {
+        assert!(sandbox.read(role).lines().collect::<HashSet<_>>().len() < CASES / 2, "{role}");
+    }
+}
+
+fn programs_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_program = |path: &PathBuf| {
+        path.extension().is_some_and(|end| ["cpp", "rs", "py"].iter().any(|own| end == *own))
+    };
+    walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|own| own.into_path())
+        .filter(is_program)
+}
+
+/// Each program is its own reference, in a form that is never resident.
+#[test]
+#[ignore = "starts some 100,000 processes, and reads the folder that JUDGE_SHARED names"]
+fn every_program_of_the_book_and_the_shared_bugs_gives_the_same_outputs() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let parents = [root.join("problems"), Path::new(&env::var_os("JUDGE_SHARED").unwrap()).join("bugs")];
+    let sandbox = Sandbox::empty();
+    let python = sandbox.shell("python3 -c 'import sys; print(sys.executable, end=\"\")'").stdout;
+    for folder in
+        parents.iter().flat_map(|parent| fs::read_dir(parent).unwrap()).map(|own| own.unwrap().path())
+    {
+        let Ok(settings) = fs::read_to_string(folder.join("problem.toml")) else { continue };
+        let settings: toml::Table = settings.parse().unwrap();
+        let solutions =
+            programs_under(&root.join("solutions")).filter(|own| own.file_stem() == folder.file_name());
+        for program in programs_under(&folder).chain(solutions) {
+            let build = match program.extension().unwrap().to_str() {
+                Some("cpp") => format!("g++ -O2 -DONLINE_JUDGE {program:?} -o plain"),
+                Some("rs") => format!("rustc -O --edition 2021 {program:?} -o plain"),
+                _ => format!("echo '#!{python} -S' | cat - {program:?} > plain"),
+            };
+            sandbox.shell(&build).exits(0);
+            let references = settings.get("reference").and_then(|own| own.as_array()).into_iter().flatten();
+            let own = references
+                .filter(|own| own.get("file").is_some_and(|file| program.ends_with(file.as_str().unwrap())));
+            let ranges = own.filter_map(|own| own.get("set")?.as_table()).flatten();
+            let set: String =
+                ranges.map(|(name, range)| format!(" --set '{name}={}'", range.as_str().unwrap())).collect();
+            let flags = format!("--reference plain --checker exact --size small --cases 1000 --seed 1{set}");
+            let report = sandbox.report(&format!("stress {folder:?} --solution {program:?} {flags}"));
+            let is_same = report["cases"] == 1000 && !report["warnings"].to_string().contains("again");
+            assert!(report["ok"] == true && is_same, "{}: {report}", program.display());
+        }
+    }
+}
