@@ -176,7 +176,7 @@ pub struct JudgeOptions {
     pub save: bool,
     #[command(flatten)]
     pub build: BuildFlags,
-    /// Start every run as a plain new process, never from a fork server
+    /// Start every run as a plain new process, never resident or forked
     #[arg(long)]
     pub fresh_process: bool,
     /// Run again whenever a file is saved
