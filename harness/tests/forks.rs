@@ -13,8 +13,9 @@ const CASES: usize = 60;
 fn echoes(name: &str, source: &str, flags: &str) -> Vec<String> {
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]).without_seccomp();
     sandbox.write(name, source.replace("LOG", &format!("{:?}", sandbox.path("log"))));
-    let report = sandbox
-        .report(&format!("stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 {flags}"));
+    let report = sandbox.report(&format!(
+        "stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive --time 100 -j1 {flags}"
+    ));
     // A fork that went wrong would be repaired by a new process, with a warning.
     assert_eq!((&report["verdict"], &report["cases"]), (&"AC".into(), &CASES.into()), "{report}");
     assert_eq!(report["warnings"], serde_json::json!([]));
@@ -100,6 +101,22 @@ fn python() {
             "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint(sys.stdin.buffer.read().decode())",
             "",
         );
+    }
+}
+
+#[test]
+fn pypy_flushes_a_forgotten_file() {
+    if has("pypy3") {
+        let files = [
+            ("cat", "#!/bin/sh\nexec cat"),
+            ("a.py", "out = open(1, 'w')\nout.write(input())"),
+            ("judge.toml", "language.python.command = 'pypy3'"),
+        ];
+        Sandbox::new(&files)
+            .without_seccomp()
+            .judge("stress a.py --reference cat --input 'n: 1..9' --exhaustive")
+            .exits(0)
+            .omits("warning");
     }
 }
 

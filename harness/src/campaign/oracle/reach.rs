@@ -9,6 +9,8 @@ use crate::exec::Rung;
 /// Nothing is known of a reference before its first answer, not even how long it takes to start.
 const FIRST_WAIT: Duration = Duration::from_secs(3);
 const BASE_WAIT: Duration = Duration::from_millis(100);
+/// For an input of a kind that it either answers at once or never.
+const HANG_WAIT: Duration = Duration::from_millis(20);
 /// Enough for a linear solution in a slow language.
 const PER_VALUE: Duration = Duration::from_micros(5);
 
@@ -71,6 +73,10 @@ impl Reach {
     }
 
     pub fn usual_wait(&self, input: &Candidate, elapsed: Duration) -> Duration {
+        let has_hung = self.score(&input.load).timeouts > 0 || self.was_ever_too_slow_for_less(&input.load);
+        if has_hung && input.values <= FEW_VALUES && self.should_have_answered(&input.load) {
+            return HANG_WAIT + self.quickest_start.max(self.quickest).unwrap_or_default() * 3;
+        }
         let is_unknown = self.answers == 0 && input.is_small() && self.timeouts.len() < STRIKES;
         let is_trusted = input.is_full_size && !self.was_ever_too_slow_for_less(&input.load);
         let usual = self.reading_time(input) + (elapsed / 50).min(FIRST_WAIT);

@@ -94,8 +94,7 @@ def shut_down() -> bool:
     atexit._run_exitfuncs()
     flushed = flush()
     sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
-    if sys.implementation.name == "cpython":  # PyPy does not close forgotten files.
-        drop_globals()
+    drop_globals()
     flush()
     return flushed
 
@@ -124,6 +123,8 @@ def main() -> None:
     except BaseException:  # noqa: BLE001 (as the interpreter does)
         sys.excepthook(*sys.exc_info())
         status = 1
+    if sys.implementation.name != "cpython":  # Only its own exit flushes the files that a script forgot.
+        sys.exit(status)
     os._exit(status if shut_down() else FLUSH_FAILED)
 
 

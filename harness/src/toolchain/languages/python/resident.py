@@ -58,6 +58,11 @@ def close(file: "Any") -> None:
         return
 
 
+def without_caches(fields: "dict[str, Any]") -> "dict[str, Any]":
+    """PyPy's abstract classes remember what `isinstance` has found."""
+    return {name: value for name, value in fields.items() if not name.startswith("_abc_")}
+
+
 class Snapshot:
     """The dictionaries, lists and sets of some modules, of their classes and of their objects."""
 
@@ -92,7 +97,10 @@ class Snapshot:
                 for key in [key for key in live if key not in saved]:
                     live.discard(key) if type(live) is set else live.pop(key)
                 live.update(saved)
-        return self.classes == self.saved_classes
+        if self.classes == self.saved_classes:
+            return True
+        before, self.saved_classes = self.saved_classes, [dict(fields) for fields in self.classes]
+        return list(map(without_caches, before)) == list(map(without_caches, self.saved_classes))
 
 
 class Resident:
@@ -196,6 +204,8 @@ class Resident:
             if any(name.partition(".")[0] not in KNOWN and name[0] != "_" for name in added):
                 return False
             self.modules.update((name, sys.modules[name]) for name in added)
+        if _thread._count():
+            time.sleep(0.002)  # A thread that has been joined may still be on its way out.
         return is_restored and keeps_environment and sys.modules == self.modules and not _thread._count()
 
 
