@@ -247,6 +247,110 @@ fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
     sandbox.judge("run a.cpp").exits(1).says("CE");
 }
 
+/// Saves `a.cpp` until its leading block is precompiled, and gives what it printed, the same each time.
+#[track_caller]
+fn precompiled_output(sandbox: &Sandbox, source: &str) -> String {
+    let printed = [1, 2, 3].map(|save| {
+        // Each save moves the block down a line.
+        sandbox.write("a.cpp", format!("{}{source}", "// saved\n".repeat(save)));
+        output(sandbox, "a.cpp --include lib")
+    });
+    assert!(sandbox.read("builds").lines().last().unwrap().contains("block.h"));
+    assert_eq!([&printed[0]; 3], printed.each_ref());
+    printed[0].clone()
+}
+
+fn with_logged_cpp(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new(files).with_own_cache();
+    wrap_compiler(&sandbox, "cpp", "exec g++ -Winvalid-pch -Werror=invalid-pch \"$@\"");
+    sandbox
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_precompiled_block_makes_the_program_that_its_text_would() {
+    let source = r#"#pragma GCC optimize("Ofast")
+        #ifndef LOCAL
+        #pragma GCC target("popcnt")
+        #else
+        #pragma pack(2)
+        #endif
+        #include <cassert>
+        #include <cstdio>
+        using namespace std;
+        #define int long long
+        #include <atcoder/packed>
+        #include "near.h"
+        struct Pair { char a; int b; };
+        signed main() {
+            printf("%zu %d %s", sizeof(Pair), NEAR, __FILE__ + sizeof __FILE__ - 6);
+        #if defined __POPCNT__ || defined __FAST_MATH__
+            printf(" with the pragmas' macros");
+        #endif
+            volatile double zero = 0;
+            printf(" %d", __builtin_isnan(zero / zero));
+        }"#;
+    let sandbox = with_logged_cpp(&[("lib/atcoder/packed", "#pragma pack(1)"), ("near.h", "#define NEAR 5")]);
+    let printed = precompiled_output(&sandbox, source);
+    assert_eq!(sandbox.shell("g++ -O2 -I lib ./a.cpp && ./a.out").stdout, printed);
+    assert!(printed.starts_with("9 5 a.cpp"), "{printed}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_precompiled_block_follows_its_headers_and_keeps_its_lines() {
+    let source = "#include <bits/functexcept.h>\n#define TWICE(x) 2 * x.y\n#include <atcoder/value>\n";
+    let sandbox = with_logged_cpp(&[("lib/atcoder/value", "#define VALUE 1")]);
+    assert_eq!(precompiled_output(&sandbox, &format!("{source}int n;\n{PRINT}")), "1");
+
+    sandbox.write("a.cpp", format!("\n\n\n\n{source}int n = TWICE(n);"));
+    sandbox.judge("run a.cpp --include lib").exits(1).says("a.cpp:6:").says("a.cpp:8:").omits("block");
+
+    // While a header is being edited, the part of the block before it serves.
+    sandbox.write("a.cpp", format!("{source}int n;\n{PRINT}"));
+    for value in 2..=3 {
+        sandbox.write("lib/atcoder/value", format!("#define VALUE {value}"));
+        assert_eq!(output(&sandbox, "a.cpp --include lib"), value.to_string());
+    }
+    assert!(sandbox.read("builds").lines().last().unwrap().contains("block.h"));
+}
+
+#[test]
+fn a_slip_is_compiled_once_and_a_newer_feature_until_it_works() {
+    let sandbox = with_logged_cpp(&[]);
+    for (body, code, compilations) in [
+        ("return anss;", 1, 1),
+        ("return x;", 1, 1),
+        ("return 0", 1, 1),
+        ("std::string().pushback('a');", 1, 1),
+        ("extern int undefined; return undefined;", 1, 1),
+        ("return std::string().starts_with('a');", 0, 2),
+        ("return 1 <=> 2 > 0;", 0, 2),
+        ("return requires { 1; } - 1;", 0, 2),
+        ("return std::string().contains('a');", 0, 3),
+    ] {
+        sandbox.write("builds", "");
+        sandbox.write("a.cpp", format!("#include <compare>\n#include <string>\nint main() {{ {body} }}"));
+        sandbox.judge("run a.cpp").exits(code);
+        assert_eq!(builds(&sandbox), compilations, "{body}");
+    }
+    sandbox.write("a.cpp", "#include <bit>\nint main() { return std::popcount(0u) + anss; }");
+    sandbox.judge("run a.cpp").exits(1).says("anss").omits("not a member");
+}
+
+#[test]
+fn rust_tries_the_next_edition_only_where_that_may_help() {
+    let sandbox = Sandbox::new(&[
+        ("slip.rs", "fn main() { anss }"),
+        ("chain.rs", "fn main() { if let Some(n) = Some(1) && n > 0 { print!(\"{n}\") } }"),
+        ("judge.toml", "[language.rust]\ncommand = './rustc'"),
+        ("rustc", "#!/bin/sh\n[ $1 = -vV ] || echo >> \"$(dirname \"$0\")/builds\"\nexec rustc \"$@\""),
+    ]);
+    sandbox.shell("chmod +x rustc; judge run slip.rs").exits(1);
+    assert_eq!(builds(&sandbox), 1);
+    assert_eq!(output(&sandbox, "chain.rs"), "1");
+}
+
 #[test]
 fn awkward_paths_work() {
     let mut sandbox = Sandbox::new(&[

@@ -66,6 +66,10 @@ impl Entry {
         Ok(Entry { path: path.to_owned(), lock })
     }
 
+    pub fn dependencies(&self) -> Vec<Dependency> {
+        Manifest::read(&self.path).map_or(vec![Dependency::Unsettled], |manifest| manifest.dependencies)
+    }
+
     fn is_sound(&self) -> bool {
         // It may have been evicted, and its name reused, while we waited for the lock.
         is_still_at(&self.lock, &self.path)

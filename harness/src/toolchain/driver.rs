@@ -12,6 +12,15 @@ use super::build::Build;
 use super::build_dir::{BuildDir, Compiled};
 use super::source::{self, StandIn};
 
+/// Whether to compile again under the language's next dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    Useless,
+    /// Only if the last step to a newer dialect, if there was one, left fewer errors.
+    WhileErrorsLessen,
+    Worthwhile,
+}
+
 pub trait Driver: Debug + Sync {
     /// Whether it still applies once the user has written `build` or `run`.
     fn suits_own_commands(&self) -> bool {
@@ -38,6 +47,11 @@ pub trait Driver: Debug + Sync {
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         build.run_step(dir, &build.language.build, flags)
+    }
+
+    /// `log` is from a compilation with `flags`.
+    fn retry(&self, _: &Build, _: &mut BuildDir, _flags: &[OsString], _log: &str) -> Result<Retry> {
+        Ok(Retry::Useless)
     }
 
     /// Whether a failed build is the source's fault. A bad flag or a broken installation is not CE.

@@ -9,7 +9,7 @@ use super::build::Build;
 use super::build_dir::{BuildDir, Compiled, OVERWORKED};
 use super::cache::{Entry, Key};
 use super::dependency::Dependency;
-use super::driver::Driver;
+use super::driver::{Driver, Retry};
 use super::languages::native::FORK_SERVER;
 use super::source::{self, StandIn};
 use super::{CompileError, Program};
@@ -75,20 +75,35 @@ fn fill(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compil
     }
 }
 
-/// Goes on only while a newer standard helps, and reports the one that understood the most.
+/// Reports the errors of the dialect that understood the most.
 fn compile_in_some_dialect(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compiled> {
     let errors = |log: &str| log.matches("error").count();
     let dialects = &build.language.dialects;
     let mut best: Option<String> = None;
-    for dialect in (0..dialects.len().max(1)).map(|index| dialects.get(index)) {
+    for index in 0..dialects.len().max(1) {
+        let dialect = dialects.get(index);
         let flags: Vec<_> = build.flags().into_iter().chain(dialect.map(OsString::from)).collect();
-        let Err(log) = driver.compile(build, dir, &flags)? else { return Ok(Ok(String::new())) };
-        let unsupported = dialect.zip(log.lines().next()).is_some_and(|(flag, line)| line.contains(flag));
-        let is_no_better = |best: &str| unsupported || errors(best) <= errors(&log) && !log.contains("C++23");
-        if best.as_deref().is_some_and(is_no_better) {
+        let log = match driver.compile(build, dir, &flags)? {
+            Ok(log) => return Ok(Ok(log)),
+            Err(log) => log,
+        };
+        // A compiler that is too old for a dialect says so first.
+        let is_unknown = |flag: &String| {
+            log.lines().next().is_some_and(|line| flag.split('=').all(|part| line.contains(part)))
+        };
+        if best.is_some() && dialect.is_some_and(is_unknown) {
             break;
         }
-        best = Some(log);
+        let retry =
+            if index + 1 < dialects.len() { driver.retry(build, dir, &flags, &log)? } else { Retry::Useless };
+        let fewest = best.as_deref().map_or(usize::MAX, errors);
+        let is_stalled = retry == Retry::WhileErrorsLessen && errors(&log) >= fewest;
+        if errors(&log) <= fewest {
+            best = Some(log);
+        }
+        if retry == Retry::Useless || is_stalled {
+            break;
+        }
     }
     Ok(Err(best.unwrap_or_default()))
 }

@@ -15,6 +15,7 @@ use anyhow::{Result, ensure};
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::paths::folder_of;
+pub(super) use c::lexer::{CLexeme, CToken, tokens};
 
 /// Far past any judge's limit on a submission. Files that each pull in the next twice get there fast.
 const MAX_BUNDLE_BYTES: usize = 16 << 20;

@@ -20,7 +20,7 @@ mod prelude {
     pub use crate::toolchain::build::Build;
     pub use crate::toolchain::build_dir::{BuildDir, Compiled};
     pub use crate::toolchain::bundle::Syntax;
-    pub use crate::toolchain::driver::{Driver, Verbatim};
+    pub use crate::toolchain::driver::{Driver, Retry, Verbatim};
     pub use crate::toolchain::environment::Variables;
     pub use crate::toolchain::language::{Checks, Language, words};
     pub(super) use crate::toolchain::signs::{self, Runtime, Signs, Symptom, bears};

@@ -44,6 +44,11 @@ pub const RUNTIME: Runtime = Runtime {
     gist: |lines| signs::starting_at(lines, "*panicked at"),
 };
 
+/// Errors that the next edition may not have: those that name it, and those about what `impl Trait`
+/// captures, when temporaries are dropped, the prelude, boxed slices' iterators and macros' fragments.
+const CHANGED_IN_2024: &str =
+    "2024,E0700,E0499,E0502,E0505,E0506,E0597,E0716,Future,into_iter,no rules expected";
+
 const RULE: &str = "rule.d";
 
 #[derive(Debug)]
@@ -69,6 +74,11 @@ impl Driver for Rustc {
             dir.dependencies.extend(variables_read(&fs::read(dir.aside(RULE)).unwrap_or_default()));
         }
         Ok(outcome)
+    }
+
+    fn retry(&self, _: &Build, _: &mut BuildDir, _: &[OsString], log: &str) -> Result<Retry> {
+        let may_help = CHANGED_IN_2024.split(',').any(|sign| log.contains(sign));
+        Ok(if may_help { Retry::Worthwhile } else { Retry::Useless })
     }
 
     fn blames_source(&self, build: &Build, log: &str) -> bool {

@@ -4,7 +4,7 @@
 //! only where an earlier copy is sure to have been compiled; otherwise its guard decides.
 
 mod file;
-mod lexer;
+pub mod lexer;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -1,20 +1,26 @@
 //! C and C++, by GCC or Clang.
 
+mod leading_block;
 mod link;
 mod precompiled;
 mod search;
+mod standards;
 mod subscripts;
 
 use std::ffi::OsString;
 use std::path::Path;
 
+use regex::Regex;
+
 use super::native;
 use super::prelude::*;
+use precompiled::Precompiled;
 use search::IncludePath;
 
 /// Line tables and light optimising make the build quick, and leave each faulty access in place.
 const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
 
+/// The driver compiles and links in two steps. `build` serves a user who has written only `run`.
 pub fn row() -> Row {
     let language = Language {
         flags: words("-O2"),
@@ -99,35 +105,26 @@ struct Gcc;
 
 impl Driver for Gcc {
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        let is_cpp = build.language.name == "cpp";
-        let mut options = without_inputs(flags);
-        let folders = build.recipe.include.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
-        let includes: Vec<OsString> =
-            folders.into_iter().flat_map(|folder| ["-I".into(), folder.into()]).collect();
-        options.extend_from_slice(&includes);
+        let mut flags = flags.to_vec();
+        for folder in &build.recipe.include {
+            flags.extend(["-I".into(), std::path::absolute(folder)?.into()]);
+        }
         if build.recipe.debug && !is_clang(build) {
             // Also checks an array that ends a struct.
-            options.push("-fsanitize=bounds-strict".into());
+            flags.push("-fsanitize=bounds-strict".into());
         }
-        let kind = ["-x", if is_cpp { "c++" } else { "c" }].map(OsString::from);
-        let path = IncludePath::ask(dir, &[&build.tool.command, &options, &kind[..]].concat())?;
-        let checked =
-            if is_cpp && build.recipe.debug { subscripts::checked_headers(build, &path)? } else { None };
-        options.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
-
-        let header = precompiled::find(build, &options)?;
-        options.extend(
-            header.iter().flat_map(|entry| ["-I".into(), entry.path.clone().into(), "-fpch-deps".into()]),
-        );
-        let template = words("{command} {flags} {source} -c -pipe -MD -MF rule.d -o main.o");
-        if let Err(log) = build.run_step(dir, &template, &[&options, &kind[..]].concat())? {
+        let path = include_path(build, dir, &flags)?;
+        if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path)? {
             return Ok(Err(log));
         }
-        path.note_headers(dir, "rule.d");
-        let rule = ["-MD", "-MF", "inputs.d"].map(OsString::from);
-        let linked = link::link(build, dir, &[flags, &includes, &rule].concat())?;
+        flags.extend(["-MD", "-MF", "inputs.d"].map(OsString::from));
+        let linked = link::link(build, dir, &flags)?;
         path.note_headers(dir, "inputs.d");
         Ok(linked)
+    }
+
+    fn retry(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString], log: &str) -> Result<Retry> {
+        standards::retry(log, &build.source.files, || include_path(build, dir, flags))
     }
 
     fn blames_source(&self, build: &Build, log: &str) -> bool {
@@ -137,6 +134,51 @@ impl Driver for Gcc {
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
         native::program(build, folder)
     }
+}
+
+fn compile_object(
+    build: &Build,
+    dir: &mut BuildDir,
+    mut flags: Vec<OsString>,
+    path: &IncludePath,
+) -> Result<Compiled> {
+    let is_cpp = build.language.name == "cpp";
+    let checked = if is_cpp && build.recipe.debug { subscripts::checked_headers(build, path)? } else { None };
+    flags.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
+    let command = [&build.tool.command[..], &flags].concat();
+    let precompiled =
+        if is_cpp && !is_clang(build) { Precompiled::find(build, &command, path)? } else { None };
+
+    let mut blanks = build.blanks(&dir.product);
+    if let Some(precompiled) = &precompiled {
+        let (leading, rest) = precompiled.prepare(build, dir)?;
+        flags.extend(leading);
+        blanks = blanks.text("{source}", rest);
+    }
+    let template = format!(
+        "{{command}} {{flags}} -x {} {{source}} -c -pipe -MD -MF rule.d -o {}",
+        kind(build),
+        link::OBJECT
+    );
+    let outcome = dir.compile(build.spell(&words(&template), &blanks.list("{flags}", flags))?)?;
+    path.note_headers(dir, "rule.d");
+    Ok(outcome.map_err(|log| precompiled.map_or(log.clone(), |block| block.with_own_lines(build, &log))))
+}
+
+fn include_path(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<IncludePath> {
+    IncludePath::ask(
+        dir,
+        &[&build.tool.command[..], &without_inputs(flags), &["-x".into(), kind(build).into()]].concat(),
+    )
+}
+
+/// The language, as `-x` names it.
+fn kind(build: &Build) -> &'static str {
+    if build.language.name == "cpp" { "c++" } else { "c" }
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
 }
 
 fn is_clang(build: &Build) -> bool {

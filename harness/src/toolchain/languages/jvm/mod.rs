@@ -48,13 +48,10 @@ pub const RUNTIME: Runtime = Runtime {
 fn tuned(mut program: Program, build: &Build) -> Program {
     let java = PathBuf::from(&program.executable.launch.argv[0]);
     if java.ends_with("java") {
-        let classes = build.shortcuts.take(ClassArchive { java });
+        let classes = build.shortcuts.take_first(vec![ClassArchive { java }]).map(|(_, entry)| entry);
         let assertions = build.recipe.debug.then(|| "-ea".into());
-        program
-            .executable
-            .launch
-            .argv
-            .splice(1..1, classes.iter().flat_map(ClassArchive::options).chain(assertions));
+        let options = classes.iter().flat_map(ClassArchive::options).chain(assertions);
+        program.executable.launch.argv.splice(1..1, options);
         program.entries.extend(classes);
         resident::offer(&mut program, build);
     }
