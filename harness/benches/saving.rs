@@ -13,7 +13,7 @@ pub fn run(bench: &Bench) {
 fn table(bench: &Bench, source: &str) {
     let test = |source: &str| format!("judge test {source} --tests samples");
     let saved = format!("echo \"int edit$RANDOM$RANDOM;\" >> {source}; {}", test(source));
-    let typo = format!("sed 's/cin >> n/cin >> nn/' {source} > typo.cpp; {} | grep -q CE", test("typo.cpp"));
+    let typo = format!("sed 's/cin >> n/cin >> nn/' {source} > typo.cpp; {} | grep CE", test("typo.cpp"));
     // The warm-up round is the second save, after which the leading block is precompiled.
     bench.shell(&saved);
     let rows = [

@@ -91,12 +91,12 @@ pub const RUNTIME: Runtime = Runtime {
 /// The cause, and the frames that are the program's own.
 fn sanitizer_report<'a>(lines: &[&'a [u8]]) -> Option<signs::Lines<'a>> {
     const REPORT: &str = "*ERROR: AddressSanitizer";
-    const LIBRARIES: [&str; 5] = ["* /usr/", "* ../", "* (", "* ./", "* nptl/"];
     lines.iter().find(|line| bears(line, REPORT))?;
     let cause =
         lines.iter().find(|line| ["*Assertion", "*what():", REPORT].iter().any(|sign| bears(line, sign)));
     let frames = lines.iter().filter(|line| line.trim_ascii_start().starts_with(b"#"));
-    let own = frames.filter(|line| !LIBRARIES.iter().any(|sign| bears(line, sign)));
+    // Sources are compiled by their full paths, and the C library was not.
+    let own = frames.filter(|line| bears(line, "* /") && !bears(line, "* /usr/"));
     Some(cause.into_iter().chain(own).copied().collect())
 }
 
@@ -146,8 +146,8 @@ fn compile_object(
     let checked = if is_cpp && build.recipe.debug { subscripts::checked_headers(build, path)? } else { None };
     flags.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
     let command = [&build.tool.command[..], &flags].concat();
-    let precompiled =
-        if is_cpp && !is_clang(build) { Precompiled::find(build, &command, path)? } else { None };
+    let may_split = is_cpp && !is_clang(build) && build.stand_in.is_none();
+    let precompiled = if may_split { Precompiled::find(build, &command, path)? } else { None };
 
     let mut blanks = build.blanks(&dir.product);
     if let Some(precompiled) = &precompiled {

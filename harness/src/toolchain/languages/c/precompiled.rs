@@ -42,8 +42,7 @@ pub struct Precompiled {
 impl Precompiled {
     /// `command` is the compiler and its flags.
     pub fn find(build: &Build, command: &[OsString], path: &IncludePath) -> Result<Option<Precompiled>> {
-        let text =
-            build.stand_in.as_ref().map_or_else(|| build.source.text(), |copy| Ok(copy.text.clone()))?;
+        let text = build.source.text()?;
         let local = &build.source.files[1..];
         let is_local = |name: &str| local.iter().any(|file| file.ends_with(name));
         let local_text = local.iter().map(|file| read(file)).collect::<Result<Vec<_>>>()?.concat();
