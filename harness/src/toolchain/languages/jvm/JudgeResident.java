@@ -30,6 +30,10 @@ public final class JudgeResident {
         "addShutdownHook", "loadLibrary", "setSecurityManager", "setAccessible", "inheritedChannel",
         "java/util/TimeZone", "java/util/logging/Logger", "java/util/concurrent/ForkJoinPool"));
 
+    private static final Field CLOSED = field(FileDescriptor.class, "closed");
+    private static final Field[] OWNERS = {field(FileDescriptor.class, "parent"), field(FileDescriptor.class, "otherParents")};
+    private static final Field[] THREAD_LOCALS = {field(Thread.class, "threadLocals"), field(Thread.class, "inheritableThreadLocals")};
+
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static final Properties PROPERTIES = (Properties) System.getProperties().clone();
     private static final Locale LOCALE = Locale.getDefault();
@@ -70,7 +74,19 @@ public final class JudgeResident {
         hasEnded = true;
     }
 
-    public static void main(String[] arguments) throws Exception {
+    public static void main(String[] arguments) {
+        new Thread(THREADS, () -> {
+            try {
+                serve(arguments);
+            } catch (Exception error) {
+                error.printStackTrace();
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        }, "main").start();
+    }
+
+    private static void serve(String[] arguments) throws Exception {
         String[] classPath = arguments[0].split(File.pathSeparator);
         URL[] places = new URL[classPath.length];
         for (int index = 0; index < places.length; index++) places[index] = new File(classPath[index]).toURI().toURL();
@@ -118,39 +134,38 @@ public final class JudgeResident {
         System.setOut(printing(FileDescriptor.out));
         System.setErr(printing(FileDescriptor.err));
         hasEnded = false;
-        int[] status = {1};
-        ClassLoader loader = new Loader(library, false);
-        Thread first = new Thread(THREADS, () -> {
-            try {
-                Method entry = Class.forName(main, false, loader).getMethod("main", String[].class);
-                entry.setAccessible(true);
-                entry.invoke(null, (Object) arguments);
-                status[0] = 0;
-            } catch (InvocationTargetException | ExceptionInInitializerError error) {
-                THREADS.uncaughtException(Thread.currentThread(), error.getCause());
-            } catch (ReflectiveOperationException | RuntimeException error) {
-                Runtime.getRuntime().halt(1); // An entry point of some newer kind.
-            }
-        }, "main");
-        first.setContextClassLoader(loader);
-        first.start();
-        for (Thread running = first; running != null; running = anyButDaemons()) {
+        Thread us = Thread.currentThread();
+        us.setContextClassLoader(new Loader(library, false));
+        Method entry = Class.forName(main, false, us.getContextClassLoader()).getMethod("main", String[].class);
+        entry.setAccessible(true);
+        int status = 1;
+        try {
+            entry.invoke(null, (Object) arguments);
+            status = 0;
+        } catch (InvocationTargetException error) {
+            THREADS.uncaughtException(us, error.getCause());
+        } catch (Error error) {
+            THREADS.uncaughtException(us, error);
+        }
+        Thread.interrupted();
+        for (Thread running; (running = anotherButDaemons()) != null; ) {
             boolean hadEnded = hasEnded;
             running.join(20);
             if (hadEnded && running.isAlive()) break;
         }
-        end(status[0]);
+        end(status);
 
-        isClean &= THREADS.activeCount() == 0;
+        isClean &= THREADS.activeCount() == 1 && us.getName().equals("main") && us.getUncaughtExceptionHandler() == THREADS;
+        for (Field locals : THREAD_LOCALS) locals.set(us, null);
         if (!PROPERTIES.equals(System.getProperties())) System.setProperties((Properties) PROPERTIES.clone());
         Locale.setDefault(LOCALE);
         Thread.setDefaultUncaughtExceptionHandler(null);
     }
 
-    private static Thread anyButDaemons() {
+    private static Thread anotherButDaemons() {
         Thread[] threads = new Thread[THREADS.activeCount() + 1];
         for (int index = THREADS.enumerate(threads) - 1; index >= 0; index--) {
-            if (!threads[index].isDaemon()) return threads[index];
+            if (!threads[index].isDaemon() && threads[index] != Thread.currentThread()) return threads[index];
         }
         return null;
     }
@@ -184,21 +199,28 @@ public final class JudgeResident {
     }
 
     private static FileDescriptor descriptor(int number) {
-        return with(new FileDescriptor(), "fd", number);
+        FileDescriptor descriptor = new FileDescriptor();
+        try {
+            field(FileDescriptor.class, "fd").set(descriptor, number);
+        } catch (IllegalAccessException error) {
+            throw new IllegalStateException(error);
+        }
+        return descriptor;
     }
 
     /** Java closes no descriptor that is marked as closed. Nor may it keep every stream that it has had. */
-    private static FileDescriptor unclosable(FileDescriptor stream) {
-        return with(with(with(stream, "closed", true), "parent", null), "otherParents", null);
+    private static FileDescriptor unclosable(FileDescriptor stream) throws IllegalAccessException {
+        CLOSED.set(stream, true);
+        for (Field owners : OWNERS) owners.set(stream, null);
+        return stream;
     }
 
-    private static FileDescriptor with(FileDescriptor descriptor, String name, Object value) {
+    private static Field field(Class<?> owner, String name) {
         try {
-            Field field = FileDescriptor.class.getDeclaredField(name);
+            Field field = owner.getDeclaredField(name);
             field.setAccessible(true);
-            field.set(descriptor, value);
-            return descriptor;
-        } catch (ReflectiveOperationException error) {
+            return field;
+        } catch (NoSuchFieldException error) {
             throw new IllegalStateException(error);
         }
     }

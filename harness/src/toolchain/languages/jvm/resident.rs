@@ -11,9 +11,11 @@ use crate::toolchain::languages::prelude::*;
 const SOURCE: &str = include_str!("JudgeResident.java");
 const CLASS: &str = "JudgeResident";
 
-/// The first lets it reach its descriptors. The rest keep the JVM from calls that end a residence, and
-/// from spending a core on compiling classes that last for one case.
-const OPTIONS: &str = "--add-opens=java.base/java.io=ALL-UNNAMED -XX:-MaxFDLimit -XX:+DisableAttachMechanism -XX:TieredStopAtLevel=1";
+/// To reach its descriptors and thread-locals; to avoid calls that end a residence; and to suit classes
+/// that last for one case, which should be unloaded often and are not worth the slower compiler.
+const OPTIONS: &str = "--add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
+                       -XX:-MaxFDLimit -XX:+DisableAttachMechanism \
+                       -Xms32m -XX:NewSize=12m -XX:MetaspaceSize=6m -XX:TieredStopAtLevel=1";
 
 /// Does nothing for a command of another shape, or where there is no `javac`.
 pub fn offer(program: &mut Program, build: &Build) {

@@ -37,6 +37,15 @@ KNOWN = frozenset(
     keyword linecache math numbers operator os pprint pypyjit queue random re statistics string struct sys
     threading time token tokenize traceback types typing unicodedata warnings""".split()  # noqa: SIM905
 )
+# How to read and to set what the interpreter keeps outside any dictionary.
+SETTINGS: "list[tuple[Callable[[], Any], Callable[[Any], Any]]]" = [
+    (getattr(sys, "get" + name), getattr(sys, "set" + name))
+    for name in ["recursionlimit", "switchinterval", "trace", "profile", "_int_max_str_digits"]
+    if hasattr(sys, "get" + name)
+]
+SETTINGS += [(_thread.stack_size, _thread.stack_size), (gc.isenabled, lambda _: gc.enable())]
+if IS_CPYTHON:
+    SETTINGS += [(gc.get_threshold, lambda counts: gc.set_threshold(*counts))]
 # These would show a case what those before it did.
 UNFIT = frozenset(["process_time", "process_time_ns", "thread_time", "addaudithook", "signal", "resource"])
 
@@ -122,20 +131,8 @@ class Resident:
         self.opened: list[Any] = []
         if not IS_CPYTHON:
             builtins.open = io.open = self.noting(open)
-        self.settings = [
-            (sys.setrecursionlimit, (sys.getrecursionlimit(),)),
-            (sys.setswitchinterval, (sys.getswitchinterval(),)),
-            (sys.settrace, (None,)),
-            (sys.setprofile, (None,)),
-            (_thread.stack_size, (0,)),
-            (gc.enable, ()),
-        ]
-        if hasattr(sys, "set_int_max_str_digits"):
-            self.settings.append((sys.set_int_max_str_digits, (sys.get_int_max_str_digits(),)))
-        if IS_CPYTHON:
-            self.settings.append((gc.set_threshold, gc.get_threshold()))
-        if "random" in sys.modules:
-            self.settings.append((sys.modules["random"].seed, ()))
+        self.settings = [(getter, setter, getter()) for getter, setter in SETTINGS]
+        self.random = sys.modules.get("random")
         sys.modules["__resident__"] = sys.modules["__main__"]
         self.modules, self.environment = sys.modules.copy(), os.environb.copy()
         self.snapshot = Snapshot((names & sys.modules.keys()) - {"__main__"} | {"sys", "builtins"})
@@ -197,8 +194,11 @@ class Resident:
         """Tells whether the next case will see nothing of this one."""
         keeps_environment = "os" not in self.names or os.environb == self.environment
         is_restored = self.snapshot.restore()
-        for setter, values in self.settings:
-            setter(*values)
+        for getter, setter, value in self.settings:
+            if getter() != value:
+                setter(value)
+        if self.random:
+            self.random.seed()
         if sys.modules != self.modules:
             added = [name for name in sys.modules if name not in self.modules]
             if any(name.partition(".")[0] not in KNOWN and name[0] != "_" for name in added):
