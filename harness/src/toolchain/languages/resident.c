@@ -101,7 +101,7 @@ static void plan(int how, char *start, char *end) {
 
 /* Pages that were never touched need no copy: dropping them brings back their zeros or their file. */
 static void plan_writable(char *start, char *end, long pagemap) {
-    uint64_t entries[512];
+    uint64_t entries[512] = {0};
     char *untouched = start;
     for (size_t page = 0; page <= (size_t)(end - start) / PAGE; page++) {
         char *at = start + page * PAGE;

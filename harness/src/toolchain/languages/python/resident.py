@@ -99,7 +99,7 @@ class Snapshot:
     def restore(self) -> bool:
         """Tells whether it could."""
         vars(sys).update(self.replaced)
-        for live, saved in zip(self.live, self.saved) if self.live != self.saved else ():  # noqa: B905
+        for live, saved in zip(self.live, self.saved) if self.live != self.saved else ():
             if live != saved and type(live) is list:
                 live[:] = saved
             elif live != saved:
