@@ -1,4 +1,4 @@
-//! Embeds the book of problems, and compiles the runtime that is linked into users' programs.
+//! Embeds the book of problems, and compiles the runtimes that are linked into users' programs.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -8,13 +8,13 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 const BOOK: [&str; 3] = ["problems", "solutions", "testdata"];
-const RUNTIME: [&str; 2] =
-    ["harness/src/toolchain/languages/resident.c", "harness/src/toolchain/languages/fork_server.c"];
+const RUNTIMES: &str = "harness/src/toolchain/languages";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("book.rs"), book_table()?)?;
-    fs::write(out.join("fork_server.o"), runtime(&out)?)?;
+    fs::write(out.join("fork_server.o"), runtime(&out, &["resident.c", "fork_server.c"])?)?;
+    fs::write(out.join("trace.o"), runtime(&out, &["trace.c"])?)?;
     Ok(())
 }
 
@@ -39,10 +39,10 @@ fn book_table() -> Result<String, Box<dyn Error>> {
 }
 
 /// One object, so that one word links it. Empty where there are no fork servers.
-fn runtime(out: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+fn runtime(out: &Path, parts: &[&str]) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut whole = String::new();
-    for part in RUNTIME {
-        println!("cargo::rerun-if-changed={part}");
+    for part in parts.iter().map(|name| Path::new(RUNTIMES).join(name)) {
+        println!("cargo::rerun-if-changed={}", part.display());
         writeln!(whole, "#include {:?}", std::path::absolute(part)?)?;
     }
     if env::var("CARGO_CFG_TARGET_OS")? != "linux" {

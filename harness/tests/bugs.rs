@@ -16,7 +16,7 @@ fn folders(parent: &Path) -> Vec<PathBuf> {
 }
 
 fn own_bugs() -> Vec<PathBuf> {
-    folders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/bugs"))
+    folders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/bugs/typical"))
 }
 
 /// A number is one value, and a string is as many as it has characters.

@@ -14,6 +14,8 @@ const SMALL_NUMBER: u128 = 15;
 #[derive(Clone)]
 pub struct Candidate {
     pub text: Blob,
+    /// Its place among the numbered cases, from 0.
+    pub case: Option<u64>,
     pub load: Load,
     /// In all its subcases together.
     pub values: u64,
@@ -74,6 +76,7 @@ impl Candidate {
             values: input.values(),
             subcases: input.subcases(),
             is_full_size: input.is_full_size(),
+            case: None,
             made_for: None,
             answer: None,
         }
@@ -97,6 +100,7 @@ impl Candidate {
             largest,
             subcases: 1,
             is_full_size: false,
+            case: None,
             made_for: None,
             answer: None,
         }

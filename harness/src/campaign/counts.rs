@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use super::candidate::{Candidate, Examined};
+use super::slowest::Slowest;
 use crate::exec::Usage;
 use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 
@@ -37,8 +38,9 @@ pub struct CaseCounts {
     /// Inputs at the description's largest size that were run, and that were compared.
     pub full_size: u64,
     pub full_size_compared: u64,
-    /// Its case, from 1, and its time.
-    pub slowest: Option<(u64, Duration)>,
+    /// Of the cases that count, those that have no number.
+    pub guided: u64,
+    pub slowest: Option<Slowest>,
     has_reference: bool,
     pub has_generator: bool,
     /// The first few different answers, with how often each came.
@@ -58,7 +60,7 @@ impl CaseCounts {
     }
 
     /// Tells whether the case counts toward a quota.
-    pub fn note(&mut self, index: u64, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
+    pub fn note(&mut self, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
         let is_compared = trial.checked || answer.is_some();
         if is_compared {
             self.cases += 1;
@@ -72,10 +74,17 @@ impl CaseCounts {
             self.unchecked += 1;
         }
         self.full_size += u64::from(is_full_size(input));
-        self.slowest = [Some((index + 1, trial.run.usage.cpu)), self.slowest]
-            .into_iter()
-            .flatten()
-            .max_by_key(|own| own.1);
+        self.guided += u64::from(input.case.is_none() && (is_compared || !self.has_reference));
+        let cpu = trial.run.usage.cpu;
+        if let Some(case) = input.case.filter(|_| self.slowest.as_ref().is_none_or(|own| cpu > own.cpu)) {
+            self.slowest = Some(Slowest {
+                case: Some(case + 1),
+                cpu,
+                values: input.values,
+                input: None,
+                portrait: None,
+            });
+        }
         self.close += u64::from(trial.close);
         self.peak = self.peak.max(trial.run.usage);
         if let (Some(answer), None) = (answer, &trial.dialogue) {
@@ -85,6 +94,14 @@ impl CaseCounts {
             self.inputs.note(&input.text.slice(0, 1 << 16).unwrap_or_default(), INPUTS_REMEMBERED);
         }
         is_compared || !self.has_reference
+    }
+
+    /// For an input that is no numbered case. It leaves a file, so it must be slower by more than noise.
+    pub fn note_slow(&mut self, input: Slowest, limit: Duration) {
+        if input.cpu > limit / 10 && self.slowest.as_ref().is_none_or(|own| input.cpu > own.cpu + own.cpu / 2)
+        {
+            self.slowest = Some(input);
+        }
     }
 
     /// For an input that is about to be noted again.

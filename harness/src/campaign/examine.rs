@@ -27,6 +27,8 @@ pub struct Examiner<'a, 'o> {
     pub inputs: Option<&'a Inputs>,
     pub solution: &'a Program,
     pub limits: Limits,
+    /// No reference is asked, so a checker would have nothing to go by.
+    pub only_times: bool,
     pub warnings: Mutex<Vec<Warning>>,
 }
 
@@ -124,6 +126,18 @@ impl Examiner<'_, '_> {
         Ok(second)
     }
 
+    /// Whether the solution and a reference both crash on it.
+    pub fn is_shared_crash(&self, ladder: &mut Ladder, input: &Candidate) -> Result<bool> {
+        let Some(reference) = self.oracle.references.iter().find(|own| own.admits(input)) else {
+            return Ok(false);
+        };
+        let (wiring, case) = (&self.judge.wiring, Case::new(&input.text, None, self.limits));
+        ladder.quickly(|ladder| {
+            Ok(wiring.perform(ladder, self.solution, &case, false)?.verdict == Verdict::Re
+                && reference.crashes_on(ladder, wiring, input)?)
+        })
+    }
+
     /// Whether `output` would pass, had the run of `trial` given it.
     pub fn accepts(&self, ladder: &mut Ladder, case: &Case, trial: &Trial, output: &Blob) -> Result<bool> {
         let mut retrial = Trial { verdict: Verdict::Ac, checked: false, ..trial.clone() };
@@ -134,7 +148,7 @@ impl Examiner<'_, '_> {
 
     pub fn case<'c>(&self, input: &'c Candidate, answer: Option<&'c Answer>) -> Case<'c> {
         let case = Case::new(&input.text, answer.map(|answer| &answer.text), self.limits);
-        Case { checker_needs_no_answer: self.oracle.is_empty(), ..case }
+        Case { checker_needs_no_answer: self.oracle.is_empty() && !self.only_times, ..case }
     }
 
     pub fn warn(&self, warning: Warning) {

@@ -1,5 +1,7 @@
 //! What every step of a campaign works with.
 
+use std::time::Duration;
+
 use crate::exec::WorkerPool;
 use crate::problem::Problem;
 
@@ -14,4 +16,5 @@ pub enum Event {
     Stage { doing: &'static str, total: Option<u64> },
     Step,
     Smaller { values: u64 },
+    Slower { cpu: Duration, values: u64 },
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -16,8 +15,13 @@ use super::harness::{Event, Harness};
 use super::inputs::{InputSource, Made};
 use super::options::Shard;
 use super::oracle::Wait;
+use super::shared_crash::SharedCrashes;
+use super::slowest::Slowest;
+use super::warning::Warning;
 use crate::exec::{Ladder, OutOfTime, Rung};
+use crate::problem::Verdict;
 use crate::support::interrupt;
+use crate::trial::Fault;
 
 /// A worker takes as many cases at once as it can do in about this long.
 const HAND_TIME: Duration = Duration::from_millis(5);
@@ -25,7 +29,6 @@ const LARGEST_HAND: u32 = 128;
 
 #[derive(Clone)]
 pub struct Catch {
-    pub index: u64,
     pub input: Candidate,
     pub examined: Examined,
 }
@@ -45,8 +48,9 @@ pub struct Hunt<'a, 'o> {
     shard: Shard,
     wait: Wait,
     budget: Budget,
-    taken: AtomicU64,
+    taken: Mutex<u64>,
     backlog: Backlog,
+    shared_crashes: SharedCrashes,
     /// By case. While there is one, no case is taken.
     pending: Mutex<BTreeMap<u64, Pending>>,
     pub counts: Mutex<CaseCounts>,
@@ -61,7 +65,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         counts: CaseCounts,
     ) -> Self {
         let wait = if budget.inputs_end { Wait::AtLeast(Duration::ZERO) } else { Wait::IfPromising };
-        let (backlog, pending) = Default::default();
+        let (backlog, shared_crashes, pending) = Default::default();
         Hunt {
             examiner,
             source,
@@ -70,32 +74,36 @@ impl<'a, 'o> Hunt<'a, 'o> {
             budget,
             taken: 0.into(),
             backlog,
+            shared_crashes,
             pending,
             counts: counts.into(),
         }
     }
 
-    /// The next confirmed failure. Every case below a finding is finished too, so the lowest one wins at
-    /// any number of workers. The caller passes it to [`Hunt::count`] once it knows what it is worth.
-    pub fn next_catch(&self) -> Result<Option<Catch>> {
+    /// The next confirmed failure, and its index. Every case below a finding is finished too, so the lowest one
+    /// wins at any number of workers. The caller passes it to [`Hunt::count`] once it knows what it is worth.
+    pub fn next_catch(&self) -> Result<Option<(u64, Catch)>> {
         let Harness { pool, emit, .. } = self.examiner.harness;
+        emit(Event::Stage { doing: "generated cases", total: self.budget.quota });
         loop {
             if self.pending.lock().unwrap().is_empty() {
-                emit(Event::Stage { doing: "generated cases", total: self.budget.quota });
                 pool.all(|ladder| self.work(ladder));
             }
             let (lowest, ladder) = (self.pending.lock().unwrap().pop_first(), &mut pool.one());
             match lowest {
-                None => return Ok(interrupt::check().map(|()| None)?),
-                Some((_, Pending::Error(error))) => return Err(error),
-                Some((index, Pending::Unexamined(input))) => {
-                    self.in_time(ladder, index, |own| self.examine(own, index, *input))
+                None if *self.taken.lock().unwrap() >= self.source.ready() => self.source.advance(ladder),
+                None => {
+                    interrupt::check()?;
+                    let Some((index, input)) = self.shared_crashes.release() else { return Ok(None) };
+                    self.examine(ladder, index, input)?;
                 }
-                Some((index, Pending::Failure(catch))) => {
-                    let Catch { input, examined, .. } = *catch;
+                Some((_, Pending::Error(error))) => return Err(error),
+                Some((index, Pending::Unexamined(input))) => self.examine(ladder, index, *input)?,
+                Some((index, Pending::Failure(first))) => {
+                    let Catch { input, examined } = *first;
                     let examined = self.examiner.confirm(ladder, &input, examined)?;
                     if !examined.trial.passed() {
-                        return Ok(Some(Catch { index, input, examined }));
+                        return Ok(Some((index, Catch { input, examined })));
                     }
                     self.count(index, &input, &examined);
                 }
@@ -105,27 +113,41 @@ impl<'a, 'o> Hunt<'a, 'o> {
 
     /// Whether the source has no case left.
     pub fn ran_dry(&self, ladder: &mut Ladder) -> bool {
-        let next = self.shard.index(self.taken.load(Relaxed));
+        let next = self.shard.index(*self.taken.lock().unwrap());
         !self.budget.was_cut_short() && matches!(self.source.make(ladder, next), Ok(Made::End))
     }
 
+    /// For the one that is still set aside, since another failure came.
+    pub fn shared_crash(&self) -> Option<Warning> {
+        let (_, input) = self.shared_crashes.release()?;
+        Some(Warning::about(&input.text, "the solution and the reference both crash on one input".into()))
+    }
+
     fn work(&self, ladder: &mut Ladder) {
-        let (mut size, budget) = (1, &self.budget);
-        while self.pending.lock().unwrap().is_empty() && !interrupt::requested() && budget.claim(ladder.now())
-        {
-            let (began, references) = (ladder.now(), &self.examiner.oracle.references);
+        let (mut size, budget, references) = (1, &self.budget, &self.examiner.oracle.references);
+        while self.pending.lock().unwrap().is_empty() && !interrupt::requested() {
+            let mut taken = self.taken.lock().unwrap();
+            // With a quota the run must be repeatable, so every case of a round ends before the next round.
+            if *taken >= self.source.ready() && budget.quota.is_none() {
+                self.source.advance(ladder);
+            }
+            let (began, room) = (ladder.now(), self.source.ready() - *taken);
+            if room == 0 || !budget.claim(began) {
+                return;
+            }
             let is_time = |input: &Candidate, waiting| {
                 budget.is_running_out(began, waiting) || references.iter().any(|own| own.is_ready_for(input))
             };
             if let Some((index, input)) = self.backlog.take_if(is_time) {
+                drop(taken);
                 self.in_time(ladder, index, |ladder| self.revisit(ladder, index, input));
                 continue;
             }
-            let more =
-                (1..size).take_while(|_| !self.backlog.is_due(is_time) && budget.claim(began)).count() as u64;
-            let first = self.taken.fetch_add(1 + more, Relaxed);
-            let indices: Vec<u64> = (first..=first + more).map(|own| self.shard.index(own)).collect();
-            if !self.play(ladder, &indices) {
+            let claim = |_: &u64| !self.backlog.is_due(is_time) && budget.claim(began);
+            let hand = *taken..*taken + 1 + (1..room.min(size.into())).take_while(claim).count() as u64;
+            *taken = hand.end;
+            drop(taken);
+            if !self.play(ladder, &hand.map(|own| self.shard.index(own)).collect::<Vec<_>>()) {
                 return;
             }
             let fitting = (HAND_TIME * size).div_duration_f32(ladder.now().saturating_sub(began));
@@ -159,6 +181,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 self.in_time(ladder, index, |ladder| self.examine(ladder, index, input));
             }
         }
+        if self.pending.lock().unwrap().is_empty() {
+            ladder.until(self.budget.deadline_of_runs(), |ladder| self.source.study(ladder));
+        }
         goes_on
     }
 
@@ -184,17 +209,24 @@ impl<'a, 'o> Hunt<'a, 'o> {
             true => (Wait::AtLeast(self.examiner.limits.cpu.max(Duration::from_secs(3))), Rung::Fresh),
             false => (self.wait, Rung::Quick),
         };
-        let mut examined = self.examiner.look(ladder, &input, wait, rung)?;
+        let looked = self.examiner.look(ladder, &input, wait, rung);
+        let is_unanswered_crash = |own: &Examined| own.trial.verdict == Verdict::Re && own.answer.is_none();
+        if looked.as_ref().map_or_else(Error::is::<Fault>, is_unanswered_crash)
+            && self.shared_crashes.has_room(self.counts.lock().unwrap().passed())
+            && self.examiner.is_shared_crash(ladder, &input)?
+        {
+            self.shared_crashes.set_aside(index, input);
+            self.budget.finish(false);
+            return Ok(());
+        }
+        let mut examined = looked?;
         if examined.trial.passed() {
             examined = self.examiner.confirm(ladder, &input, examined)?;
         }
         if examined.trial.passed() {
             self.count(index, &input, &examined);
         } else {
-            self.pending
-                .lock()
-                .unwrap()
-                .insert(index, Pending::Failure(Catch { index, input, examined }.into()));
+            self.pending.lock().unwrap().insert(index, Pending::Failure(Catch { input, examined }.into()));
         }
         Ok(())
     }
@@ -218,7 +250,18 @@ impl<'a, 'o> Hunt<'a, 'o> {
 
     pub fn count(&self, index: u64, input: &Candidate, examined: &Examined) {
         self.source.learn(index, input, examined);
-        let counts = self.counts.lock().unwrap().note(index, input, examined);
+        let counts = self.counts.lock().unwrap().note(input, examined);
+        let (cpu, limit) = (examined.trial.run.usage.cpu, self.examiner.limits.cpu);
+        if input.case.is_none() && cpu > limit / 10 {
+            let slow = Slowest {
+                case: None,
+                cpu,
+                values: input.values,
+                input: Some(input.text.clone()),
+                portrait: None,
+            };
+            self.counts.lock().unwrap().note_slow(slow, limit);
+        }
         self.budget.finish(counts);
         if counts {
             (self.examiner.harness.emit)(Event::Step);

@@ -24,6 +24,13 @@ const FURTHER_CASES: u64 = 200;
 /// A TLE with fewer values than this in each subcase is more likely an endless loop than a slow algorithm.
 const SMALL: u64 = 1000;
 
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub time: Duration,
+    /// Whether a slow input is cut down to just over the limit. It would then prove the least.
+    pub to_the_limit: bool,
+}
+
 pub struct Shrunk {
     pub catch: Catch,
     pub subcase: Option<u64>,
@@ -54,13 +61,13 @@ pub fn minimise(
     examiner: &Examiner,
     inputs: &Inputs,
     catch: &Catch,
-    deadline: Duration,
+    effort: Effort,
     is_wary: bool,
     dropped: &mut u64,
 ) -> Result<Shrunk> {
-    let (Harness { pool, emit, .. }, Catch { index, input, examined }) = (examiner.harness, catch);
+    let (Harness { pool, emit, .. }, Catch { input, examined }) = (examiner.harness, catch);
     emit(Event::Stage { doing: "shrinking", total: None });
-    let limits = examiner.limits;
+    let (limits, deadline) = (examiner.limits, pool.now() + effort.time);
     let mut descent = Descent {
         examiner,
         inputs,
@@ -75,11 +82,13 @@ pub fn minimise(
         dropped,
     };
     let (mut smallest, mut subcase) = ((input.clone(), examined.clone()), None);
-    for cpu in probing_times(limits.cpu, input, examined).into_iter().filter(|_| pool.now() < deadline) {
+    for cpu in
+        probing_times(limits.cpu, input, examined, effort).into_iter().filter(|_| pool.now() < deadline)
+    {
         descent.limits = Limits { cpu, wall: limits.wall.min(cpu * 2 + cpu / 2), ..limits };
         match &inputs.description {
             Some(description) => subcase = descent.edit(description, input),
-            None => descent.search(*index, input),
+            None => descent.search(input),
         }
         match descent.confirmed_best()? {
             Confirmed::Yes(best) => smallest = *best,
@@ -90,15 +99,17 @@ pub fn minimise(
     }
     let (input, examined) = smallest;
     let is_finished = !(is_wary && descent.met_a_slow_reference);
-    Ok(Shrunk { catch: Catch { index: *index, input, examined }, subcase, is_finished })
+    Ok(Shrunk { catch: Catch { input, examined }, subcase, is_finished })
 }
 
 /// The CPU time that a candidate gets, in each attempt at shrinking.
-fn probing_times(limit: Duration, input: &Candidate, examined: &Examined) -> Vec<Duration> {
+fn probing_times(limit: Duration, input: &Candidate, examined: &Examined, effort: Effort) -> Vec<Duration> {
     match examined.trial.verdict {
-        // The margin keeps the result from being a TLE only some of the time.
-        Verdict::Tle if input.load.values < SMALL => vec![limit / 20, limit + limit / 4],
-        Verdict::Tle => vec![limit + limit / 4],
+        Verdict::Tle => {
+            let endless_loop = (input.load.values < SMALL).then_some(limit / 20);
+            // The margin keeps the result from being a TLE only some of the time.
+            endless_loop.into_iter().chain(effort.to_the_limit.then_some(limit + limit / 4)).collect()
+        }
         // A second attempt follows only if a fork misled the first.
         _ => vec![limit.min(examined.trial.run.usage.cpu * 10 + Duration::from_millis(200)); 2],
     }
@@ -129,7 +140,8 @@ impl Descent<'_, '_> {
         subcase
     }
 
-    fn search(&mut self, after: u64, failing: &Candidate) {
+    fn search(&mut self, failing: &Candidate) {
+        let after = failing.case.unwrap_or_default();
         let source = self.inputs.source(Shard::WHOLE);
         let size = |input: &Candidate| (input.values, input.text.len());
         for index in after + 1..=after + FURTHER_CASES {

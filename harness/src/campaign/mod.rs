@@ -7,23 +7,28 @@ mod builds;
 mod candidate;
 mod counts;
 mod examine;
+mod guide;
 mod harness;
 mod hunt;
 mod inputs;
+mod literals;
 mod minimise;
 mod options;
 mod oracle;
 mod outcome;
 mod pursuit;
+mod search;
+mod shared_crash;
+mod slowest;
 mod stored;
 #[cfg(test)]
 mod tests;
 mod time_limit;
 mod warning;
+mod worst;
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -34,28 +39,29 @@ use crate::support::blob::Blob;
 use crate::support::interrupt::{self, Interrupted};
 use crate::toolchain::Builder;
 use crate::trial::Judge;
-use budget::Budget;
 pub use builds::Builds;
 pub use candidate::Candidate;
 pub use counts::CaseCounts;
 use examine::Examiner;
 pub use harness::{Event, Harness};
-use hunt::{Catch, Hunt};
+use hunt::Catch;
 pub use inputs::{InputSource, Inputs, Made, Validators};
+use minimise::Effort;
 pub use options::{HuntOptions, Shard};
 pub use oracle::{Oracle, Wait};
 pub use outcome::{Failure, Origin, Outcome, TestResult};
 use pursuit::{Pursued, pursue};
+use search::{SHRINK_TIME, Search};
+pub use slowest::{Growth, Slowest};
 pub use time_limit::Timing;
 pub use warning::Warning;
-
-const SHRINK_BUDGET: Duration = Duration::from_secs(8);
 
 /// What to put a solution through.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task<'a> {
     Test,
     Stress,
+    Worst,
     Shrink(&'a Path),
 }
 
@@ -63,6 +69,7 @@ pub struct Campaign<'a> {
     harness: Harness<'a>,
     task: Task<'a>,
     options: &'a HuntOptions,
+    builder: &'a dyn Builder,
     pub builds: Builds,
     pub timing: Timing,
     judge: Judge,
@@ -83,15 +90,18 @@ impl<'a> Campaign<'a> {
         emit(Event::Stage { doing: "building", total: None });
         let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
         let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));
+        // A package may derive its time limit from tests that only a reference can answer.
+        let needs_answers = task != Task::Worst || problem.derived_time_limit.is_some();
+        let oracle = || if needs_answers { Oracle::new(problem, builder) } else { Ok(Oracle::default()) };
         let ((builds, inputs), (oracle, judge)) = pool.threads.join(
             || rayon::join(|| Builds::new(problem, submissions, builder), inputs),
-            || rayon::join(|| Oracle::new(problem, builder), || Judge::new(problem, builder)),
+            || rayon::join(oracle, || Judge::new(problem, builder)),
         );
         interrupt::check()?;
         let (oracle, mut inputs, judge) = (oracle?, inputs.transpose()?, judge?);
         inputs.iter_mut().for_each(|inputs| inputs.memory = (submissions.len() > 1).then(Mutex::default));
         let timing = Timing::derive(harness, &builds, &judge, &oracle)?;
-        Ok(Campaign { harness, task, options, builds, timing, judge, oracle, inputs })
+        Ok(Campaign { harness, task, options, builder, builds, timing, judge, oracle, inputs })
     }
 
     /// After Ctrl-C the outcome holds what was found until then.
@@ -104,11 +114,11 @@ impl<'a> Campaign<'a> {
         };
         let (limits, pool, began) = (self.timing.limits, harness.pool, harness.pool.now());
         let inputs = self.inputs.as_ref();
-        let examiner =
-            Examiner { harness, judge, oracle, inputs, solution, limits, warnings: Mutex::default() };
+        let (only_times, warnings) = (task == Task::Worst, Mutex::default());
+        let examiner = Examiner { harness, judge, oracle, inputs, solution, limits, only_times, warnings };
         let result = match task {
             Task::Test => self.test(&examiner, &mut outcome),
-            Task::Stress => self.stress(&examiner, &mut outcome),
+            Task::Stress | Task::Worst => self.search(&examiner, &mut outcome),
             Task::Shrink(file) => self.shrink_file(&examiner, file, &mut outcome),
         };
         (outcome.spent, outcome.interrupted) = (pool.now().saturating_sub(began), interrupt::requested());
@@ -138,7 +148,7 @@ impl<'a> Campaign<'a> {
         }
         let generates = self.inputs.is_some() && options.only.is_none() && options.cases != Some(0);
         if generates && outcome.failure.is_none() {
-            self.hunt(examiner, shard, outcome)?;
+            Search { examiner, inputs: self.inputs()?, options }.numbered(shard, outcome)?;
         }
         let compared = outcome.counts.as_ref().map_or(0, |counts| counts.cases);
         let was_in_vain =
@@ -149,39 +159,18 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    fn stress(&self, examiner: &Examiner, outcome: &mut Outcome) -> Result<()> {
-        self.hunt(examiner, self.options.shard, outcome)?;
+    fn search(&self, examiner: &Examiner, outcome: &mut Outcome) -> Result<()> {
+        let search @ Search { options, .. } =
+            Search { examiner, inputs: self.inputs()?, options: self.options };
+        match self.task {
+            Task::Worst => search.worst(outcome)?,
+            _ if options.feedback && options.shard == Shard::WHOLE && !options.exhaustive => {
+                search.guided(self.builder, outcome)?
+            }
+            _ => search.numbered(options.shard, outcome)?,
+        }
         if outcome.counts.as_ref().is_none_or(|counts| counts.passed() == 0) && outcome.failure.is_none() {
             return Err(self.nothing_checked(outcome));
-        }
-        Ok(())
-    }
-
-    fn hunt(&self, examiner: &Examiner, shard: Shard, outcome: &mut Outcome) -> Result<()> {
-        let (options, pool, inputs) = (self.options, self.harness.pool, self.inputs()?);
-        let time =
-            options.time.filter(|_| outcome.submission.is_meant_to_pass() || !options.time_is_a_default);
-        let quota = options.cases.map(|cases| shard.share_of(cases));
-        let (source, budget) =
-            (inputs.source(shard), Budget::new(quota, time, pool.now(), options.exhaustive));
-        let hunt = Hunt::new(
-            examiner,
-            &source,
-            shard,
-            budget,
-            CaseCounts::new(!self.oracle.is_empty(), inputs.has_generator()),
-        );
-        let failure = first_failure(&hunt, examiner, inputs, &outcome.submission);
-        let ran_dry = options.exhaustive && matches!(failure, Ok(None)) && hunt.ran_dry(&mut pool.one());
-        let counts = outcome.counts.insert(hunt.counts.into_inner().unwrap());
-        counts.exhausted = ran_dry && counts.skipped == 0;
-        outcome.failure = failure?;
-        if outcome.failure.is_none() {
-            outcome.warnings.extend(counts.warnings(quota).into_iter().map(Warning::from));
-            if options.exhaustive && !ran_dry {
-                let cure = "raise --time, or narrow them with --set";
-                outcome.warnings.push(format!("the budget ended before the inputs did; {cure}").into());
-            }
         }
         Ok(())
     }
@@ -203,9 +192,8 @@ impl<'a> Campaign<'a> {
         }
         let examined = examiner.look(&mut pool.one(), &input, Wait::Longest, Rung::Fresh)?;
         let examined = examiner.confirm(&mut pool.one(), &input, examined)?;
-        let budget = self.options.time.unwrap_or(SHRINK_BUDGET);
-        let Pursued { failure, examined, .. } =
-            pursue(examiner, inputs, Catch { index: 0, input, examined }, budget)?;
+        let effort = Effort { time: self.options.time.unwrap_or(SHRINK_TIME), to_the_limit: true };
+        let Pursued { failure, examined, .. } = pursue(examiner, inputs, Catch { input, examined }, effort)?;
         if examined.trial.passed() && !examined.trial.checked {
             let lack = match &self.oracle.references[..] {
                 [] => "there is no --reference",
@@ -257,25 +245,4 @@ impl<'a> Campaign<'a> {
             warnings.map(|warning| format!("\n{}", warning.text)).collect::<String>()
         )
     }
-}
-
-/// Hunts on past every catch that turns out to be the reference's fault.
-fn first_failure(
-    hunt: &Hunt,
-    examiner: &Examiner,
-    inputs: &Inputs,
-    submission: &Submission,
-) -> Result<Option<Failure>> {
-    while let Some(catch) = hunt.next_catch()? {
-        // Nobody will read the input on which a wrong solution was duly caught.
-        let is_expected = submission.expectation.permitted.contains(&catch.examined.trial.verdict);
-        let budget = if is_expected { Duration::ZERO } else { SHRINK_BUDGET };
-        let Pursued { failure, examined, dropped } = pursue(examiner, inputs, catch.clone(), budget)?;
-        hunt.count(catch.index, &catch.input, &examined);
-        hunt.counts.lock().unwrap().dropped += dropped;
-        if failure.is_some() {
-            return Ok(failure);
-        }
-    }
-    Ok(None)
 }

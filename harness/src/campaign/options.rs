@@ -21,6 +21,8 @@ pub struct HuntOptions {
     pub only: Option<GlobSet>,
     pub exhaustive: bool,
     pub shard: Shard,
+    /// Whether inputs may be made from what earlier ones showed.
+    pub feedback: bool,
 }
 
 /// One of several disjoint shares of a numbered sequence.

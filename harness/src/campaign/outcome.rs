@@ -20,6 +20,8 @@ pub struct Outcome {
     pub compile_error: Option<String>,
     pub failure: Option<Failure>,
     pub warnings: Vec<Warning>,
+    /// The solution's lines that no traced case reached, if that is known.
+    pub unreached: Option<Vec<u32>>,
     pub spent: Duration,
     pub interrupted: bool,
 }
@@ -81,6 +83,8 @@ pub enum Origin {
         case: u64,
         subcase: Option<(u64, u64)>,
     },
+    Guided,
+    SlowSearch,
     Given(String),
 }
 
@@ -94,6 +98,7 @@ impl Outcome {
             compile_error: None,
             failure: None,
             warnings: Vec::new(),
+            unreached: None,
             spent: Duration::ZERO,
             interrupted: false,
         }

@@ -9,7 +9,7 @@ use super::candidate::Examined;
 use super::examine::Examiner;
 use super::hunt::Catch;
 use super::inputs::Inputs;
-use super::minimise::{Shrunk, minimise};
+use super::minimise::{Effort, Shrunk, minimise};
 use super::oracle::Wait;
 use super::outcome::{Failure, Origin};
 use crate::exec::Rung;
@@ -28,9 +28,9 @@ pub struct Pursued {
     pub dropped: u64,
 }
 
-pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, budget: Duration) -> Result<Pursued> {
+pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, effort: Effort) -> Result<Pursued> {
     let (pool, mut dropped) = (examiner.harness.pool, 0);
-    let deadline = pool.now() + budget;
+    let deadline = pool.now() + effort.time;
     let blamed = |catch: &Catch| match blame(examiner, &mut pool.one(), &catch.input, &catch.examined) {
         // Ctrl-C must not cost what has been found.
         Err(error) if error.is::<Interrupted>() => {
@@ -53,7 +53,7 @@ pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, budget: Du
                     examiner,
                     inputs,
                     &best.catch,
-                    deadline,
+                    Effort { time: deadline.saturating_sub(pool.now()), ..effort },
                     std::mem::take(&mut is_wary),
                     &mut dropped,
                 )?;
@@ -90,10 +90,9 @@ pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, budget: Du
 fn failure(examiner: &Examiner, first: &Catch, best: Shrunk, note: Option<String>) -> Failure {
     let Catch { input, examined: Examined { mut trial, answer, .. }, .. } = best.catch;
     trial.is_flaky |= first.examined.trial.is_flaky;
-    let origin = Origin::Generated {
-        case: first.index + 1,
-        subcase: best.subcase.map(|at| (at, first.input.subcases)),
-    };
+    let subcase = best.subcase.map(|at| (at, first.input.subcases));
+    let origin =
+        first.input.case.map_or(Origin::Guided, |case| Origin::Generated { case: case + 1, subcase });
     let mut failure =
         Failure::new(origin, input.text, answer.map(|answer| answer.text), trial, examiner.solution);
     failure.shrunk = Some((first.input.values, input.values));

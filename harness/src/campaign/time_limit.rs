@@ -48,6 +48,7 @@ impl Timing {
                 inputs: None,
                 solution,
                 limits,
+                only_times: false,
                 warnings: Mutex::default(),
             };
             let mut outcome = Outcome::new(submission, 0);

@@ -54,6 +54,15 @@ pub enum Command {
         options: JudgeOptions,
     },
 
+    /// Search for the slowest input, for up to 30 seconds; needs no reference
+    #[command(before_help = examples!("judge worst sol.cpp --input 'n: 1..2e5; a[n]: 1..1e9' --time-limit 1s"))]
+    Worst {
+        #[arg(default_value = ".")]
+        target: PathBuf,
+        #[command(flatten)]
+        options: JudgeOptions,
+    },
+
     /// Run once, on a file or the keyboard, with live output
     #[command(before_help = examples!("judge run sol.cpp big.in --debug"))]
     Run {
@@ -179,6 +188,9 @@ pub struct JudgeOptions {
     /// Start every run as a plain new process, never resident or forked
     #[arg(long)]
     pub fresh_process: bool,
+    /// Run only the numbered cases, and learn nothing from them
+    #[arg(long)]
+    pub no_feedback: bool,
     /// Run again whenever a file is saved
     #[arg(long)]
     pub watch: bool,
@@ -270,6 +282,7 @@ impl InputFlags {
             only: None,
             exhaustive: self.exhaustive,
             shard: self.shard.unwrap_or(Shard::WHOLE),
+            feedback: false,
         }
     }
 }

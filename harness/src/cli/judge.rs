@@ -1,4 +1,4 @@
-//! `judge test`, `stress` and `shrink`: the commands that give verdicts.
+//! `judge test`, `stress`, `worst` and `shrink`: the commands that give verdicts.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -21,8 +21,9 @@ const TEST_CASES: u64 = 2000;
 /// Ends the default cases early for programs that start slowly.
 const TEST_TIME: Duration = Duration::from_secs(15);
 const STRESS_TIME: Duration = Duration::from_secs(10);
+const WORST_TIME: Duration = Duration::from_secs(30);
 /// The flags that choose cases or submissions, where `shrink` is given one of each.
-const NOT_FOR_SHRINK: [&str; 5] = ["cases", "size", "exhaustive", "shard", "wrong"];
+const NOT_FOR_SHRINK: [&str; 6] = ["no-feedback", "cases", "size", "exhaustive", "shard", "wrong"];
 
 pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
     let load = || {
@@ -74,7 +75,7 @@ impl<'a> Session<'a> {
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
             report::print_warning(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
         }
-        let reporter = Reporter::new(options.json, junit, replay.clone());
+        let reporter = Reporter::new(options.json, junit, replay.clone(), task == Task::Worst);
         Ok(Session {
             task,
             options,
@@ -178,9 +179,10 @@ impl<'a> Session<'a> {
                 seed,
                 ..asked
             },
-            Task::Stress => {
-                let time = time.or((!has_budget).then_some(STRESS_TIME));
-                HuntOptions { time: time.map(|time| time / solutions as u32), ..asked }
+            Task::Stress | Task::Worst => {
+                let usual = if self.task == Task::Worst { WORST_TIME } else { STRESS_TIME };
+                let time = time.or((!has_budget).then_some(usual)).map(|time| time / solutions as u32);
+                HuntOptions { time, feedback: !self.options.no_feedback, ..asked }
             }
             Task::Shrink(_) => HuntOptions { exhaustive: false, seed, ..asked },
         })

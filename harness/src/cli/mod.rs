@@ -62,6 +62,7 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
         Command::Stress { target, options } => {
             return judge::run(&[target], Task::Stress, &options, &replay);
         }
+        Command::Worst { target, options } => return judge::run(&[target], Task::Worst, &options, &replay),
         Command::Shrink { target, file, options } => {
             return judge::run(&[target], Task::Shrink(&file), &options, &replay);
         }

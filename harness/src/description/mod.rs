@@ -3,7 +3,7 @@
 //! [`syntax`] turns the text into a [`schema`] of fields, blocks and [`rules`]. A [`walk`] through it makes an
 //! input: it narrows each value's range by a [`lookahead`] at what must follow, and asks a chooser for the
 //! value. [`generate`], [`enumerate`] and an edited [`tape`] are such choosers. [`read`] goes the other way,
-//! from a text to its values, and [`shrink`] searches among edits. Nothing here does I/O.
+//! from a text to its values. [`mutate`] makes edits at random, and [`shrink`] searches among them. Nothing here does I/O.
 //!
 //! Once an interrupt is requested, everything here soon fails, and shrinking ends with its best so far.
 
@@ -13,6 +13,7 @@ mod generate;
 mod input;
 mod lookahead;
 mod model;
+mod mutate;
 mod read;
 mod rules;
 mod schema;
@@ -28,10 +29,11 @@ use std::sync::Arc;
 use crate::support::diagnostic::Diagnostic;
 use enumerate::Enumeration;
 use generate::Schedule;
-pub use generate::{OPENING_FULL, Sizes};
+pub use generate::{Design, Dice, OPENING_FULL, Sizes};
 pub use input::Input;
 use lookahead::Lookahead;
 use model::interruptible;
+pub use mutate::Hints;
 pub use read::{Invalid, Spacing};
 use schema::Schema;
 pub use shrink::{Probe, Prober};
@@ -64,6 +66,37 @@ impl Description {
     pub fn generate(&self, seed: u64, case: u64, sizes: Sizes) -> Result<Input, Diagnostic> {
         generate::generate(&self.schema, &self.schedule, seed, case, sizes)
             .map_err(|violation| self.schema.diagnose(violation))
+    }
+
+    /// A valid input a few edits from `known`, of about `most` values at most. Not every try makes one.
+    pub fn mutate(&self, known: &Input, hints: Hints, most: u64, dice: &mut Dice) -> Option<Input> {
+        mutate::mutate(&read::record(&self.schema, known), hints, most, dice)
+    }
+
+    /// One that differs a little from `known`, or any. `constants` are worth trying as values and as steps.
+    pub fn design(&self, known: Option<&Design>, constants: &[i128], dice: &mut Dice) -> Design {
+        match known {
+            Some(known) => known.varied(&self.schema, constants, dice),
+            None => Design::random(&self.schema, constants, dice),
+        }
+    }
+
+    /// About how many values a design has at full size.
+    pub fn most_values(&self) -> u64 {
+        self.schedule.most_values()
+    }
+
+    pub fn simpler_designs(&self, design: &Design) -> Vec<Design> {
+        design.simpler(&self.schema)
+    }
+
+    pub fn words_for(&self, design: &Design) -> Vec<String> {
+        design.words(&self.schema)
+    }
+
+    /// `None` if the design does not meet the rules. Each `trim` halves its lengths.
+    pub fn realise(&self, design: &Design, trim: u32) -> Option<Input> {
+        generate::realise(&self.schema, &self.schedule, design, trim)
     }
 
     /// Validates a decoded text, and respells it canonically.

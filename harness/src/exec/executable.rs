@@ -61,6 +61,11 @@ impl Executable {
         self.may_fork.store(false, Relaxed);
     }
 
+    /// For a program that gives no verdict, and so need not prove that residence changes nothing.
+    pub fn never_sample(&mut self) {
+        self.sampling.get_mut().unwrap().due_run = 0;
+    }
+
     /// Counts a resident run, and tells whether to repeat it in a new process.
     pub(super) fn is_sample_due(&self, now: Duration) -> bool {
         let Sampling { runs, due_run, due_time } = &mut *self.sampling.lock().unwrap();

@@ -86,6 +86,7 @@ impl Problem {
                 memory: limits.memory,
                 debug: false,
                 local: false,
+                traced: false,
             },
             settings_files: settings.files.into_iter().chain(description_file).collect(),
             tests_path,

@@ -35,6 +35,9 @@ impl Build<'_> {
         if self.recipe.debug {
             flags.extend(self.language.debug.iter().map(OsString::from));
         }
+        if self.recipe.traced {
+            flags.extend(self.language.trace.iter().flatten().map(OsString::from));
+        }
         flags
     }
 
@@ -63,7 +66,11 @@ impl Build<'_> {
         if self.recipe.debug {
             environment.set("RUST_BACKTRACE", "1");
         }
-        if self.stand_in.is_some() {
+        if self.recipe.traced {
+            // Or the order of a set would differ from run to run.
+            environment.set("PYTHONHASHSEED", "0");
+        }
+        if self.stand_in.is_some() || self.recipe.traced {
             // A script that runs from a copy still imports its neighbours.
             let folders = [vec![folder_of(&self.source.path).into()], environment::search_path("PYTHONPATH")];
             environment.set("PYTHONPATH", environment::joined(&folders.concat()));

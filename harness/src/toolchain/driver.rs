@@ -45,6 +45,11 @@ pub trait Driver: Debug + Sync {
         build.source.transcoded(build.language, &build.recipe.include)
     }
 
+    /// Whatever of ours goes into a traced build, which is out of date once that changes.
+    fn tracer(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         build.run_step(dir, &build.language.build, flags)
     }

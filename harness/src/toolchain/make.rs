@@ -21,10 +21,13 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     if build.language.build.is_empty() && build.stand_in.is_none() {
         return driver.program(&build, Path::new("")).map(Ok);
     }
-    let key = key(&build)?;
+    let key = key(&build, driver)?;
     let launchable = |entry: Entry| {
         let mut program = driver.program(&build, &entry.path)?;
         program.entries.push(entry);
+        if build.recipe.traced {
+            program.executable.never_sample();
+        }
         Ok(Ok(program))
     };
     if let Some(entry) = build.cache.find(&key) {
@@ -46,7 +49,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     launchable(dir.publish(&key, &build.source.files)?)
 }
 
-fn key(build: &Build) -> Result<Key> {
+fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
     let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
     let commands = (&build.language.command, &build.language.build, &build.language.dialects);
     let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
@@ -54,6 +57,7 @@ fn key(build: &Build) -> Result<Key> {
     let mut key = Key::default()
         .with(env!("CARGO_PKG_VERSION"))
         .with(FORK_SERVER)
+        .with(if build.recipe.traced { driver.tracer() } else { Vec::new() })
         .with(&build.tool.identity)
         .with(format!("{:?}", (commands, &build.language.run, build.flags(), builder, recipe)))
         .with(&build.environment.identity);

@@ -16,6 +16,7 @@ mod signs;
 mod source;
 mod template;
 mod tool;
+mod trace;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,7 @@ use shortcut::Shortcuts;
 pub use signs::{Signs, Symptom};
 use source::Source;
 use tool::{MissingTool, Tool};
+pub use trace::{SourceMap, Trace};
 
 use crate::exec::{Executable, Launch};
 
@@ -47,6 +49,8 @@ pub struct Recipe {
     pub memory: u64,
     pub debug: bool,
     pub local: bool,
+    /// Its runs leave a [`Trace`], and give no verdict.
+    pub traced: bool,
 }
 
 impl Recipe {
@@ -60,6 +64,10 @@ impl Recipe {
 
     pub fn checks(&self, source: &Path) -> Checks {
         self.languages.of(source).map_or(Checks::Never, |row| row.language.checks)
+    }
+
+    pub fn can_trace(&self, source: &Path) -> bool {
+        self.languages.of(source).is_some_and(|row| row.language.trace.is_some())
     }
 
     fn symbol(&self) -> &'static str {
@@ -86,13 +94,21 @@ pub struct Program {
     pub executable: Executable,
     pub signs: Signs,
     pub advice_on_tle: Option<String>,
+    /// Only for a traced build.
+    pub source_map: Option<SourceMap>,
     /// Held so that no other harness evicts them while it runs.
     entries: Vec<Entry>,
 }
 
 impl Program {
     pub fn new(launch: Launch, signs: Signs) -> Program {
-        Program { executable: Executable::new(launch), signs, advice_on_tle: None, entries: Vec::new() }
+        Program {
+            executable: Executable::new(launch),
+            signs,
+            advice_on_tle: None,
+            source_map: None,
+            entries: Vec::new(),
+        }
     }
 }
 

@@ -13,15 +13,14 @@ use anyhow::{Result, bail};
 
 use super::candidate::{Answer, Candidate, Examined};
 use super::options::{HuntOptions, Shard};
-use crate::description::Description;
+use crate::description::{Description, Sizes};
 use crate::exec::{Ladder, MB};
 use crate::problem::Problem;
 use crate::toolchain::Builder;
 use exhaustive::Exhaustive;
 use generator::FromGenerator;
 use numbered::Numbered;
-use source::until_the_end;
-pub use source::{InputSource, Made};
+pub use source::{InputSource, Made, scramble, until_the_end};
 pub use validators::Validators;
 
 /// Cases past this many bytes are made and answered again for each solution.
@@ -32,6 +31,8 @@ pub struct Inputs {
     pub description: Option<Description>,
     pub validators: Validators,
     pub seed: u64,
+    pub sizes: Sizes,
+    feedback: bool,
     maker: Maker,
     /// Where there are several solutions: the cases that have been run, and their bytes.
     pub memory: Option<Mutex<(HashMap<u64, Candidate>, u64)>>,
@@ -64,7 +65,16 @@ impl Inputs {
             })
         };
         let (maker, validators) = rayon::join(maker, || Validators::new(problem, builder));
-        Ok(Inputs { maker: maker?, validators: validators?, description, seed: options.seed, memory: None })
+        let HuntOptions { seed, sizes, feedback, .. } = *options;
+        Ok(Inputs {
+            maker: maker?,
+            validators: validators?,
+            description,
+            seed,
+            sizes,
+            feedback,
+            memory: None,
+        })
     }
 
     pub fn has_generator(&self) -> bool {
@@ -74,6 +84,27 @@ impl Inputs {
     /// Whether an input that fits the description may yet be one that the generator would never make.
     pub fn keeps_unchecked_promises(&self) -> bool {
         self.has_generator() && self.description.is_some() && self.validators.is_empty()
+    }
+
+    /// The description, if a search may make inputs of its own from it.
+    pub fn open_description(&self) -> Option<&Description> {
+        let is_fixed =
+            !self.feedback || self.sizes == Sizes::Small || matches!(self.maker, Maker::Exhaustive(_));
+        self.description.as_ref().filter(|_| !is_fixed && !self.keeps_unchecked_promises())
+    }
+
+    /// Rules out those that a validator rejects.
+    pub fn validated(&self, ladder: &mut Ladder, made: Vec<Result<Made>>) -> Vec<Result<Made>> {
+        let validators = &self.validators;
+        let text = |made| if let &Made::Input(Candidate { ref text, .. }) = made { Some(text) } else { None };
+        validators.announce(ladder, &made.iter().flatten().filter_map(text).collect::<Vec<_>>());
+        let validate = |made: Result<Made>| {
+            let Ok(Made::Input(input)) = &made else { return made };
+            ladder
+                .quickly(|ladder| validators.objection(ladder, &input.text))?
+                .map_or(made, |_| Ok(Made::Invalid))
+        };
+        until_the_end(made.into_iter().map(validate))
     }
 
     /// It may be asked only for the shard's own cases.
@@ -99,24 +130,20 @@ impl InputSource for Supply<'_> {
     }
 
     fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
-        let Inputs { memory, validators, .. } = self.inputs;
-        let recall = |index| memory.as_ref()?.lock().unwrap().0.get(index).cloned();
+        let recall = |index| self.inputs.memory.as_ref()?.lock().unwrap().0.get(index).cloned();
         let mut all: Vec<_> = indices.iter().map_while(recall).map(|known| Ok(Made::Input(known))).collect();
-        let made = self.source.make_all(ladder, &indices[all.len()..]);
-        let text = |made| if let &Made::Input(Candidate { ref text, .. }) = made { Some(text) } else { None };
-        validators.announce(ladder, &made.iter().flatten().filter_map(text).collect::<Vec<_>>());
-        let validate = |made: Result<Made>| {
-            let Ok(Made::Input(input)) = &made else { return made };
-            ladder
-                .quickly(|ladder| validators.objection(ladder, &input.text))?
-                .map_or(made, |_| Ok(Made::Invalid))
-        };
-        all.extend(until_the_end(made.into_iter().map(validate)));
+        let rest = &indices[all.len()..];
+        let mut made = self.source.make_all(ladder, rest);
+        for (made, &index) in made.iter_mut().zip(rest) {
+            if let Ok(Made::Input(input)) = made {
+                input.case = Some(index);
+            }
+        }
+        all.extend(self.inputs.validated(ladder, made));
         all
     }
 
     fn learn(&self, index: u64, input: &Candidate, examined: &Examined) {
-        self.source.learn(index, input, examined);
         let Some(memory) = &self.inputs.memory else { return };
         let ((cases, bytes), answer) = (&mut *memory.lock().unwrap(), examined.answer.as_ref());
         let size =

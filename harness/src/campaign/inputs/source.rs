@@ -16,6 +16,17 @@ pub trait InputSource: Sync {
 
     /// Tells it what the run of one of its cases showed.
     fn learn(&self, _index: u64, _input: &Candidate, _examined: &Examined) {}
+
+    /// Lets it make runs of its own on the cases that it was told about.
+    fn study(&self, _: &mut Ladder) {}
+
+    /// How many cases it can make before it must [`InputSource::advance`].
+    fn ready(&self) -> u64 {
+        u64::MAX
+    }
+
+    /// Puts what it has learnt to use.
+    fn advance(&self, _: &mut Ladder) {}
 }
 
 pub enum Made {

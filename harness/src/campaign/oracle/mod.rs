@@ -16,6 +16,7 @@ use crate::trial::Wiring;
 pub use audit::audit;
 pub use reference::{Finding, ReferenceProgram, Wait};
 
+#[derive(Default)]
 pub struct Oracle<'a> {
     pub references: Vec<ReferenceProgram<'a>>,
 }

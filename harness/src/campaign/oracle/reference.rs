@@ -116,6 +116,13 @@ impl<'a> ReferenceProgram<'a> {
         Ok(None)
     }
 
+    pub fn crashes_on(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<bool> {
+        let Some(cpu) = self.time_for(input, Wait::AtLeast(Duration::ZERO), ladder.now()) else {
+            return Ok(false);
+        };
+        Ok(self.perform(&self.built.program, ladder, wiring, &input.text, cpu)?.verdict == Verdict::Re)
+    }
+
     /// Says which of these inputs it will probably be asked about next, and leaves the others.
     pub fn announce(&self, ladder: &mut Ladder, wiring: &Wiring, inputs: &mut Vec<&Candidate>, wait: Wait) {
         let (now, mut runs) = (ladder.now(), Vec::new());
@@ -224,7 +231,7 @@ impl<'a> ReferenceProgram<'a> {
         }
     }
 
-    pub(super) fn admits(&self, input: &Candidate) -> bool {
+    pub fn admits(&self, input: &Candidate) -> bool {
         let is_within = |domain: &Description| {
             input.text.bytes().is_ok_and(|text| domain.read(&text, Spacing::Lenient).is_ok())
         };

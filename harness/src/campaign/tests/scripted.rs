@@ -92,6 +92,7 @@ impl Stage {
             only: None,
             exhaustive: false,
             shard: Shard::WHOLE,
+            feedback: false,
         };
         let problem = format!("input = '{input}'\nreference = 'ref.c'\nsolution = 'sol.c'\n");
         Stage { problem, task: Task::Stress, options, workers: 1 }

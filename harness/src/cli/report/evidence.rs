@@ -46,6 +46,11 @@ impl Evidence {
     }
 }
 
+pub fn save_slowest(name: &str, input: &Blob) -> Result<PathBuf> {
+    let path = new_folder(name)?.join("slowest.in");
+    input.save(&path).map(|()| path)
+}
+
 /// Under `.judge`, or among the temporary files if the working directory is read-only.
 fn new_folder(name: &str) -> Result<PathBuf> {
     let here = || {

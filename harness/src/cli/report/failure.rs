@@ -59,6 +59,8 @@ pub fn origin(outcome: &Outcome, failure: &Failure) -> String {
     let mut text = match &failure.origin {
         Origin::Stored(name) => format!("test {}", style::name(name)),
         Origin::Given(name) => style::name(name),
+        Origin::Guided => format!("a guided case of seed {}", outcome.seed),
+        Origin::SlowSearch => "from the search for slow inputs".to_owned(),
         Origin::Generated { case, subcase: None } => format!("case {case} of seed {}", outcome.seed),
         Origin::Generated { case, subcase: Some((at, of)) } => {
             format!("case {case} of seed {} (subcase {at} of {of})", outcome.seed)

@@ -5,10 +5,16 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Record;
-use crate::campaign::{CaseCounts, Origin, Outcome, TestResult};
+use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
 use crate::problem::Problem;
 
-pub fn outcome(problem: &Problem, outcome: &Outcome, warnings: &[String], record: Option<&Record>) -> Value {
+pub fn outcome(
+    problem: &Problem,
+    outcome: &Outcome,
+    warnings: &[String],
+    record: Option<&Record>,
+    slowest_file: Option<&Path>,
+) -> Value {
     let none = CaseCounts::default();
     let counts = outcome.counts.as_ref().unwrap_or(&none);
     json!({
@@ -25,10 +31,22 @@ pub fn outcome(problem: &Problem, outcome: &Outcome, warnings: &[String], record
         "dropped": counts.dropped,
         "exhausted": counts.exhausted,
         "full_size": counts.full_size,
-        "slowest": counts.slowest.map(|(case, cpu)| json!({ "case": case, "cpu_ms": cpu.as_millis() as u64 })),
+        "guided": counts.guided,
+        "slowest": counts.slowest.as_ref().map(|own| slowest(own, slowest_file)),
+        "unreached": outcome.unreached,
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
         "warnings": warnings,
         "failure": failure(outcome, record),
+    })
+}
+
+fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -> Value {
+    json!({
+        "case": case,
+        "cpu_ms": cpu.as_millis() as u64,
+        "input": file.map(Path::to_string_lossy),
+        "shape": portrait.as_ref().map(|own| &own.shape),
+        "exponent": portrait.as_ref().and_then(|own| own.growth.as_ref()?.exponent()),
     })
 }
 

@@ -7,10 +7,13 @@ mod json;
 mod junit;
 mod progress;
 mod replay;
+mod slowest;
 pub mod style;
 mod terminal;
 
 use std::io::{self, Write};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::{Error, Result};
 
@@ -37,14 +40,27 @@ pub struct Reporter {
     junit: Option<Junit>,
     replay: Replay,
     progress: Progress,
+    /// Where the climb to the slowest input is shown, the last time that was.
+    climb: Option<Mutex<Duration>>,
 }
 
 impl Reporter {
-    pub fn new(json: bool, junit: Option<Junit>, replay: Replay) -> Reporter {
-        Reporter { json, junit, replay, progress: Progress::new() }
+    pub fn new(json: bool, junit: Option<Junit>, replay: Replay, shows_climb: bool) -> Reporter {
+        Reporter {
+            json,
+            junit,
+            replay,
+            progress: Progress::new(),
+            climb: (shows_climb && !json).then(Mutex::default),
+        }
     }
 
     pub fn observe(&self, event: Event) {
+        if let (Event::Slower { cpu, values }, Some(shown)) = (&event, &self.climb)
+            && let Some(line) = slowest::rung(&mut shown.lock().unwrap(), *cpu, *values)
+        {
+            self.progress.around(|| _ = anstream::stdout().write_all(line.as_bytes()));
+        }
         self.progress.observe(event);
     }
 
@@ -68,12 +84,18 @@ impl Reporter {
         let is_shown = self.json || outcome.submission.is_meant_to_pass() || !outcome.is_as_expected();
         let warnings: Vec<_> =
             outcome.warnings.iter().filter(|_| is_shown).map(|own| spell(problem, own)).collect();
+        let slowest = slowest::keep(problem, outcome, record.as_ref());
+        let (slowest, unsaved) = slowest.map_or_else(|error| (None, Err(error)), |file| (file, unsaved));
+        self.climb.iter().for_each(|shown| *shown.lock().unwrap() = Duration::ZERO);
         if let Some(junit) = &self.junit {
             junit.add(problem, outcome, record.as_ref());
         }
         self.print(&match self.json {
-            true => format!("{}\n", json::outcome(problem, outcome, &warnings, record.as_ref())),
-            false => terminal::outcome(outcome, &warnings, record.as_ref())?,
+            true => format!(
+                "{}\n",
+                json::outcome(problem, outcome, &warnings, record.as_ref(), slowest.as_deref())
+            ),
+            false => terminal::outcome(outcome, &warnings, record.as_ref(), slowest.as_deref())?,
         })?;
         unsaved
     }

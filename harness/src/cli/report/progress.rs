@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::style::count;
 use crate::campaign::Event;
+use crate::support::units;
 
 pub struct Progress {
     is_visible: bool,
@@ -26,14 +27,21 @@ impl Progress {
         match event {
             Event::Stage { doing, total } => self.begin(doing, total),
             Event::Step => self.bar.read().unwrap().iter().for_each(|bar| bar.inc(1)),
-            Event::Smaller { values } => {
-                self.bar
-                    .read()
-                    .unwrap()
-                    .iter()
-                    .for_each(|bar| bar.set_message(format!("down to {}", count(values, "value"))));
-            }
+            Event::Smaller { values } => self.tell(&format!("down to {}", count(values, "value"))),
+            Event::Slower { cpu, .. } => self.tell(&format!("up to {}", units::time(cpu))),
         }
+    }
+
+    /// Hides the bar while something is printed.
+    pub fn around(&self, print: impl FnOnce()) {
+        match &*self.bar.read().unwrap() {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    fn tell(&self, message: &str) {
+        self.bar.read().unwrap().iter().for_each(|bar| bar.set_message(message.to_owned()));
     }
 
     fn begin(&self, doing: &'static str, total: Option<u64>) {

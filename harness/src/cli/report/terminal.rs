@@ -1,10 +1,13 @@
 //! The report for people.
 
 use std::io;
+use std::path::Path;
+
+use indicatif::HumanCount;
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
-use super::{Record, failure};
-use crate::campaign::{CaseCounts, Outcome, TestResult};
+use super::{Record, failure, slowest};
+use crate::campaign::{CaseCounts, Outcome, Slowest, TestResult};
 use crate::exec::{Limits, Usage};
 use crate::problem::Problem;
 use crate::problem::Verdict;
@@ -14,6 +17,7 @@ use crate::support::units::{size, time};
 /// Of more stored tests than this, only the remarkable ones get a line.
 const LISTED_TESTS: usize = 20;
 const COMPILER_LINES: usize = 30;
+const LINES_SHOWN: usize = 12;
 const ANSWERS_SHOWN: usize = 5;
 
 pub fn heading(problem: &Problem, limits: Limits) -> String {
@@ -31,7 +35,12 @@ pub fn heading(problem: &Problem, limits: Limits) -> String {
     text
 }
 
-pub fn outcome(outcome: &Outcome, warnings: &[String], record: Option<&Record>) -> io::Result<String> {
+pub fn outcome(
+    outcome: &Outcome,
+    warnings: &[String],
+    record: Option<&Record>,
+    slowest_file: Option<&Path>,
+) -> io::Result<String> {
     let name = style::name(&outcome.submission.name);
     let is_meant_to_pass = outcome.submission.is_meant_to_pass();
     if !is_meant_to_pass && outcome.is_as_expected() {
@@ -78,6 +87,11 @@ pub fn outcome(outcome: &Outcome, warnings: &[String], record: Option<&Record>) 
     if let Some(found) = &outcome.failure {
         text += &format!("\n{}", failure::draw(outcome, found, record)?);
     }
+    if let Some((slowest, file)) =
+        outcome.counts.as_ref().and_then(|own| own.slowest.as_ref()).zip(slowest_file)
+    {
+        text += &format!("\n{}", slowest::draw(slowest, file));
+    }
     Ok(text)
 }
 
@@ -108,7 +122,7 @@ fn stored_tests(tests: &[TestResult]) -> String {
             if let Some(peak) = alike().map(|test| test.usage).reduce(Usage::max) {
                 let share = format!(
                     "{} of {}",
-                    indicatif::HumanCount(alike().count() as u64),
+                    HumanCount(alike().count() as u64),
                     count(tests.len() as u64, "test")
                 );
                 text += &format!("  {} {share} {}\n", style::verdict(verdict), at_most(peak));
@@ -131,8 +145,10 @@ fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
         time(outcome.spent),
         at_most(counts.peak)
     );
+    let unreached = outcome.unreached.as_deref().unwrap_or_default();
     let notes = [
         (counts.exhausted, "that is every valid input".to_owned()),
+        (counts.guided > 0, format!("{} of them guided by earlier ones", HumanCount(counts.guided))),
         (counts.subcases > counts.cases, format!("they hold {}", count(counts.subcases, "subcase"))),
         (counts.cases > 0 && !counts.exhausted, compared(counts)),
         (counts.passed() > 0, hardest(counts)),
@@ -145,10 +161,14 @@ fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
             counts.skipped > 0,
             format!(
                 "{} skipped as beyond the reference, and run only for time, memory and crashes",
-                indicatif::HumanCount(counts.skipped)
+                HumanCount(counts.skipped)
             ),
         ),
         (counts.dropped > 0, format!("{} dropped as invalid", count(counts.dropped, "input"))),
+        (
+            !unreached.is_empty(),
+            paint(WARNING, format!("no traced case reached {}", line_numbers(unreached))),
+        ),
         (counts.close > 0, paint(WARNING, format!("{} came close to a limit", count(counts.close, "case")))),
     ];
     for (_, note) in notes.iter().filter(|(applies, _)| *applies) {
@@ -167,10 +187,31 @@ fn hardest(counts: &CaseCounts) -> String {
     let full_size = match (counts.full_size, counts.full_size_compared) {
         (0, _) if counts.has_generator || counts.exhausted => String::new(),
         (0, _) => "no full-size case ran; ".into(),
-        (ran, compared) => format!("{} ran, {compared} compared; ", count(ran, "full-size case")),
+        (ran, compared) => {
+            format!("{} ran, {} compared; ", count(ran, "full-size case"), HumanCount(compared))
+        }
     };
-    let (case, cpu) = counts.slowest.unwrap_or_default();
-    format!("{full_size}the slowest was case {case}, at {}", time(cpu))
+    match counts.slowest {
+        Some(Slowest { case: Some(case), cpu, .. }) => {
+            format!("{full_size}the slowest was case {case}, at {}", time(cpu))
+        }
+        _ => format!("{full_size}the slowest is below"),
+    }
+}
+
+/// As in `lines 3, 7-9`.
+fn line_numbers(lines: &[u32]) -> String {
+    let spell = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs: Vec<String> = lines.chunk_by(|a, b| a + 1 == *b).map(spell).collect();
+    let more = if runs.len() > LINES_SHOWN { ", and more" } else { "" };
+    format!(
+        "line{} {}{more}",
+        if lines.len() == 1 { "" } else { "s" },
+        runs[..runs.len().min(LINES_SHOWN)].join(", ")
+    )
 }
 
 fn answers(counts: &CaseCounts) -> String {

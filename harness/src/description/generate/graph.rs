@@ -1,13 +1,36 @@
 //! Samples whole graphs: a spanning tree of some form if one is due, then more edges.
 
+use std::fmt;
+
 use foldhash::HashSet;
 
 use super::dice::Dice;
+use super::motif::Share;
 use crate::description::model::interruptible;
 use crate::description::rules::Shape;
 
 /// Vertices count from 0.
-pub type Edge = (u64, u64);
+type Edge = (u64, u64);
+
+/// An edge as it is printed, and what it was before the graph was disguised.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub tail: u64,
+    pub head: u64,
+    pub rank: u32,
+    pub joins_neighbours: bool,
+}
+
+/// A graph of any size.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub form: Form,
+    /// Even if it need not be connected.
+    pub has_tree: bool,
+    filler: Filler,
+    labels: Sequence,
+    lines: Sequence,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -23,10 +46,70 @@ pub enum Form {
     Broom,
     /// Three long legs.
     Spider,
+    /// A path with a star in its middle.
+    Hub,
+    /// Columns of so many vertices, side by side. As a tree it is a comb.
+    Grid(Share),
+}
+
+/// Where the edges beyond the tree go.
+#[derive(Clone, Copy)]
+enum Filler {
+    Anywhere,
+    Huddled,
+    Nearby,
+    FromTwoHubs,
+    Bipartite,
+    Repeated,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sequence {
+    Kept,
+    Reversed,
+    Shuffled,
+}
+
+impl Outline {
+    pub fn random(dice: &mut Dice) -> Self {
+        use {Filler::*, Sequence::*};
+        let form = match dice.below(8) {
+            0..3 => dice.pick(&[Form::Bushy, Form::Deep]),
+            3 => Form::Grid(dice.pick(&[Share::Few(2), Share::Few(4), Share::Few(10), Share::Root])),
+            _ => dice.pick(&Form::ALL),
+        };
+        Self {
+            form,
+            has_tree: dice.one_in(2),
+            filler: dice.pick(&[
+                Huddled,
+                Nearby,
+                FromTwoHubs,
+                Bipartite,
+                Repeated,
+                Anywhere,
+                Anywhere,
+                Anywhere,
+            ]),
+            labels: dice.pick(&[Kept, Kept, Reversed, Shuffled, Shuffled, Shuffled, Shuffled]),
+            lines: dice.pick(&[Kept, Reversed, Shuffled, Shuffled, Shuffled]),
+        }
+    }
+
+    /// Draws one thing about it anew.
+    pub fn vary(&mut self, dice: &mut Dice) {
+        let other = Self::random(dice);
+        match dice.below(6) {
+            0 => self.filler = other.filler,
+            1 => self.labels = other.labels,
+            2 => self.lines = other.lines,
+            _ => self.form = other.form,
+        }
+    }
 }
 
 impl Form {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Path,
         Self::Bushy,
         Self::Star,
@@ -35,11 +118,9 @@ impl Form {
         Self::Binary,
         Self::Broom,
         Self::Spider,
+        Self::Hub,
+        Self::Grid(Share::Few(10)),
     ];
-
-    pub fn random(dice: &mut Dice) -> Self {
-        if dice.one_in(2) { dice.pick(&[Self::Bushy, Self::Deep]) } else { dice.pick(&Self::ALL) }
-    }
 
     fn parent(self, vertex: u64, vertices: u64, dice: &mut Dice) -> u64 {
         let spine = vertices.div_ceil(2);
@@ -51,23 +132,29 @@ impl Form {
             Self::Spider => vertex.saturating_sub(3),
             Self::Caterpillar if vertex >= spine => dice.below(spine),
             Self::Broom if vertex >= spine => spine - 1,
-            Self::Path | Self::Caterpillar | Self::Broom => vertex - 1,
+            Self::Hub if vertex >= spine => spine / 2,
+            Self::Grid(rows) if vertex.is_multiple_of(rows.of(vertices)) => vertex - rows.of(vertices),
+            Self::Path | Self::Caterpillar | Self::Broom | Self::Hub | Self::Grid(_) => vertex - 1,
+        }
+    }
+}
+
+impl Sequence {
+    fn apply<T>(self, items: &mut [T], dice: &mut Dice) {
+        match self {
+            Self::Kept => {}
+            Self::Reversed => items.reverse(),
+            Self::Shuffled => dice.shuffle(items),
         }
     }
 }
 
 /// `count` must be one of [`Shape::edges`].
-pub fn sample(shape: Shape, vertices: u64, count: u64, form: Form, dice: &mut Dice) -> Vec<Edge> {
-    let mut graph = Sampler {
-        shape,
-        vertices,
-        count: count as usize,
-        edges: Vec::new(),
-        present: HashSet::default(),
-        dice,
-    };
-    if shape.connected || graph.dice.one_in(2) {
-        graph.grow_tree(form);
+pub fn sample(shape: Shape, vertices: u64, count: u64, outline: Outline, dice: &mut Dice) -> Vec<Line> {
+    let (edges, present) = Default::default();
+    let mut graph = Sampler { shape, outline, vertices, count: count as usize, edges, present, dice };
+    if shape.connected || outline.has_tree {
+        graph.grow_tree();
     }
     graph.add_edges();
     graph.disguise()
@@ -76,6 +163,7 @@ pub fn sample(shape: Shape, vertices: u64, count: u64, form: Form, dice: &mut Di
 /// Until the graph is disguised, only a two-way one has edges that go down.
 struct Sampler<'a> {
     shape: Shape,
+    outline: Outline,
     vertices: u64,
     count: usize,
     edges: Vec<Edge>,
@@ -84,11 +172,11 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    fn grow_tree(&mut self, form: Form) {
+    fn grow_tree(&mut self) {
         let vertices = self.vertices.min(self.count as u64 + 1);
         let may_turn = self.shape.is_two_way() && self.dice.one_in(2);
         for vertex in interruptible::each(1..vertices) {
-            let parent = form.parent(vertex, vertices, self.dice);
+            let parent = self.outline.form.parent(vertex, vertices, self.dice);
             self.edges.push(if may_turn && self.dice.one_in(2) {
                 (vertex, parent)
             } else {
@@ -108,22 +196,37 @@ impl Sampler<'_> {
                 return self.fill_densely();
             }
         }
+        if let Form::Grid(rows) = self.outline.form {
+            self.join_columns(rows.of(self.vertices.min(self.count as u64 + 1)));
+        }
         let huddle = (3 * self.count as u64).isqrt() + 2;
-        let layout = self.dice.below(8);
         let mut misses = 0;
         while self.edges.len() < self.count && interruptible::check().is_ok() {
             let (a, b) = (self.dice.below(self.vertices), self.dice.below(self.vertices));
             let half = self.vertices.div_ceil(2);
-            let edge = match layout {
+            let edge = match self.outline.filler {
                 _ if misses > 3 => (a, b),
-                0 => (a % huddle, b % huddle),
-                1 => (a, a.saturating_add(b % 4) % self.vertices),
-                2 => (a % 2, b),
-                3 => (a % half, (half + b % half).min(self.vertices - 1)),
-                4 if !self.edges.is_empty() => self.dice.pick(&self.edges),
-                _ => (a, b),
+                Filler::Huddled => (a % huddle, b % huddle),
+                Filler::Nearby => (a, a.saturating_add(b % 4) % self.vertices),
+                Filler::FromTwoHubs => (a % 2, b),
+                Filler::Bipartite => (a % half, (half + b % half).min(self.vertices - 1)),
+                Filler::Repeated if !self.edges.is_empty() => self.dice.pick(&self.edges),
+                Filler::Repeated | Filler::Anywhere => (a, b),
             };
             misses = if self.add(edge) { 0 } else { misses + 1 };
+        }
+    }
+
+    /// Straight across, and then aslant, since a random edge would be a shortcut.
+    fn join_columns(&mut self, rows: u64) {
+        let vertices = self.vertices;
+        let across =
+            |stride| (0..vertices.saturating_sub(stride)).map(move |vertex| (vertex, vertex + stride));
+        for edge in interruptible::each((rows..2 * rows + 4).flat_map(across)) {
+            if self.edges.len() >= self.count {
+                return;
+            }
+            self.add(edge);
         }
     }
 
@@ -146,34 +249,55 @@ impl Sampler<'_> {
         is_allowed
     }
 
-    /// Shuffles numbering, order and direction. Some graphs keep theirs: a path is deepest from its end.
-    fn disguise(self) -> Vec<Edge> {
-        let Self { shape, vertices, mut edges, dice, .. } = self;
-        if !dice.one_in(4) {
-            let labels = labels(vertices, edges.len(), dice);
-            interruptible::each(&mut edges).for_each(|edge| *edge = (labels(edge.0), labels(edge.1)));
-        }
-        if !dice.one_in(8) {
-            dice.shuffle(&mut edges);
-        }
-        for (a, b) in interruptible::each(&mut edges) {
-            let turns = if shape.ordered { a > b } else { !shape.directed && dice.one_in(2) };
-            if turns {
-                std::mem::swap(a, b);
-            }
-        }
-        edges
+    /// Changes numbering, order and direction. Some graphs keep theirs: a path is deepest from its end.
+    fn disguise(self) -> Vec<Line> {
+        let Self { shape, outline, vertices, edges, dice, .. } = self;
+        let label = labels(outline.labels, vertices, edges.len(), dice);
+        let may_turn = !shape.directed && outline.lines == Sequence::Shuffled;
+        let line = |((a, b), rank): (Edge, u32)| {
+            let (tail, head) = (label(a), label(b));
+            let turns = if shape.ordered { tail > head } else { may_turn && dice.one_in(2) };
+            let (tail, head) = if turns { (head, tail) } else { (tail, head) };
+            Line { tail, head, rank, joins_neighbours: a.abs_diff(b) == 1 }
+        };
+        let mut lines: Vec<Line> = interruptible::each(edges).zip(0..).map(line).collect();
+        outline.lines.apply(&mut lines, dice);
+        lines
     }
 }
 
-/// A random renumbering: any, or a mere rotation if the vertices are too many to list.
-fn labels(vertices: u64, edges: usize, dice: &mut Dice) -> impl Fn(u64) -> u64 + use<> {
+/// A renumbering. If the vertices are too many to list, it is a mere rotation.
+fn labels(sequence: Sequence, vertices: u64, edges: usize, dice: &mut Dice) -> impl Fn(u64) -> u64 + use<> {
     let mut listed: Vec<u64> =
         if vertices <= 4 * edges as u64 + 64 { (0..vertices).collect() } else { Vec::new() };
-    dice.shuffle(&mut listed);
-    let shift = u128::from(dice.below(vertices));
+    sequence.apply(&mut listed, dice);
+    let shift = if sequence == Sequence::Kept { 0 } else { u128::from(dice.below(vertices)) };
     move |vertex| match listed.is_empty() {
         true => ((u128::from(vertex) + shift) % u128::from(vertices)) as u64,
         false => listed[vertex as usize],
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let form = match self.form {
+            Form::Path => "a path",
+            Form::Star => "a star",
+            Form::Bushy => "shallow and random",
+            Form::Deep => "deep and random",
+            Form::Caterpillar => "a caterpillar",
+            Form::Binary => "a binary tree",
+            Form::Broom => "a broom",
+            Form::Spider => "three long legs",
+            Form::Hub => "a path with a hub in its middle",
+            Form::Grid(Share::Root) => "a square grid or comb",
+            Form::Grid(_) => "a long thin grid or comb",
+        };
+        let [labels, lines] = [self.labels, self.lines].map(|sequence| match sequence {
+            Sequence::Kept => "in order",
+            Sequence::Reversed => "in reverse",
+            Sequence::Shuffled => "at random",
+        });
+        write!(out, "{form}, numbered {labels} and listed {lines}")
     }
 }

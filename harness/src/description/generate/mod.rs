@@ -1,7 +1,10 @@
 //! Random inputs that bite.
 
+mod design;
 mod dice;
 mod graph;
+mod motif;
+pub mod numbers;
 mod plan;
 mod predrawn;
 mod random;
@@ -11,10 +14,13 @@ use super::input::Input;
 use super::model::{Cause, Result};
 use super::schema::Schema;
 use super::walk::walk;
-use dice::Dice;
+pub use design::Design;
+pub use dice::Dice;
+pub use motif::Motif;
 use plan::Plan;
 pub use plan::{OPENING_FULL, Schedule, Sizes};
 use random::Random;
+pub use style::{Series, Style};
 
 /// The refused values, over all attempts, that one case may cost.
 const MAX_REFUSALS: u64 = 2_000_000;
@@ -28,7 +34,7 @@ pub fn generate(schema: &Schema, schedule: &Schedule, seed: u64, case: u64, size
     follow(schema, plan, &mut dice, MAX_REFUSALS)
 }
 
-/// A tiny input with few subcases, whose lengths pass their least by under `scale`.
+/// An input with few subcases, whose lengths pass their least by under `scale`.
 pub fn generate_tiny(schema: &Schema, seed: u64, case: u64, scale: u64) -> Option<Input> {
     let mut dice = Dice::new(seed, case);
     let plan =
@@ -36,11 +42,19 @@ pub fn generate_tiny(schema: &Schema, seed: u64, case: u64, scale: u64) -> Optio
     follow(schema, plan, &mut dice, MAX_REFUSALS / 200).ok()
 }
 
+/// `None` if the design does not meet the rules. Each `trim` halves its lengths.
+pub fn realise(schema: &Schema, schedule: &Schedule, design: &Design, trim: u32) -> Option<Input> {
+    let (plan, dice) = (schedule.trimmed(trim, design.salt), &mut Dice::new(design.salt, 0));
+    let mut input = walk(schema, &mut Random::new(schema, plan, Some(design), dice, 0)).ok()?;
+    input.is_full_size = trim == 0 && input.has_long_lengths();
+    Some(input)
+}
+
 fn follow(schema: &Schema, plan: Plan, dice: &mut Dice, mut refusals_left: u64) -> Result<Input> {
     let mut failures = 0;
     loop {
         let plan = plan.loosened(failures, dice);
-        let mut random = Random::new(schema, plan, dice, failures);
+        let mut random = Random::new(schema, plan, None, dice, failures);
         let violation = match walk(schema, &mut random) {
             Ok(mut input) => {
                 input.is_full_size = plan.full.is_some() && plan.trim == 0 && input.has_long_lengths();

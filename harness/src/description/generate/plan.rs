@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::dice::Dice;
+use super::numbers::RELATIONS;
 use super::style::Style;
 use crate::description::lookahead::{Lookahead, Unit};
 use crate::description::model::{Cause, Interval, Span, Violation};
@@ -29,6 +30,11 @@ pub const OPENING_FULL: Range<u64> = 28..30;
 const FIRST_FULL: u64 = 310;
 const FULL_EVERY: u64 = 80;
 const EARLY_FULL: u64 = 9;
+/// After the first case of a middle size, one comes this often until each has had a few turns.
+const FIRST_MIDDLE: u64 = 101;
+const MIDDLE_EVERY: u64 = 40;
+const MIDDLE_SIZES: [u64; 8] = [300, 700, 1500, 3000, 7000, 15_000, 30_000, 70_000];
+const MIDDLE_TURNS: u64 = 3;
 /// The values in an input whose true largest is past the limit on bytes.
 const CAPPED_VALUES: u64 = 4_000_000;
 /// The values in a full-size pack of many subcases.
@@ -123,18 +129,14 @@ impl Schedule {
             Sizes::Small => Plan::random(tiny(dice), case, dice),
             Sizes::Mixed => match self.full_number(case) {
                 Some(later) => self.full(OPENING_FULL.count() as u64 + later, false),
-                // The chance of passing N falls as 1/N, so every octave of sizes gets the same time.
-                None if dice.one_in(7) => {
-                    Plan::random(((TINY << 18) / (1 + dice.below(1 << 18))).min(1 << 20), case, dice)
-                }
-                None => Plan::random(tiny(dice), case, dice),
+                None => Plan::random(mixed_scale(case, dice), case, dice),
             },
         }
     }
 
     /// After the warm-up, full-size cases come in a burst, and then the rarer the more they cost.
     fn full_number(&self, case: u64) -> Option<u64> {
-        let period = (self.full_values().min(CAPPED_VALUES) / 16).max(8);
+        let period = (self.most_values() / 16).max(8);
         let since = case.checked_sub(if period < FULL_EVERY { WARM_UP } else { FIRST_FULL })?;
         let early = period.min(FULL_EVERY);
         match since.checked_sub(EARLY_FULL * early) {
@@ -146,6 +148,18 @@ impl Schedule {
     fn full_values(&self) -> u64 {
         let blocks = if self.is_open_ended { USUAL_BLOCKS as u64 } else { 1 };
         self.largest.saturating_mul(blocks)
+    }
+
+    pub fn most_values(&self) -> u64 {
+        self.full_values().min(CAPPED_VALUES)
+    }
+
+    /// For a design, which has its own lengths. Each `trim` halves them.
+    pub fn trimmed(&self, trim: u32, salt: u64) -> Plan {
+        let most =
+            if self.has_pack { self.full(1, false).values } else { self.full(0, false).subcase_values };
+        let values = most.min(self.full_values().saturating_mul(2)) >> trim;
+        Plan { values, subcase_values: values, full: Some(salt), trim, ..Plan::new(u64::MAX, i128::MAX, 1) }
     }
 
     fn full(&self, number: u64, is_asked_for: bool) -> Plan {
@@ -202,7 +216,8 @@ impl Plan {
             _ => most,
         };
         let letters = dice.pick(&[2, 2, 2, 3, 3, i128::MAX, i128::MAX, i128::MAX]);
-        Self { letters, ..Self::new(scale, reach(dice).max(scale.into()), subcases) }
+        let theme = dice.one_in(40).then(|| Style::Chain { relation: dice.below(RELATIONS) as u8 });
+        Self { letters, theme, ..Self::new(scale, reach(dice).max(scale.into()), subcases) }
     }
 
     /// The plan for another attempt, after `failures` came to nothing. A large case gets smaller, and a tiny
@@ -222,6 +237,11 @@ impl Plan {
                 )
             }
         }
+    }
+
+    /// Queries that are all alike leave a solution little to do, unless there are enough for phases.
+    pub fn styles_alternatives(&self) -> bool {
+        self.is_large() || self.scale.is_multiple_of(3)
     }
 
     pub fn is_large(&self) -> bool {
@@ -252,6 +272,22 @@ fn warm_up(case: u64, dice: &mut Dice) -> Plan {
         _ => (1 << (1 + dice.below(2 + case / 8)), None),
     };
     Plan { theme, ..Plan::new((1 + (case + 1) / 3).min(TINY), reach, 1 + case / 2) }
+}
+
+fn mixed_scale(case: u64, dice: &mut Dice) -> u64 {
+    let since = case.wrapping_sub(FIRST_MIDDLE);
+    if since.is_multiple_of(MIDDLE_EVERY) && since / MIDDLE_EVERY < MIDDLE_SIZES.len() as u64 * MIDDLE_TURNS {
+        // The small ones first, since they cost next to nothing.
+        let size = MIDDLE_SIZES[(since / MIDDLE_EVERY / MIDDLE_TURNS) as usize];
+        return size + dice.below(size);
+    }
+    match dice.below(28) {
+        // The chance of passing N falls as 1/N, so every octave of sizes gets the same time.
+        0..4 => ((TINY << 18) / (1 + dice.below(1 << 18))).min(1 << 20),
+        // But up to here, a case costs little more than its start.
+        4 => (32 + dice.below(32)) << dice.below(6),
+        _ => tiny(dice),
+    }
 }
 
 fn tiny(dice: &mut Dice) -> u64 {

@@ -26,6 +26,10 @@ pub struct Field {
     pub is_stored: bool,
     pub pattern: Pattern,
     pub role: SizeRole,
+    /// How many lists of one subcase enclose each of its values, characters or choices of an alternative.
+    pub depth: u32,
+    /// The graph that has one value of it on each edge, such as a weight.
+    pub edge_of: Option<RuleId>,
     /// A length that another must give way to, as in `w: 1..1e6/h`.
     pub has_rival: bool,
     /// Some expression mentions the field, so its value may have to leave room for others.
@@ -137,6 +141,11 @@ impl Field {
 
     pub fn is_open_ended(&self) -> bool {
         matches!(self.kind, Kind::Counter { open_ended: true })
+    }
+
+    /// A graph's edges fall into two rows: those between consecutive vertices, and the rest.
+    pub fn has_rows(&self) -> bool {
+        self.depth > 1 || self.edge_of.is_some()
     }
 
     pub fn is_graph_part(&self) -> bool {

@@ -6,7 +6,7 @@ mod message;
 
 use super::builder::InputBuilder;
 use super::input::Input;
-use super::model::{Class, Expr, Field, Kind, Part, Slot, decimal, interruptible};
+use super::model::{Class, Expr, Field, Interval, Kind, Part, Slot, decimal, interruptible};
 use super::rules::Domain;
 use super::schema::{Block, Count, Item, Schema, first_word};
 use super::tape::{Elements, Link, List, Tape};
@@ -112,7 +112,7 @@ impl<'a, 't> Reader<'a, 't> {
         let Some(choice) = choice.filter(|&choice| domain.contains(choice)) else {
             return Err(self.out_of_range(field, value, domain));
         };
-        let cell = self.note(field.ranged(), choice);
+        let cell = self.note(field.ranged(), choice, domain.bounds);
         if let Kind::Letters(class) = &field.kind {
             self.letters(field, class, cell)?;
         }
@@ -122,7 +122,7 @@ impl<'a, 't> Reader<'a, 't> {
     fn letters(&mut self, field: &Field, class: &Class, length_cell: usize) -> Result<(), Invalid> {
         for position in interruptible::each(0..self.builder.letters.len()) {
             match class.position(self.builder.letters[position]) {
-                Some(choice) => _ = self.note(field.slot(Part::Value), choice),
+                Some(choice) => _ = self.note(field.slot(Part::Value), choice, positions(&class.letters)),
                 None => return Err(self.stray_letter(field, position)),
             }
         }
@@ -140,7 +140,10 @@ impl<'a, 't> Reader<'a, 't> {
                 let passes = count.eval_count(&self.builder.env, block.span);
                 (Some(passes.map_err(|violation| self.broken(violation))?), self.link(count))
             }
-            Count::Until(_) => (None, Some(Link::to(self.note(block.slot(Part::Size), 0)))),
+            Count::Until(_) => {
+                let slot = block.slot(Part::Size);
+                (None, Some(Link::to(self.note(slot, 0, self.schema.declared.bounds(slot)))))
+            }
         };
         let graph = block.graph(self.schema);
         let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
@@ -209,13 +212,13 @@ impl<'a, 't> Reader<'a, 't> {
         let Some(choice) = words().position(|word| { self.cursor }.eat(word)) else {
             return Err(self.cursor.unexpected(&message::one_of(words())));
         };
-        self.note(block.slot(Part::Index), choice as i128);
+        self.note(block.slot(Part::Index), choice as i128, positions(&block.alternatives));
         self.builder.writer.weigh(choice as i128);
         Ok(&block.alternatives[choice])
     }
 
-    fn note(&mut self, slot: Slot, choice: i128) -> usize {
-        self.tape.as_mut().map_or(0, |tape| tape.push(slot, choice))
+    fn note(&mut self, slot: Slot, choice: i128, bounds: Interval) -> usize {
+        self.tape.as_mut().map_or(0, |tape| tape.push(slot, choice, bounds))
     }
 
     fn cells(&self) -> usize {
@@ -231,4 +234,8 @@ impl<'a, 't> Reader<'a, 't> {
             tape.lists.push(list);
         }
     }
+}
+
+fn positions<T>(items: &[T]) -> Interval {
+    Interval::new(0, items.len() as i128 - 1)
 }

@@ -8,7 +8,7 @@ mod distinct;
 mod graph;
 mod key_set;
 mod order;
-mod prime;
+pub mod prime;
 pub mod range;
 mod state;
 pub mod topology;

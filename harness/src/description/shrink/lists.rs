@@ -14,12 +14,16 @@ const MISSES: u32 = 8;
 impl Shrinker<'_> {
     pub(super) fn cut_lists(&mut self) {
         self.for_each_dimension(|this, dimension| {
-            this.keep(dimension, Cut::Plain, |kept, size| kept..size);
-            this.keep(dimension, Cut::Plain, |kept, size| 0..size - kept);
+            this.cut_ends(dimension);
             if this.is_loose(dimension) {
                 this.cut_chunks(dimension);
             }
         });
+    }
+
+    pub(super) fn cut_ends(&mut self, dimension: usize) {
+        self.keep(dimension, Cut::Plain, |kept, size| kept..size);
+        self.keep(dimension, Cut::Plain, |kept, size| 0..size - kept);
     }
 
     /// Finds what a sum that overflows needs: fewer values, but larger ones.
@@ -73,7 +77,7 @@ impl Shrinker<'_> {
         (self.best.subcases() == 1).then_some(first)
     }
 
-    fn for_each_dimension(&mut self, mut pass: impl FnMut(&mut Self, usize)) {
+    pub(super) fn for_each_dimension(&mut self, mut pass: impl FnMut(&mut Self, usize)) {
         let mut dimension = 0;
         while dimension < self.tape.dimensions.len() && !self.is_spent() {
             if self.tape.can_lose(dimension, 1) {

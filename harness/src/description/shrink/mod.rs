@@ -2,6 +2,7 @@
 //!
 //! The best input so far is kept as a [`Tape`]. Each pass tries edits of one kind, and probes what they make.
 
+mod escape;
 mod fresh;
 mod lists;
 mod values;
@@ -14,7 +15,7 @@ use super::input::Input;
 use super::model::{fingerprint, interruptible};
 use super::read::record;
 use super::schema::Schema;
-use super::tape::{Edit, Tape};
+use super::tape::{Edit, Repair, Tape};
 use fresh::Fresh;
 
 /// What became of a candidate.
@@ -41,11 +42,15 @@ const IDLE_STEPS: u32 = 12;
 pub fn shrink(schema: &Schema, failing: Input, seed: u64, probe: Prober) -> Input {
     let mut shrinker = Shrinker::new(schema, failing, probe);
     shrinker.fresh.seed = seed;
-    while shrinker.is_large() && shrinker.sweep() {}
-    if !shrinker.is_large() {
-        shrinker.descend();
+    loop {
+        while shrinker.is_large() && shrinker.sweep() {}
+        if !shrinker.is_large() {
+            shrinker.descend();
+        }
+        if !shrinker.escape() {
+            return shrinker.best;
+        }
     }
-    shrinker.best
 }
 
 pub fn locate(schema: &Schema, original: &Input, probe: Prober) -> Option<u64> {
@@ -55,11 +60,21 @@ pub fn locate(schema: &Schema, original: &Input, probe: Prober) -> Option<u64> {
 
 type Pass = fn(&mut Shrinker);
 
-const SHORTENING: [Pass; 4] =
-    [|own| own.cut_lists(), |own| own.flatten_values(), |own| own.pour_lists(), |own| own.try_a_few_fresh()];
+const SHORTENING: [Pass; 5] = [
+    |own| own.cut_lists(),
+    |own| own.cut_evened(),
+    |own| own.flatten_values(),
+    |own| own.pour_lists(),
+    |own| own.try_a_few_fresh(),
+];
 const LOWERING: [Pass; 2] = [|own| own.lower_values(), |own| own.lower_together()];
-const LAST_RESORTS: [Pass; 4] =
-    [|own| own.cut_across(), |own| own.cut_pairs(), |own| own.try_many_fresh(), |own| own.tidy()];
+const LAST_RESORTS: [Pass; 5] = [
+    |own| own.drop_digits(),
+    |own| own.cut_across(),
+    |own| own.cut_pairs(),
+    |own| own.try_many_fresh(),
+    |own| own.tidy(),
+];
 
 struct Shrinker<'a> {
     schema: &'a Schema,
@@ -71,6 +86,7 @@ struct Shrinker<'a> {
     /// The cells of `best`.
     tape: Tape<'a>,
     fresh: Fresh,
+    mutants: u64,
     improvements: u64,
     /// The cells that the current pass may still replay. Unlike a clock, this is the same on every run.
     allowance: usize,
@@ -87,6 +103,7 @@ impl<'a> Shrinker<'a> {
             tape: record(schema, &best),
             best,
             fresh: Fresh::default(),
+            mutants: 0,
             improvements: 0,
             allowance: usize::MAX,
             is_stopped: false,
@@ -163,7 +180,7 @@ impl<'a> Shrinker<'a> {
         }
         let mut edit = Edit::of(&self.tape);
         change(&mut edit);
-        let (kept, candidate) = (edit.kept(), edit.replay());
+        let (kept, candidate) = (edit.kept(), edit.replay(Repair::Simply));
         self.spend(kept + self.tape.slots.len() / 8);
         candidate.is_some_and(|candidate| self.offer(candidate))
     }

@@ -53,6 +53,23 @@ impl Shrinker<'_> {
         self.change_all(&cells, i128::saturating_abs);
     }
 
+    /// A failure may hang on a number's last digits, or on its first.
+    pub(super) fn drop_digits(&mut self) {
+        let without = |choice: i128, unit: i128| choice / unit / 10 * unit + choice % unit;
+        for cell in self.tape.value_cells().into_iter().take(12) {
+            let mut unit = 1;
+            while self
+                .choices(&[cell])
+                .any(|choice| choice.unsigned_abs() / unit as u128 > 0 && choice.unsigned_abs() > 99)
+            {
+                if !self.change_all(&[cell], |choice| without(choice, unit)) {
+                    let Some(next) = unit.checked_mul(10) else { break };
+                    unit = next;
+                }
+            }
+        }
+    }
+
     /// Puts what is left in order, where the failure allows it.
     pub(super) fn tidy(&mut self) {
         let mut index = 0;
@@ -138,7 +155,7 @@ impl Shrinker<'_> {
     }
 }
 
-fn grouped<K: Ord>(cells: impl IntoIterator<Item = usize>, keys: &[K]) -> Vec<Vec<usize>> {
+pub fn grouped<K: Ord>(cells: impl IntoIterator<Item = usize>, keys: &[K]) -> Vec<Vec<usize>> {
     let mut groups = BTreeMap::<&K, Vec<usize>>::new();
     cells.into_iter().for_each(|cell| groups.entry(&keys[cell]).or_default().push(cell));
     groups.into_values().collect()

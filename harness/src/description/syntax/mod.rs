@@ -131,6 +131,8 @@ impl<'a> Parser<'a> {
             is_stored: false,
             pattern: Pattern::Free,
             role: SizeRole::Value,
+            depth: 0,
+            edge_of: None,
             has_rival: false,
             is_used: false,
             varies: false,

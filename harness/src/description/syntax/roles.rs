@@ -4,37 +4,34 @@ use crate::description::model::{Expr, Field, FieldId, Op, SizeRole};
 use crate::description::schema::{Block, Count, Item, Schema};
 
 pub fn assign(mut schema: Schema) -> Schema {
-    let count = schema.fields.len();
-    let mut finder =
-        RoleFinder { schema: &schema, roles: vec![SizeRole::Value; count], is_repeated: vec![false; count] };
-    finder.visit(&schema.items, 0, false);
+    let mut fields = schema.fields.clone();
+    let mut finder = RoleFinder { schema: &schema, fields: &mut fields };
+    finder.visit(&schema.items, 0, 0);
     // Backwards, so that a role reaches the bounds of a bound.
     schema.fields.iter().rev().for_each(|field| finder.pass_to_bounds(field));
-    finder.roles.into_iter().zip(&mut schema.fields).for_each(|(role, field)| field.role = role);
-    rivals(&schema).into_iter().for_each(|id| schema.fields[id].has_rival = true);
+    rivals(&schema).into_iter().for_each(|id| fields[id].has_rival = true);
+    schema.fields = fields;
     schema
 }
 
 struct RoleFinder<'a> {
     schema: &'a Schema,
-    roles: Vec<SizeRole>,
-    /// Has many values in one subcase.
-    is_repeated: Vec<bool>,
+    fields: &'a mut [Field],
 }
 
 impl RoleFinder<'_> {
-    /// `above` lists enclose the items; returns how many are nested in them.
-    fn visit(&mut self, items: &[Item], above: u32, is_repeated: bool) -> u32 {
+    /// `depth` lists enclose the items, and `above` of those can grow. Returns how many such are nested in them.
+    fn visit(&mut self, items: &[Item], above: u32, depth: u32) -> u32 {
         let heights = items.iter().map(|item| match item {
-            Item::Field(id) => self.field(&self.schema.fields[*id], above, is_repeated),
-            Item::Block(block) => self.block(block, above),
+            Item::Field(id) => self.field(&self.schema.fields[*id], above, depth),
+            Item::Block(block) => self.block(block, above, depth),
             Item::Word(_) | Item::EndLine => 0,
         });
         heights.max().unwrap_or(0)
     }
 
-    fn field(&mut self, field: &Field, above: u32, is_repeated: bool) -> u32 {
-        self.is_repeated[field.id] = is_repeated || field.size.is_some();
+    fn field(&mut self, field: &Field, above: u32, depth: u32) -> u32 {
+        self.fields[field.id].depth = depth + u32::from(field.size.is_some()) + u32::from(field.is_string());
         let grows = |expr: &Expr| expr.constant().is_none();
         let is_string = field.is_string() && field.range.hi.constant() != Some(1);
         let is_list = field.size.as_ref().is_some_and(grows) && !field.is_graph_part();
@@ -49,16 +46,22 @@ impl RoleFinder<'_> {
         height
     }
 
-    fn block(&mut self, block: &Block, above: u32) -> u32 {
+    fn block(&mut self, block: &Block, above: u32, depth: u32) -> u32 {
         let is_fixed = matches!(block.count, Count::Exactly(Expr::Const(_)));
-        let own = u32::from(!block.is_pack && !is_fixed);
-        let inner = block.alternatives.iter().map(|items| self.visit(items, above + own, !block.is_pack));
+        let (own, depth) = (u32::from(!block.is_pack && !is_fixed), depth + u32::from(!block.is_pack));
+        self.fields[block.counter].depth = if block.alternatives.len() > 1 { depth } else { 0 };
+        let inner = block.alternatives.iter().map(|items| self.visit(items, above + own, depth));
         let height = own + inner.max().unwrap_or(0);
         let mut role =
             if block.is_pack { SizeRole::Subcases } else { SizeRole::Length { depth: above + height } };
-        if let Some((_, graph)) = block.graph(self.schema) {
+        if let Some((rule, graph)) = block.graph(self.schema) {
             self.give_all(&graph.vertices, role);
             role = SizeRole::Edges;
+            for item in block.alternatives.iter().flatten().filter(|_| !graph.shape.as_lists) {
+                if let &Item::Field(id) = item {
+                    self.fields[id].edge_of = (self.fields[id].depth == depth).then_some(rule);
+                }
+            }
         }
         match &block.count {
             Count::Exactly(count) => self.give_all(count, role),
@@ -68,12 +71,12 @@ impl RoleFinder<'_> {
     }
 
     fn pass_to_bounds(&mut self, field: &Field) {
-        let role = self.roles[field.id];
+        let role = self.fields[field.id].role;
         if role.is_length() {
             self.give_all(&field.range.lo, role);
         }
         for id in field.range.hi.mentions() {
-            if !self.is_repeated[id] {
+            if self.fields[id].depth <= u32::from(self.fields[id].is_string()) {
                 self.give(id, SizeRole::Extent);
             }
         }
@@ -89,7 +92,7 @@ impl RoleFinder<'_> {
     }
 
     fn give(&mut self, id: FieldId, role: SizeRole) {
-        self.roles[id] = self.roles[id].max(role);
+        self.fields[id].role = self.fields[id].role.max(role);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Removes positions from an input, with all that hangs on them.
+//! Removes or repeats positions of an input, with all that hangs on them.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -33,6 +33,19 @@ impl Edit<'_> {
             self.cut_vertices(&self.tape.lists[index], &positions, how == Cut::Pour);
         }
         self.renumber(dimension, &positions, how);
+    }
+
+    /// Puts copies of positions before them. A graph gets new vertices, which the replay connects.
+    pub fn repeat(&mut self, dimension: usize, positions: Range<i128>, times: usize) {
+        let dimension = &self.tape.dimensions[dimension];
+        self.update(dimension.cell, |count| {
+            count.saturating_add((positions.end - positions.start) * times as i128)
+        });
+        for list in dimension.lists.iter().map(|&index| &self.tape.lists[index]) {
+            if list.graph.is_none() {
+                self.insert(list.cells(elements(list, &positions)), times);
+            }
+        }
     }
 
     /// Adds each removed number to those of the same name in the list, as far as their bound allows.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{List, Tape};
+use crate::description::generate::Dice;
 use crate::description::input::Input;
 use crate::description::model::Slot;
 use crate::description::rules::Pacer;
@@ -13,11 +14,27 @@ pub struct Edit<'a> {
     pub tape: &'a Tape<'a>,
     choices: Vec<i128>,
     removed: Vec<bool>,
+    /// Cells, and how many copies of them go before them.
+    inserted: Vec<(Range<usize>, usize)>,
+}
+
+/// What a replay does about a choice that is missing or refused.
+#[derive(Clone, Copy)]
+pub enum Repair {
+    /// Takes the simplest that will do, and gives up on an input that grows much.
+    Simply,
+    /// Takes one that `salt` picks, and gives up past so many choices.
+    Freely { salt: u64, most: u64 },
 }
 
 impl<'a> Edit<'a> {
     pub fn of(tape: &'a Tape<'a>) -> Self {
-        Self { tape, choices: tape.choices.clone(), removed: vec![false; tape.choices.len()] }
+        Self {
+            tape,
+            choices: tape.choices.clone(),
+            removed: vec![false; tape.choices.len()],
+            inserted: Vec::new(),
+        }
     }
 
     /// A choice out of range is moved to the nearest one in range, so 0 stands for the simplest.
@@ -35,6 +52,10 @@ impl<'a> Edit<'a> {
         self.removed[cells].fill(true);
     }
 
+    pub(super) fn insert(&mut self, cells: Range<usize>, times: usize) {
+        self.inserted.push((cells, times));
+    }
+
     pub fn is_removed(&self, cell: usize) -> bool {
         self.removed[cell]
     }
@@ -50,24 +71,43 @@ impl<'a> Edit<'a> {
         list.spans().flatten().zip(sorted.concat()).for_each(|(cell, choice)| self.set(cell, choice));
     }
 
-    pub fn replay(&self) -> Option<Input> {
+    pub fn replay(mut self, repair: Repair) -> Option<Input> {
         let Tape { schema, slots, .. } = self.tape;
-        let mut columns = vec![Vec::new(); schema.fields.len() * Slot::PER_FIELD];
-        for cell in (0..self.choices.len()).rev().filter(|&cell| !self.removed[cell]) {
-            columns[slots[cell].offset()].push(self.choices[cell]);
+        let mut columns = vec![Column::default(); schema.fields.len() * Slot::PER_FIELD];
+        let mut put = |cells: Range<usize>| {
+            for cell in cells.filter(|&cell| !self.removed[cell]) {
+                columns[slots[cell].offset()].choices.push(self.choices[cell]);
+            }
+        };
+        self.inserted.sort_by_key(|(cells, _)| cells.start);
+        let mut done = 0;
+        for (cells, times) in &self.inserted {
+            put(std::mem::replace(&mut done, cells.start)..cells.start);
+            (0..*times).for_each(|_| put(cells.clone()));
         }
-        let cells = self.choices.len() as u64;
-        walk(schema, &mut Playback { columns, repairs: 1000 + cells, answers: 2000 + 4 * cells }).ok()
+        put(done..slots.len());
+        let (salt, answers) = match repair {
+            Repair::Simply => (None, 2000 + 4 * slots.len() as u64),
+            Repair::Freely { salt, most } => (Some(salt), most),
+        };
+        walk(schema, &mut Playback { columns, salt, repairs: 1000 + slots.len() as u64, answers }).ok()
     }
 }
 
 /// Answers each slot from its own column, so a list that changes length disturbs no other.
 struct Playback {
-    /// Last choice first.
-    columns: Vec<Vec<i128>>,
-    /// What is left to spend. An edit can make a length larger, and the result would be of no use.
+    columns: Vec<Column>,
+    /// Only for free repairs.
+    salt: Option<u64>,
+    /// What is left to spend. An edit can make a length larger, and the result may be of no use.
     repairs: u64,
     answers: u64,
+}
+
+#[derive(Clone, Default)]
+struct Column {
+    choices: Vec<i128>,
+    taken: usize,
 }
 
 impl Pacer for Playback {}
@@ -75,16 +115,30 @@ impl Pacer for Playback {}
 impl Chooser for Playback {
     fn choose(&mut self, ask: &Ask) -> Option<i128> {
         self.answers = self.answers.checked_sub(1)?;
-        ask.domain.near(match ask.attempt.checked_sub(1) {
-            None => ask.domain.index_of(self.columns[ask.slot.offset()].pop().unwrap_or(0)),
-            Some(rank) => ask.domain.indices().nth_simplest(rank.into())?,
+        let (Column { choices, taken }, indices) =
+            (&mut self.columns[ask.slot.offset()], ask.domain.indices());
+        *taken += usize::from(ask.attempt == 0);
+        ask.domain.near(match (ask.attempt, choices.get(taken.wrapping_sub(1)), self.salt) {
+            (0, Some(&choice), _) => ask.domain.index_of(choice),
+            (0, None, None) => ask.domain.index_of(0),
+            (attempt, _, None) => indices.nth_simplest((attempt - 1).into())?,
+            // A list that has grown starts over, or goes on at random.
+            (0, None, Some(salt)) if salt % 2 == 0 && !choices.is_empty() => {
+                ask.domain.index_of(choices[(*taken - 1) % choices.len()])
+            }
+            (attempt, _, Some(salt)) => {
+                let start =
+                    Dice::new(salt, (*taken + ask.slot.offset() * choices.len()) as u64).within(indices);
+                let offset = (start.abs_diff(indices.lo).wrapping_add(attempt.into()))
+                    % indices.span().saturating_add(1);
+                indices.lo.wrapping_add_unsigned(offset)
+            }
         })
     }
 
-    /// A refused number is replaced by the simplest that will do.
     fn retry(&mut self, ask: &Ask) -> bool {
         self.repairs = self.repairs.saturating_sub(1);
-        let is_repairable = !ask.field.is_string() && !ask.field.is_graph_part();
+        let is_repairable = !ask.field.is_string() && (self.salt.is_some() || !ask.field.is_graph_part());
         is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.domain.indices().span()
     }
 

@@ -10,10 +10,10 @@ mod graph;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::model::{Expr, Field, FieldId, Kind, Linear, RuleId, SizeRole, Slot};
+use super::model::{Expr, Field, FieldId, Interval, Kind, Linear, RuleId, SizeRole, Slot};
 use super::schema::Schema;
 pub use cut::Cut;
-pub use edit::Edit;
+pub use edit::{Edit, Repair};
 
 /// One choice is a *cell*.
 pub struct Tape<'a> {
@@ -24,6 +24,8 @@ pub struct Tape<'a> {
     pub lists: Vec<List>,
     /// In the order of their cells, so a cut never renumbers its own dimension.
     pub dimensions: Vec<Dimension>,
+    /// For each slot, all that its cells could have been.
+    bounds: Vec<Option<Interval>>,
     /// Each slot's last cell so far.
     latest: Vec<Option<usize>>,
 }
@@ -74,12 +76,14 @@ impl<'a> Tape<'a> {
             choices,
             lists,
             dimensions,
+            bounds: vec![None; schema.fields.len() * Slot::PER_FIELD],
             latest: vec![None; schema.fields.len() * Slot::PER_FIELD],
         }
     }
 
-    pub fn push(&mut self, slot: Slot, choice: i128) -> usize {
-        let cell = self.slots.len();
+    pub fn push(&mut self, slot: Slot, choice: i128, bounds: Interval) -> usize {
+        let (cell, hull) = (self.slots.len(), &mut self.bounds[slot.offset()]);
+        *hull = Some(hull.map_or(bounds, |hull| hull.hull(bounds)));
         self.slots.push(slot);
         self.choices.push(choice);
         self.latest[slot.offset()] = Some(cell);
@@ -119,6 +123,10 @@ impl<'a> Tape<'a> {
         &self.schema.fields[self.slots[cell].field()]
     }
 
+    pub fn bounds(&self, cell: usize) -> Interval {
+        self.bounds[self.slots[cell].offset()].unwrap_or_default()
+    }
+
     /// Whether the list's elements all have the same slots.
     pub fn is_uniform(&self, list: &List) -> bool {
         list.spans().all(|cells| self.slots[cells] == self.slots[list.cells(0..1)])
@@ -138,18 +146,23 @@ impl<'a> Tape<'a> {
         count > 0 && self.size(dimension) - count >= self.least(dimension)
     }
 
-    /// The cells that are not at their simplest, but for those that cuts look after.
-    pub fn value_cells(&self) -> Vec<usize> {
+    /// All cells but the counts, which cuts look after.
+    pub fn free_cells(&self) -> Vec<usize> {
         let mut is_count = vec![false; self.slots.len()];
         for dimension in &self.dimensions {
             is_count[dimension.cell] = !dimension.lists.is_empty() || !dimension.graphs.is_empty();
         }
-        let is_free = |cell: usize| {
+        let is_free = |&cell: &usize| {
             let field = self.field(cell);
             let is_length = field.is_string() && self.slots[cell] == field.ranged();
             !is_count[cell] && !is_length
         };
-        (0..is_count.len()).filter(|&cell| is_free(cell) && !self.is_simplest(cell)).collect()
+        (0..is_count.len()).filter(is_free).collect()
+    }
+
+    /// The free cells that are not at their simplest.
+    pub fn value_cells(&self) -> Vec<usize> {
+        self.free_cells().into_iter().filter(|&cell| !self.is_simplest(cell)).collect()
     }
 
     pub fn is_simplest(&self, cell: usize) -> bool {

@@ -9,9 +9,9 @@
 //! |---|---|
 //! | 0 | Four `u64`: cases ordered, cases finished, where the replies end, peak memory (0 if unknown) |
 //! | [`ORDERS`] | For each case two `u32` lengths, then its arguments, each ending in 0, then its input |
-//! | [`REPLIES`] | For each case five `u32`: exit code, microseconds, and the lengths of the stdout, the stderr and the feedback that follow |
+//! | [`REPLIES`] | For each case four `u32`: exit code, microseconds, and the lengths of the stdout and the stderr that follow |
 //!
-//! No runtime sends feedback yet. A resident ends a batch early after 10 ms, or at a reply that does not fit.
+//! A resident ends a batch early after 10 ms, or at a reply that does not fit.
 
 use std::fs::File;
 use std::io;
@@ -74,9 +74,9 @@ impl Batch {
         files::read_at(&self.0, &mut bytes, REPLIES as u64)?;
         let (mut rest, memory) = (&bytes[..], if peak > 0 { peak } else { peak_memory() });
         let next = |_| {
-            let fields: [[u8; 4]; 5] = rest.split_off(..20)?.as_chunks().0.try_into().ok()?;
+            let fields: [[u8; 4]; 4] = rest.split_off(..16)?.as_chunks().0.try_into().ok()?;
             let [code, micros, lengths @ ..] = fields.map(u32::from_ne_bytes);
-            let [stdout, stderr, _feedback] = lengths.map(|length| rest.split_off(..length as usize));
+            let [stdout, stderr] = lengths.map(|length| rest.split_off(..length as usize));
             Some(Run {
                 termination: Termination::Exited(code as i32),
                 usage: Usage { cpu: Duration::from_micros(micros.into()), memory },

@@ -5,6 +5,7 @@ pub mod executable;
 mod go;
 mod javascript;
 mod jvm;
+mod line_table;
 pub mod native;
 mod python;
 mod rust;

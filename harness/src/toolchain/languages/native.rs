@@ -1,14 +1,17 @@
-//! Links the fork server into a program that is compiled to machine code.
+//! Links our runtimes into a program that is compiled to machine code.
 
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::line_table;
 use super::prelude::*;
 use crate::exec;
 
 /// Empty where there are no fork servers.
 pub const FORK_SERVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fork_server.o"));
 pub const FORK_SERVER_FILE: &str = "fork_server.o";
+pub const TRACER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/trace.o"));
+pub const TRACER_FILE: &str = "trace.o";
 
 /// Present in an entry whose binary has the fork server in it.
 const SERVES: &str = ".serves";
@@ -27,13 +30,16 @@ pub fn link(
     flags: &[OsString],
     mut attempt: impl FnMut(&mut BuildDir, Linking) -> Result<Option<Compiled>>,
 ) -> Result<Compiled> {
-    let sanitized = flags.iter().any(|flag| flag.to_string_lossy().contains("sanitize"));
+    let sanitized = flags
+        .iter()
+        .any(|flag| ["sanitize=", "sanitizer="].iter().any(|own| flag.to_string_lossy().contains(own)));
     let ways = match (FORK_SERVER.is_empty(), sanitized || !exec::os::process::threads_link_statically()) {
         (true, _) => &[][..],
         (false, true) => &[Linking::WithServer],
         (false, false) => &[Linking::StaticWithServer, Linking::WithServer],
     };
     dir.write(&dir.aside(FORK_SERVER_FILE), FORK_SERVER)?;
+    dir.write(&dir.aside(TRACER_FILE), TRACER)?;
     for &way in ways {
         if let Some(outcome) = attempt(dir, way)? {
             if outcome.is_ok() {
@@ -43,6 +49,11 @@ pub fn link(
         }
     }
     Ok(attempt(dir, Linking::Plain)?.expect("there is no way after the plain one"))
+}
+
+/// `None` where the tracer does not work.
+pub fn trace_flags(flags: &str) -> Option<Vec<String>> {
+    cfg!(all(target_os = "linux", target_arch = "x86_64")).then(|| words(flags))
 }
 
 /// A linker need not name the source that it refuses.
@@ -56,5 +67,8 @@ pub fn program(build: &Build, folder: &Path) -> Result<Program> {
     program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
     // A sanitizer keeps far too much state to copy.
     program.executable.resident = program.executable.fork_server.clone().filter(|_| !build.recipe.debug);
+    if build.recipe.traced {
+        program.source_map = line_table::map(&read(&folder.join("main"))?, &build.source.path);
+    }
     Ok(program)
 }

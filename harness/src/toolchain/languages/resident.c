@@ -41,7 +41,7 @@ struct order {
     uint32_t arguments, input;
 };
 struct case_reply {
-    uint32_t code, cpu_micros, out, err, feedback;
+    uint32_t code, cpu_micros, out, err;
 };
 
 struct span {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::{env, fs};
 
-use super::native::{self, FORK_SERVER_FILE, Linking};
+use super::native::{self, FORK_SERVER_FILE, Linking, TRACER_FILE};
 use super::prelude::*;
 use crate::toolchain::dependency::Dependency;
 
@@ -15,6 +15,12 @@ pub fn row() -> Row {
         flags: words("-O"),
         dialects: words("--edition=2021 --edition=2024"),
         debug: words("-Cdebuginfo=1 -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
+        trace: native::trace_flags(&format!(
+            "-Cdebuginfo=1 -Copt-level=0 -Cdebug-assertions=off -Cstrip=none -Cpasses=sancov-module \
+             -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-prune-blocks=0 \
+             -Cllvm-args=-sanitizer-coverage-trace-pc -Cllvm-args=-sanitizer-coverage-trace-compares \
+             -Clink-arg={TRACER_FILE}"
+        )),
         define: words("--cfg {symbol}"),
         version: words("-vV"),
         build: words("{command} {source} {flags} --crate-name main -o {binary}"),
@@ -55,6 +61,10 @@ const RULE: &str = "rule.d";
 struct Rustc;
 
 impl Driver for Rustc {
+    fn tracer(&self) -> Vec<u8> {
+        native::TRACER.into()
+    }
+
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         let outcome = native::link(dir, flags, |dir, way| {
             let mut more = vec![format!("--emit=link,dep-info={RULE}")];

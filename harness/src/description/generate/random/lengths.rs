@@ -1,11 +1,19 @@
 //! Chooses the numbers that decide an input's size.
 
 use super::Random;
+use crate::description::generate::motif::Share;
+use crate::description::lookahead::to_size;
 use crate::description::model::{Interval, SizeRole};
 use crate::description::walk::Ask;
 
+/// A length this short is a parameter of the problem, and not its size.
+const NEVER_TRIMMED: u64 = 32;
+
 impl Random<'_> {
     pub(super) fn length(&mut self, ask: &Ask, range: Interval) -> i128 {
+        if let Some(design) = self.design.filter(|_| ask.setbacks < 2) {
+            return self.designed_length(ask, range, design.lengths[ask.field.id]);
+        }
         let side = match ask.field.role {
             SizeRole::Subcases => {
                 return range.nearest((self.plan.subcases >> self.plan.trim.min(63)).max(1).into());
@@ -32,6 +40,13 @@ impl Random<'_> {
         }
     }
 
+    /// Trims the bound that is declared, since the one in hand may come of a length that was trimmed already.
+    fn designed_length(&self, ask: &Ask, range: Interval, share: Share) -> i128 {
+        let declared = to_size(ask.domain.index_of(self.schema.declared.bounds(ask.slot).hi));
+        let most = to_size(range.hi).min((declared >> self.plan.trim).max(NEVER_TRIMMED));
+        range.nearest(share.of(most).into())
+    }
+
     fn full_length(&mut self, ask: &Ask, range: Interval) -> i128 {
         let top = range.lo.saturating_add_unsigned(range.span() >> self.plan.trim.min(127));
         let is_themed = self.plan.theme.is_some();
@@ -51,6 +66,7 @@ impl Random<'_> {
     /// A mere bound is mostly as small as a length, so that the values under it collide.
     pub(super) fn is_sized(&mut self, ask: &Ask) -> bool {
         match ask.field.role {
+            SizeRole::Extent if self.design.is_some() => false,
             SizeRole::Extent => self.plan.theme.is_some() || !self.dice.one_in(3),
             role => role.is_length(),
         }

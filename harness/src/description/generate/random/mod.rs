@@ -2,27 +2,34 @@
 
 mod lengths;
 mod letters;
+mod motifs;
 
+use super::design::Design;
 use super::dice::Dice;
-use super::graph::Form;
+use super::graph::{Form, Outline};
+use super::motif::Motif;
 use super::plan::Plan;
 use super::predrawn::Predrawn;
-use super::style::{Anchor, Series, Style};
+use super::style::{Series, Style};
 use crate::description::lookahead::to_size;
 use crate::description::model::{Interval, Pattern, RuleId};
 use crate::description::rules::{Pacer, Shape};
 use crate::description::schema::{Block, Schema};
 use crate::description::walk::{Ask, Chooser, Subject, Turn};
+use motifs::Filling;
 
 /// Refused answers after which a value is searched for in order.
 const GUESSES: u32 = 16;
 const SEARCHED: u128 = 2048;
 
 pub struct Random<'a> {
+    schema: &'a Schema,
     plan: Plan,
+    /// Decides what would otherwise be drawn for each subcase.
+    design: Option<&'a Design>,
     dice: &'a mut Dice,
-    /// Each field's series, with the subcase that it was drawn for.
-    series: Vec<Option<(u64, Series)>>,
+    /// One for each field.
+    progress: Vec<Option<Filling>>,
     /// One for each rule.
     predrawn: Vec<Predrawn>,
     subcase: u64,
@@ -41,11 +48,19 @@ pub struct Random<'a> {
 }
 
 impl<'a> Random<'a> {
-    pub fn new(schema: &Schema, plan: Plan, dice: &'a mut Dice, failures: u32) -> Self {
+    pub fn new(
+        schema: &'a Schema,
+        plan: Plan,
+        design: Option<&'a Design>,
+        dice: &'a mut Dice,
+        failures: u32,
+    ) -> Self {
         Self {
+            schema,
             plan,
+            design,
             dice,
-            series: vec![None; schema.fields.len()],
+            progress: vec![None; schema.fields.len()],
             predrawn: vec![Predrawn::default(); schema.rules.len()],
             subcase: 0,
             allowance: plan.values,
@@ -75,69 +90,12 @@ impl<'a> Random<'a> {
         self.refusals < 20_000 + 32 * self.answers.saturating_sub(self.refusals).min(200_000)
     }
 
-    fn style(&mut self, is_alone: bool) -> Style {
-        match self.plan.theme {
-            Some(theme) => theme,
-            None if self.failures > 0 && self.dice.one_in(2) => Style::Uniform,
-            None => Style::random(self.dice, is_alone),
-        }
-    }
-
     /// The part of the range that the plan's numbers reach, which widens when they will not do.
     fn window(&self, ask: &Ask, range: Interval) -> Interval {
         let widening = 1 << (ask.attempt + ask.setbacks).min(100);
         let reach =
             if widening == 1 { self.plan.reach } else { self.plan.reach.max(1).saturating_mul(widening) };
         if reach == i128::MAX { range } else { Interval::around(range.simplest(), reach).meet(range) }
-    }
-
-    /// The field's series, which is drawn anew for each subcase, and varied for some rows of a matrix.
-    fn series(&mut self, ask: &Ask) -> Series {
-        match self.series[ask.field.id] {
-            Some((subcase, series)) if subcase == self.subcase && ask.turn.position > 0 => series,
-            Some((subcase, series))
-                if subcase == self.subcase && (series.salt % 8 > 1 || self.plan.theme.is_some()) =>
-            {
-                let is_steady = series.salt % 8 == 7;
-                Series::new(
-                    series.style,
-                    if is_steady { series.salt } else { self.dice.word() << 3 | series.salt & 7 },
-                )
-            }
-            _ if ask.subject == Subject::Letter
-                && self.text.len() > 1
-                && self.plan.theme.is_none()
-                && self.dice.one_in(5) =>
-            {
-                Series::new(Style::Echo, self.dice.word())
-            }
-            _ if ask.subject == Subject::Letter && self.plan.theme.is_none() && self.dice.one_in(3) => {
-                // Mazes and the like: mostly the class's first character, with enough of others to matter.
-                let open_field = Style::Mostly { anchor: Anchor::Low, rarity: 2 };
-                Series::new(self.dice.pick(&[Style::Brackets, open_field, open_field]), self.dice.word())
-            }
-            _ => Series::new(self.style(ask.turn.count == 1), self.dice.word()),
-        }
-    }
-
-    fn styled(&mut self, ask: &Ask, range: Interval) -> i128 {
-        let window = self.window(ask, range);
-        if ask.attempt + ask.setbacks > 0 {
-            return self.dice.within(window);
-        }
-        let mut series = self.series(ask);
-        let index = match (series.style, ask.subject) {
-            (Style::Brackets, _) => self.bracket(ask.turn, series.salt, range),
-            (Style::Echo, Subject::Letter) => self.echo_letter(ask.turn, series.salt, window),
-            _ => series.next(
-                window,
-                ask.turn,
-                self.recent[(self.answers.count_ones() % 2) as usize],
-                self.dice,
-            ),
-        };
-        self.series[ask.field.id] = Some((self.subcase, series));
-        index
     }
 
     /// The next of a set that is sampled whole, since one drawn step by step would pile up at the top.
@@ -155,13 +113,13 @@ impl<'a> Random<'a> {
             } else {
                 self.window(ask, Interval::new(pool.lo, top))
             };
-            let series = Series::new(
-                if self.dice.one_in(3) { Style::Uniform } else { self.style(false) },
-                self.dice.word(),
-            );
-            self.predrawn[rule].draw_rising(series, window, gap, ask.ahead + 1, self.dice);
+            let motif = match self.design.is_none() && self.dice.one_in(3) {
+                true => Motif::of(Series::new(Style::Uniform, 0)),
+                false => self.draw_motif(ask, ask.ahead + 1),
+            };
+            self.predrawn[rule].draw_rising(motif, window, gap, ask.ahead + 1, self.dice);
             if let Pattern::Distinct(_) = ask.field.pattern {
-                self.predrawn[rule].disorder(series.style, self.dice);
+                self.predrawn[rule].disorder(motif, self.dice);
             }
         }
         self.predrawn[rule].next_value()
@@ -214,8 +172,7 @@ impl Chooser for Random<'_> {
         let range = ask.domain.indices();
         match (ask.subject, ask.field.pattern) {
             (Subject::Letter, _) => Some(self.letter(ask, range)),
-            // Queries that are all alike leave a solution little to do, so only some sizes style them.
-            (Subject::Alternative, _) if self.plan.theme.is_some() || !self.plan.scale.is_multiple_of(3) => {
+            (Subject::Alternative, _) if self.plan.theme.is_some() || !self.plan.styles_alternatives() => {
                 Some(self.dice.within(range))
             }
             (Subject::Alternative, _) => Some(self.styled(ask, range)),
@@ -265,10 +222,10 @@ impl Chooser for Random<'_> {
     }
 
     fn start_graph(&mut self, rule: RuleId, shape: Shape, vertices: u64, lines: u64, written: u64) {
-        let form = match self.plan.full {
-            Some(number) => Form::ALL[(number % Form::ALL.len() as u64) as usize],
-            None => Form::random(self.dice),
-        };
+        let mut outline = self.design.map_or_else(|| Outline::random(self.dice), |design| design.outline);
+        if let (Some(number), None) = (self.plan.full, self.design) {
+            outline.form = Form::ALL[(number % Form::ALL.len() as u64) as usize];
+        }
         let mut edges = lines;
         if shape.as_lists {
             let possible = shape.edges(Interval::point(vertices.into()));
@@ -282,7 +239,7 @@ impl Chooser for Random<'_> {
             };
             edges = to_size(possible.nearest(wish.min(most)));
         }
-        self.predrawn[rule].draw_graph(shape, vertices, edges, form, self.dice);
+        self.predrawn[rule].draw_graph(shape, vertices, edges, outline, self.dice);
     }
 
     fn allowance(&self) -> Option<u64> {

@@ -47,6 +47,11 @@ fn either(name: &str, extensions: &str, command: &str) -> Language {
     Language {
         checks: Checks::InDebugBuild,
         syntax: Some(Syntax::C),
+        // Unoptimised code keeps to its lines.
+        trace: native::trace_flags(&format!(
+            "-g1 -O0 -fsanitize-coverage=trace-pc,trace-cmp {}",
+            native::TRACER_FILE
+        )),
         define: words("-D{symbol}"),
         version: words("--version"),
         ..language
@@ -104,6 +109,10 @@ fn sanitizer_report<'a>(lines: &[&'a [u8]]) -> Option<signs::Lines<'a>> {
 struct Gcc;
 
 impl Driver for Gcc {
+    fn tracer(&self) -> Vec<u8> {
+        native::TRACER.into()
+    }
+
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         let mut flags = flags.to_vec();
         for folder in &build.recipe.include {
@@ -146,7 +155,7 @@ fn compile_object(
     let checked = if is_cpp && build.recipe.debug { subscripts::checked_headers(build, path)? } else { None };
     flags.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
     let command = [&build.tool.command[..], &flags].concat();
-    let may_split = is_cpp && !is_clang(build) && build.stand_in.is_none();
+    let may_split = is_cpp && !is_clang(build) && build.stand_in.is_none() && !build.recipe.traced;
     let precompiled = if may_split { Precompiled::find(build, &command, path)? } else { None };
 
     let mut blanks = build.blanks(&dir.product);

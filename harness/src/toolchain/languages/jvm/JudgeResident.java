@@ -19,7 +19,7 @@ import java.util.jar.JarFile;
 public final class JudgeResident {
     private static final int SOCKET = 100, SHARED = 101, INPUT = 102, STDIN = 103;
     private static final Output STDOUT = new Output(104), STDERR = new Output(105);
-    private static final int SHARED_BYTES = 2 << 20, ORDERS = 64, REPLY_BYTES = 20;
+    private static final int SHARED_BYTES = 2 << 20, ORDERS = 64, REPLY_BYTES = 16;
     private static final int ORDERED = 0, FINISHED = 8, REPLIES_END = 16;
     private static final long BATCH_NANOS = 10_000_000;
     private static final int UTF8 = 1, CLASS = 7, METHOD = 10;
@@ -121,7 +121,7 @@ public final class JudgeResident {
             ByteBuffer reply = shared.duplicate().order(ByteOrder.nativeOrder());
             reply.position((int) shared.getLong(REPLIES_END));
             reply.putInt(code).putInt((int) ((now - began) / 1000)).putInt((int) STDOUT.length).putInt((int) STDERR.length);
-            STDOUT.moveInto(reply.putInt(0));
+            STDOUT.moveInto(reply);
             STDERR.moveInto(reply);
             if (reply.remaining() < REPLY_BYTES) return;
             shared.putLong(REPLIES_END, reply.position()).putLong(FINISHED, shared.getLong(FINISHED) + 1);

@@ -1,14 +1,21 @@
-//! Python, by CPython or PyPy. Its build is only a check of the syntax.
+//! Python, by CPython or PyPy. Its build is only a check of the syntax, unless it is to be traced.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::prelude::*;
 use crate::exec::os::files;
+use crate::toolchain::trace::SourceMap;
 
 const FORK_SERVER: &str = include_str!("fork_server.py");
 const RESIDENT: &str = include_str!("resident.py");
 const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
+const INSTRUMENT: &str = include_str!("instrument.py");
+const HOOKS: &str = include_str!("trace.py");
+/// In a traced build's entry.
+const TRACED_COPY: &str = "traced.py";
+const TRACED_LINES: &str = "lines";
 
 const TRY_PYPY: &str =
     "PyPy is often much faster: set `command = \"pypy3\"` under [language.python] in judge.toml";
@@ -17,6 +24,7 @@ pub fn row() -> Row {
     let language = Language {
         debug: words("-X dev"),
         checks: Checks::Always,
+        trace: Some(Vec::new()),
         build: ["{command}", "-c", CHECK_SYNTAX, "{source}"].map(String::from).to_vec(),
         run: words("{command} {flags} {source}"),
         ..Language::new("python", "py py3", "python3", Signs(&[RUNTIME]))
@@ -65,19 +73,49 @@ impl Driver for Python {
         Some(files::path_from_bytes(answer.stdout)).filter(|path| path.is_file())
     }
 
+    fn tracer(&self) -> Vec<u8> {
+        [INSTRUMENT, HOOKS].concat().into()
+    }
+
+    fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+        if !build.recipe.traced {
+            return build.run_step(dir, &build.language.build, flags);
+        }
+        dir.write(&dir.aside("hooks"), HOOKS)?;
+        let template = ["{command}", "-c", INSTRUMENT, "{source}", "hooks"].map(String::from);
+        let mut command = build.spell(&template, &build.blanks(&dir.product))?;
+        command.extend([TRACED_COPY, TRACED_LINES].map(|name| dir.product.join(name).into()));
+        dir.compile(command)
+    }
+
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
+        let blanks = || match build.recipe.traced {
+            true => build.blanks(folder).text("{source}", folder.join(TRACED_COPY)),
+            false => build.blanks(folder),
+        };
         let through = |script: &str| {
             let flags = build.flags().into_iter().chain(["-c".into(), script.into()]);
-            let launch = build.program(&build.blanks(folder).list("{flags}", flags))?.executable.launch;
+            let launch = build.program(&blanks().list("{flags}", flags))?.executable.launch;
             anyhow::Ok((build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(launch))
         };
-        let mut program = build.program(&build.blanks(folder))?;
+        let mut program = build.program(&blanks())?;
+        program.source_map =
+            std::fs::read_to_string(folder.join(TRACED_LINES)).ok().and_then(|text| source_map(&text));
         (program.executable.fork_server, program.executable.resident) =
             (through(FORK_SERVER)?, through(RESIDENT)?);
         program.advice_on_tle =
             (is_cpython(build) && which::which("pypy3").is_ok()).then(|| TRY_PYPY.to_owned());
         Ok(program)
     }
+}
+
+/// Each line of `table` is a line's number and its block.
+fn source_map(table: &str) -> Option<SourceMap> {
+    let mut map = SourceMap { own: [1..i64::MAX].into(), ..SourceMap::default() };
+    for (line, block) in table.lines().filter_map(|row| row.split_once(' ')) {
+        map.blocks.entry(line.parse().ok()?).or_default().push(block.parse().ok()?);
+    }
+    Some(map)
 }
 
 /// A virtual environment calls any interpreter `python`, but links to the real one.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # Importing these would cost more than a thousand cases.
 
 SOCKET, SHARED, INPUT, STDIN, STDOUT, STDERR = range(100, 106)
 SHARED_BYTES, ORDERS, BATCH_SECONDS = 2 << 20, 64, 0.01
-HEADER, ORDER, REPLY = struct.Struct("4Q"), struct.Struct("2I"), struct.Struct("5I")
+HEADER, ORDER, REPLY = struct.Struct("4Q"), struct.Struct("2I"), struct.Struct("4I")
 IS_CPYTHON = sys.implementation.name == "cpython"
 
 # Each case is given its own.
@@ -241,7 +241,7 @@ def serve_batch(resident: Resident, shared: mmap.mmap) -> bool:
         code = Context().run(resident.run, arguments)
         now, is_clean = time.process_time(), resident.reset()
         out, err = take_written(STDOUT), take_written(STDERR)
-        reply = REPLY.pack(code, int((now - began) * 1e6), len(out), len(err), 0) + out + err
+        reply = REPLY.pack(code, int((now - began) * 1e6), len(out), len(err)) + out + err
         if end + len(reply) > SHARED_BYTES:
             break
         shared[end : end + len(reply)] = reply

@@ -1,0 +1,2 @@
+n = int(input())
+print(int(n ** (1 / 3) + 1e-7))
