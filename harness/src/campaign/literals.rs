@@ -29,7 +29,20 @@ pub fn in_sources<'a>(sources: impl Iterator<Item = &'a Path>) -> Vec<i128> {
     for text in sources.flat_map(text::read_bytes) {
         found.extend(number.captures_iter(&text).filter_map(value).filter(|own| (2..1 << 63).contains(own)));
     }
+    let terms: Vec<i128> = found.iter().copied().collect();
+    found.extend(terms.windows(4).flat_map(|terms| next_term([terms[0], terms[1], terms[2], terms[3]])));
     found.into_iter().rev().take(MOST_LITERALS).collect()
+}
+
+/// Continues a table whose terms follow a simple law, since it may have a gap or end too soon.
+fn next_term([a, b, c, d]: [i128; 4]) -> Option<i128> {
+    let laws: [fn(i128, i128, i128) -> i128; 4] = [
+        |a, b, c| c + (c - b) * (c - b) / (b - a),
+        |a, b, c| a + 3 * (c - b),
+        |_, b, c| b + c,
+        |_, b, c| c * (c / b + 1),
+    ];
+    laws.iter().find(|law| law(a, b, c) == d).map(|law| law(b, c, d)).filter(|&next| next < 1 << 63)
 }
 
 /// The first few, and the last.
@@ -53,5 +66,11 @@ mod tests {
             tree(&[("a.cpp", "x1 = 1e9 + 7, y = 1LL << 40, z = 10 ** 3 * 998'244'353 - 1_024u; 9e99")]);
         let found = in_sources([&*folder.path().join("a.cpp")].into_iter());
         assert_eq!(found, [1 << 40, 1_000_000_000, 998_244_353, 1024, 1000, 7]);
+    }
+
+    #[test]
+    fn a_table_is_continued_only_by_a_law_that_it_keeps() {
+        let tables = [[2, 8, 26, 80], [4, 9, 16, 25], [8, 13, 21, 34], [6, 24, 120, 720], [5, 14, 42, 132]];
+        assert_eq!(tables.map(next_term), [Some(242), Some(36), Some(55), Some(5040), None]);
     }
 }

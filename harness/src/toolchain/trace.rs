@@ -5,7 +5,7 @@
 //! is four more. For a block they are its site and how often it ran. For a comparison they are its site
 //! negated, how often the operands were equal, and the closest operands that were not.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 const MARK: &[u8] = b"\0trace\0\n";
@@ -13,10 +13,10 @@ const MARK: &[u8] = b"\0trace\0\n";
 /// Where in a traced build the source's own code is.
 #[derive(Debug, Default)]
 pub struct SourceMap {
-    /// In order. Sites outside these are a library's.
+    /// In order. Comparisons outside these are a library's.
     pub own: Vec<Range<i64>>,
-    /// The blocks that each line is part of.
-    pub blocks: BTreeMap<u32, Vec<i64>>,
+    /// The lines in each block that has any.
+    pub lines: HashMap<i64, Vec<u32>>,
 }
 
 #[derive(Default)]
@@ -45,20 +45,23 @@ impl SourceMap {
             Trace { work: work.min(u32::MAX.into()), is_cut_short: is_cut_short != 0, ..Trace::default() };
         for record in records.as_chunks::<4>().0.get(..count as usize)? {
             match record.map(i64::from_ne_bytes) {
-                [site, ..] if !self.owns(site.saturating_abs()) => {}
-                [site @ 0..=i64::MAX, runs, _, _] => trace.blocks.push((site, runs as u64)),
-                [site, equal, a, b] => {
+                [site, runs, _, _] if self.lines.contains_key(&site) => {
+                    trace.blocks.push((site, runs as u64))
+                }
+                [site, equal, a, b] if self.owns(site.saturating_neg()) => {
                     let closest = (a != b).then_some([a.into(), b.into()]);
                     trace.compared.push(Compared { site, was_equal: equal > 0, closest });
                 }
+                _ => {}
             }
         }
         Some(trace)
     }
 
-    pub fn lines_outside(&self, reached: &HashSet<i64>) -> impl Iterator<Item = u32> {
-        let is_missed = |blocks: &[i64]| !blocks.iter().any(|block| reached.contains(block));
-        self.blocks.iter().filter(move |(_, blocks)| is_missed(blocks)).map(|(&line, _)| line)
+    /// The lines that are in none of these blocks.
+    pub fn lines_outside(&self, blocks: &HashSet<i64>) -> BTreeSet<u32> {
+        let within: BTreeSet<u32> = blocks.iter().flat_map(|block| &self.lines[block]).copied().collect();
+        self.lines.values().flatten().copied().filter(|line| !within.contains(line)).collect()
     }
 
     fn owns(&self, site: i64) -> bool {

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::features::{Niche, Sighting};
 use crate::description::{Description, Dice, Input, Spacing};
@@ -11,6 +12,8 @@ use crate::description::{Description, Dice, Input, Spacing};
 pub const LARGEST_INPUT: u64 = 24 << 10;
 /// Once the entries weigh this much, no more are taken.
 const MOST_BYTES: usize = 32 << 20;
+/// So many inputs are remembered, so that no mutant repeats one. Then all are forgotten.
+const MOST_TRIED: usize = 200_000;
 
 /// A higher score wins, and then a smaller input.
 type Merit = (i128, Reverse<u64>);
@@ -20,6 +23,7 @@ pub struct Corpus {
     /// Each one's best, and the key of the entry that has it.
     niches: HashMap<Niche, (Merit, u64)>,
     members: BTreeMap<u64, Member>,
+    tried: HashSet<u64>,
     next_key: u64,
     bytes: usize,
     /// Running totals of the members' weights, with their keys.
@@ -73,6 +77,17 @@ impl Corpus {
             (total, key)
         };
         self.odds = self.members.iter().map(weigh).collect();
+    }
+
+    pub fn note_tried(&mut self, fingerprints: Vec<u64>) {
+        if self.tried.len() > MOST_TRIED {
+            self.tried.clear();
+        }
+        self.tried.extend(fingerprints);
+    }
+
+    pub fn has_tried(&self, input: &Input) -> bool {
+        self.tried.contains(&xxh3_64(input.text()))
     }
 
     pub fn pick(&self, dice: &mut Dice) -> Option<&Member> {

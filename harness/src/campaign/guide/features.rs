@@ -1,6 +1,7 @@
 //! What one run showed that another may not have.
 
 use crate::campaign::candidate::{Candidate, Examined};
+use crate::campaign::literals;
 use crate::support::blob::Blob;
 use crate::toolchain::Trace;
 
@@ -59,14 +60,9 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    pub fn new(
-        index: u64,
-        input: &Candidate,
-        examined: &Examined,
-        printed: Vec<i128>,
-        is_of_use: bool,
-    ) -> Sighting {
+    pub fn new(index: u64, input: &Candidate, examined: &Examined, is_of_use: bool) -> Sighting {
         let output = &examined.trial.run.stdout;
+        let printed = literals::numbers_printed(output);
         let first = output.in_memory().and_then(<[u8]>::first).copied().unwrap_or_default();
         let mut scores = vec![
             (Niche::Size(input.values.max(1).ilog2()), 0),

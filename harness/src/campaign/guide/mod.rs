@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, RwLock};
 
 use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::candidate::{Candidate, Examined};
 use super::inputs::{InputSource, Inputs, Made, until_the_end};
-use super::literals;
 use crate::description::{Description, Dice, Hints, Sizes, Spacing};
 use crate::exec::Ladder;
 use crate::problem::{Problem, StoredTest};
@@ -42,8 +42,15 @@ pub struct Guide<'a, 'o> {
     needs_answers: bool,
     corpus: RwLock<Corpus>,
     round: AtomicU64,
-    untraced: Mutex<Vec<Sighting>>,
-    news: Mutex<Vec<Sighting>>,
+    haul: Mutex<Haul>,
+}
+
+/// What the round has brought so far.
+#[derive(Default)]
+struct Haul {
+    fingerprints: Vec<u64>,
+    untraced: Vec<Sighting>,
+    news: Vec<Sighting>,
 }
 
 impl<'a, 'o> Guide<'a, 'o> {
@@ -55,7 +62,7 @@ impl<'a, 'o> Guide<'a, 'o> {
         literals: Vec<i128>,
     ) -> Guide<'a, 'o> {
         let description = inputs.open_description().filter(|_| inputs.sizes == Sizes::Mixed);
-        let (mut corpus, (round, untraced, news)) = (Corpus::default(), Default::default());
+        let (mut corpus, (round, haul)) = (Corpus::default(), Default::default());
         let read = |test: &StoredTest| {
             let stored = Blob::load(&test.input).ok().filter(|own| own.len() <= LARGEST_INPUT)?;
             description?.read(&text::decode(stored.in_memory()?), Spacing::Lenient).ok()
@@ -68,18 +75,7 @@ impl<'a, 'o> Guide<'a, 'o> {
             .take(MOST_STORED)
             .for_each(|own| corpus.plant(own));
         let (corpus, needs_answers) = (corpus.into(), !problem.references.is_empty());
-        Guide {
-            numbered,
-            inputs,
-            description,
-            tracer,
-            literals,
-            needs_answers,
-            corpus,
-            round,
-            untraced,
-            news,
-        }
+        Guide { numbered, inputs, description, tracer, literals, needs_answers, corpus, round, haul }
     }
 
     /// The numbered case that stands at this index, unless a guided one does.
@@ -105,7 +101,7 @@ impl<'a, 'o> Guide<'a, 'o> {
                 most,
                 dice,
             )?;
-            (mutant.text() != parent.input.text()).then_some(mutant)
+            (!corpus.has_tried(&mutant)).then_some(mutant)
         };
         let unrelated = || description.generate(!self.inputs.seed, index, Sizes::Small);
         Ok(Made::Input(Candidate::described(&(0..TRIES).find_map(try_one).map_or_else(unrelated, Ok)?)))
@@ -138,17 +134,19 @@ impl InputSource for Guide<'_, '_> {
         }
         if input.text.len() <= LARGEST_INPUT && examined.trial.passed() {
             let is_of_use = self.description.is_some() && (examined.answer.is_some() || !self.needs_answers);
-            let printed = literals::numbers_printed(&examined.trial.run.stdout);
-            self.untraced.lock().unwrap().push(Sighting::new(index, input, examined, printed, is_of_use));
+            let (sighting, mut haul) =
+                (Sighting::new(index, input, examined, is_of_use), self.haul.lock().unwrap());
+            haul.fingerprints.extend(input.text.in_memory().map(xxh3_64));
+            haul.untraced.push(sighting);
         }
     }
 
     fn study(&self, ladder: &mut Ladder) {
-        let mut sightings = std::mem::take(&mut *self.untraced.lock().unwrap());
+        let mut sightings = std::mem::take(&mut self.haul.lock().unwrap().untraced);
         self.tracer.trace(ladder, &mut sightings);
         let corpus = self.corpus.read().unwrap();
         sightings.retain_mut(|sighting| corpus.leave_only_news(sighting));
-        self.news.lock().unwrap().append(&mut sightings);
+        self.haul.lock().unwrap().news.append(&mut sightings);
     }
 
     fn ready(&self) -> u64 {
@@ -157,10 +155,14 @@ impl InputSource for Guide<'_, '_> {
 
     fn advance(&self, ladder: &mut Ladder) {
         self.study(ladder);
-        let (round, mut news) =
-            (self.round.load(Relaxed) + 1, std::mem::take(&mut *self.news.lock().unwrap()));
+        let Haul { fingerprints, mut news, .. } = std::mem::take(&mut *self.haul.lock().unwrap());
+        let round = self.round.load(Relaxed) + 1;
         news.sort_by_key(|sighting| sighting.index);
-        self.description.inspect(|description| self.corpus.write().unwrap().grow(news, round, description));
+        if let Some(description) = self.description {
+            let mut corpus = self.corpus.write().unwrap();
+            corpus.note_tried(fingerprints);
+            corpus.grow(news, round, description);
+        }
         self.tracer.start_round(round);
         self.round.store(round, Relaxed);
     }

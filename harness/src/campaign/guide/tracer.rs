@@ -144,8 +144,12 @@ impl<'a, 'o> Tracer<'a, 'o> {
         let has_words = |line: &u32| {
             lines.get(*line as usize - 1).is_some_and(|own| own.iter().any(u8::is_ascii_alphanumeric))
         };
-        let unreached =
-            || map.lines_outside(&self.reached.lock().unwrap()).filter(has_words).collect::<Vec<u32>>();
+        let unreached = || {
+            map.lines_outside(&self.reached.lock().unwrap())
+                .into_iter()
+                .filter(has_words)
+                .collect::<Vec<u32>>()
+        };
 
         let mut inputs: Vec<Blob> =
             std::mem::take(&mut *self.unsurveyed.lock().unwrap()).into_values().collect();

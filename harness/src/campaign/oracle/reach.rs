@@ -18,6 +18,9 @@ const PER_VALUE: Duration = Duration::from_micros(5);
 const STRIKES: usize = 2;
 /// Most bugs show within this many cases, so nothing waits for a huge input before then.
 const OPENING_ANSWERS: u64 = 100;
+/// A reference that has done this many values is not exponential, and can be asked for a stride more.
+const MANY_VALUES: u64 = 1000;
+const STRIDE: u64 = 6;
 
 #[derive(Default)]
 pub struct Reach {
@@ -58,13 +61,14 @@ impl Reach {
         let (load, score) = (&input.load, self.score(&input.load));
         let may_explore = self.wasted < BASE_WAIT * 3 + elapsed / 5;
         let may_retry = self.wasted < elapsed / 10;
-        let largest = self.answered.iter().map(|answered| answered.values).max().unwrap_or(0);
+        let largest = self.most_values();
         let is_a_leap = load.values > 64 * largest + 1000;
         match (self.strikes(load), self.has_answered_more(load)) {
             _ if score.answers > score.timeouts => score.slowest < self.reading_time(input) || may_explore,
             _ if score.timeouts >= STRIKES as u64 => may_retry,
             _ if self.answers == 0 => may_explore,
             (0, true) => true,
+            (0, false) if (MANY_VALUES..=largest * STRIDE).contains(&load.values) => true,
             (0, false) if is_a_leap && input.is_full_size => may_explore && self.is_proven_up_to(load),
             (1.., false) if is_a_leap => false,
             (STRIKES.., false) => may_retry && load.values <= largest + 4,
@@ -103,9 +107,14 @@ impl Reach {
         !self.has_answered_more(load) && self.timeouts.iter().filter(rules_it_out).count() >= STRIKES
     }
 
-    /// Whether it has answered many inputs, and been too slow for none smaller than this.
+    /// Whether it has answered many inputs, some not far below this one, and been too slow for none smaller.
     pub fn is_proven_up_to(&self, load: &Load) -> bool {
-        self.answers >= OPENING_ANSWERS && self.strikes(load) == 0
+        let needed = if load.values <= self.most_values() * STRIDE { 1 } else { 10 };
+        self.answers >= OPENING_ANSWERS * needed && self.strikes(load) == 0
+    }
+
+    fn most_values(&self) -> u64 {
+        self.answered.iter().map(|answered| answered.values).max().unwrap_or(0)
     }
 
     pub fn is_written_off(&self, load: &Load) -> bool {

@@ -89,7 +89,7 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
     /// Ends with the budget, at a crash, or at a run that uses all that it is allowed.
     pub fn climb(&self, budget: &Budget) -> Result<()> {
         let work = |ladder: &mut Ladder| {
-            while !self.is_over() && budget.claim(ladder.now()) {
+            while !self.is_over() && budget.claim(ladder.now() + self.time_to_finish()) {
                 let was_run = self.step(ladder)?;
                 budget.finish(was_run);
             }
@@ -118,6 +118,11 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
             slowest.cpu = examined.trial.run.usage.cpu;
         }
         Ok((!examined.trial.passed()).then_some((input, examined)))
+    }
+
+    /// A run in progress, and those that confirm and describe the slowest input.
+    fn time_to_finish(&self) -> Duration {
+        self.slowest.lock().unwrap().as_ref().map_or(Duration::ZERO, |own| own.cpu * 4)
     }
 
     fn is_over(&self) -> bool {

@@ -87,8 +87,16 @@ impl Design {
             }
             Trait::Values(field) => {
                 let motif = &self.motifs[field.id];
+                let of = |noun| {
+                    motif
+                        .to_string()
+                        .replace("lowest", "first")
+                        .replace("highest", "last")
+                        .replace("value", noun)
+                };
                 match field.kind {
-                    Kind::Counter { .. } => format!("the kinds of line: {motif}"),
+                    Kind::Counter { .. } => format!("the lines: {}", of("kind")),
+                    Kind::Letters(_) => format!("{}: {}", field.name, of("letter")),
                     _ if field.depth > 0 => format!("{}: {motif}", field.name),
                     _ => format!("{}: {}", field.name, motif.first_style()),
                 }

@@ -107,12 +107,18 @@ impl Motif {
         }
     }
 
-    /// It without its fold, and each of its parts alone.
+    /// It with a part made constant, each of its parts alone, and it without its fold.
     pub fn simpler(&self) -> Vec<Self> {
-        let parts =
-            if self.weave == Weave::One { &[][..] } else { &self.parts[..self.weave.parts() as usize] };
-        let alone = parts.iter().map(|&part| Self { fold: self.fold, ..Self::of(part) });
-        alone.chain((self.fold != Fold::None).then_some(Self { fold: Fold::None, ..*self })).collect()
+        let mut simpler = Vec::new();
+        for (index, part) in self.parts.into_iter().enumerate().take(self.weave.parts() as usize) {
+            if ![Style::LOWEST, Style::HIGHEST, Style::Uniform].contains(&part.style) {
+                simpler.push(*self);
+                simpler.last_mut().unwrap().parts[index] = Series::new(Style::LOWEST, 0);
+            }
+            simpler.extend((self.weave != Weave::One).then_some(Self { fold: self.fold, ..Self::of(part) }));
+        }
+        simpler.extend((self.fold != Fold::None).then_some(Self { fold: Fold::None, ..*self }));
+        simpler
     }
 
     /// Its only series, if it composes nothing.

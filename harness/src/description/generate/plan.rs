@@ -30,11 +30,12 @@ pub const OPENING_FULL: Range<u64> = 28..30;
 const FIRST_FULL: u64 = 310;
 const FULL_EVERY: u64 = 80;
 const EARLY_FULL: u64 = 9;
-/// After the first case of a middle size, one comes this often until each has had a few turns.
+/// Cases of middle sizes come in a few quick turns through them all, and then rarely, without the costliest.
 const FIRST_MIDDLE: u64 = 101;
-const MIDDLE_EVERY: u64 = 40;
 const MIDDLE_SIZES: [u64; 8] = [300, 700, 1500, 3000, 7000, 15_000, 30_000, 70_000];
-const MIDDLE_TURNS: u64 = 3;
+const EARLY_MIDDLE: u64 = 3 * MIDDLE_SIZES.len() as u64;
+const MIDDLE_EVERY: u64 = 24;
+const LATER_MIDDLE_EVERY: u64 = 6 * MIDDLE_EVERY;
 /// The values in an input whose true largest is past the limit on bytes.
 const CAPPED_VALUES: u64 = 4_000_000;
 /// The values in a full-size pack of many subcases.
@@ -127,9 +128,13 @@ impl Schedule {
             Sizes::Mixed if OPENING_FULL.contains(&case) => self.full(case - OPENING_FULL.start, false),
             _ if case < WARM_UP => warm_up(case, dice),
             Sizes::Small => Plan::random(tiny(dice), case, dice),
-            Sizes::Mixed => match self.full_number(case) {
-                Some(later) => self.full(OPENING_FULL.count() as u64 + later, false),
-                None => Plan::random(mixed_scale(case, dice), case, dice),
+            Sizes::Mixed => match (self.full_number(case), middle_size(case)) {
+                (Some(later), _) => self.full(OPENING_FULL.count() as u64 + later, false),
+                // These are too few to spend on small numbers.
+                (None, Some(size)) if size < self.largest => {
+                    Plan { reach: i128::MAX, ..Plan::random(size + dice.below(size), case, dice) }
+                }
+                _ => Plan::random(mixed_scale(dice), case, dice),
             },
         }
     }
@@ -274,13 +279,14 @@ fn warm_up(case: u64, dice: &mut Dice) -> Plan {
     Plan { theme, ..Plan::new((1 + (case + 1) / 3).min(TINY), reach, 1 + case / 2) }
 }
 
-fn mixed_scale(case: u64, dice: &mut Dice) -> u64 {
-    let since = case.wrapping_sub(FIRST_MIDDLE);
-    if since.is_multiple_of(MIDDLE_EVERY) && since / MIDDLE_EVERY < MIDDLE_SIZES.len() as u64 * MIDDLE_TURNS {
-        // The small ones first, since they cost next to nothing.
-        let size = MIDDLE_SIZES[(since / MIDDLE_EVERY / MIDDLE_TURNS) as usize];
-        return size + dice.below(size);
-    }
+fn middle_size(case: u64) -> Option<u64> {
+    let since = case.checked_sub(FIRST_MIDDLE)?;
+    let (every, sizes) =
+        if since < EARLY_MIDDLE * MIDDLE_EVERY { (MIDDLE_EVERY, 8) } else { (LATER_MIDDLE_EVERY, 5) };
+    since.is_multiple_of(every).then(|| MIDDLE_SIZES[(since / every % sizes) as usize])
+}
+
+fn mixed_scale(dice: &mut Dice) -> u64 {
     match dice.below(28) {
         // The chance of passing N falls as 1/N, so every octave of sizes gets the same time.
         0..4 => ((TINY << 18) / (1 + dice.below(1 << 18))).min(1 << 20),

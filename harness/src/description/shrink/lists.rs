@@ -41,8 +41,30 @@ impl Shrinker<'_> {
         self.for_each_dimension(|this, dimension| {
             let size = if this.tape.can_lose(dimension, 2) { this.size_up_to(dimension, 10) } else { 0 };
             pairs(size as usize).any(|[first, second]| {
-                this.try_cuts([second, first].map(|position| (dimension, position as i128)))
+                this.try_cuts(
+                    [second, first].map(|position| (dimension, position as i128..position as i128 + 1)),
+                )
             });
+        });
+    }
+
+    /// Two stretches of a long list may cancel, as opening and closing brackets do.
+    pub(super) fn cut_stretches(&mut self) {
+        self.for_each_dimension(|this, dimension| {
+            let mut chunk = this.tape.size(dimension) / 6;
+            while chunk > 1 && !this.is_spent() {
+                let size = this.tape.size(dimension);
+                let stretch =
+                    |place| (size - chunk) * place as i128 / 5..(size - chunk) * place as i128 / 5 + chunk;
+                let can_lose = size >= 6 * chunk && this.tape.can_lose(dimension, 2 * chunk);
+                if !can_lose
+                    || !pairs(6).any(|[first, second]| {
+                        this.try_cuts([second, first].map(|place| (dimension, stretch(place))))
+                    })
+                {
+                    chunk /= 2;
+                }
+            }
         });
     }
 
@@ -53,8 +75,12 @@ impl Shrinker<'_> {
             .take(5)
             .collect();
         pairs(loose.len()).map(|pair| pair.map(|index| loose[index])).any(|pair| {
-            self.try_cuts(pair.map(|dimension| (dimension, 0)))
-                || self.try_cuts(pair.map(|dimension| (dimension, self.tape.size(dimension) - 1)))
+            self.try_cuts(pair.map(|dimension| (dimension, 0..1)))
+                || self.try_cuts(
+                    pair.map(|dimension| {
+                        (dimension, self.tape.size(dimension) - 1..self.tape.size(dimension))
+                    }),
+                )
         });
     }
 
@@ -128,11 +154,9 @@ impl Shrinker<'_> {
             && self.attempt(|edit| edit.cut(dimension, positions, how))
     }
 
-    /// Removes two positions at once, each from the dimension beside it.
-    fn try_cuts(&mut self, cuts: [(usize, i128); 2]) -> bool {
-        self.attempt(|edit| {
-            cuts.into_iter().for_each(|(dimension, at)| edit.cut(dimension, at..at + 1, Cut::Plain))
-        })
+    /// Removes two stretches at once, each from the dimension beside it.
+    fn try_cuts(&mut self, cuts: [(usize, Range<i128>); 2]) -> bool {
+        self.attempt(|edit| cuts.into_iter().for_each(|(dimension, at)| edit.cut(dimension, at, Cut::Plain)))
     }
 }
 

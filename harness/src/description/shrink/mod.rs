@@ -68,7 +68,8 @@ const SHORTENING: [Pass; 5] = [
     |own| own.try_a_few_fresh(),
 ];
 const LOWERING: [Pass; 2] = [|own| own.lower_values(), |own| own.lower_together()];
-const LAST_RESORTS: [Pass; 5] = [
+const LAST_RESORTS: [Pass; 6] = [
+    |own| own.cut_stretches(),
     |own| own.drop_digits(),
     |own| own.cut_across(),
     |own| own.cut_pairs(),
@@ -117,7 +118,7 @@ impl<'a> Shrinker<'a> {
     /// One round on a large input. Returns whether it gained enough to be worth another.
     fn sweep(&mut self) -> bool {
         let before = self.best.values();
-        for pass in SHORTENING.into_iter().chain([LOWERING[0]]) {
+        for pass in SHORTENING.into_iter().chain([LOWERING[0], LAST_RESORTS[0]]) {
             if self.is_large() {
                 self.run(pass);
             }

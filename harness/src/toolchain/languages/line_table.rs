@@ -45,7 +45,9 @@ pub fn map(executable: &[u8], source: &Path) -> Option<SourceMap> {
             // What comes before a function's first block runs with that block.
             let [first, last] = [address + 4, address + length.max(5) - 1]
                 .map(|address| blocks.partition_point(|&block| block <= address).saturating_sub(1));
-            map.blocks.entry(line).or_default().extend(blocks[first..=last].iter().map(|&block| site(block)));
+            blocks[first..=last]
+                .iter()
+                .for_each(|&block| map.lines.entry(site(block)).or_default().push(line));
             map.own.push(site(address)..site(address + length));
         }
     }

@@ -113,7 +113,7 @@ impl Driver for Python {
 fn source_map(table: &str) -> Option<SourceMap> {
     let mut map = SourceMap { own: [1..i64::MAX].into(), ..SourceMap::default() };
     for (line, block) in table.lines().filter_map(|row| row.split_once(' ')) {
-        map.blocks.entry(line.parse().ok()?).or_default().push(block.parse().ok()?);
+        map.lines.entry(block.parse().ok()?).or_default().push(line.parse().ok()?);
     }
     Some(map)
 }
