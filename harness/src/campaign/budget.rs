@@ -60,6 +60,14 @@ impl Budget {
         self.time.as_ref().map_or(Duration::MAX, |time| time.end.saturating_sub(now))
     }
 
+    /// `None` unless the time is all that ends the hunt.
+    pub fn time_used(&self, now: Duration) -> Option<Duration> {
+        self.time
+            .as_ref()
+            .filter(|_| self.quota.is_none() && !self.inputs_end)
+            .map(|time| now.saturating_sub(time.start))
+    }
+
     /// Whether half of the time is gone, or the quota has room only for `reserved` more cases.
     pub fn is_running_out(&self, now: Duration, reserved: u64) -> bool {
         self.time.as_ref().is_some_and(|time| now >= (time.start + time.end) / 2)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -15,6 +16,7 @@ use super::harness::{Event, Harness};
 use super::inputs::{InputSource, Made};
 use super::options::Shard;
 use super::oracle::Wait;
+use super::ration::Ration;
 use super::shared_crash::SharedCrashes;
 use super::slowest::Slowest;
 use super::warning::Warning;
@@ -50,6 +52,8 @@ pub struct Hunt<'a, 'o> {
     budget: Budget,
     taken: Mutex<u64>,
     backlog: Backlog,
+    is_revisiting: AtomicBool,
+    ration: Ration,
     shared_crashes: SharedCrashes,
     /// By case. While there is one, no case is taken.
     pending: Mutex<BTreeMap<u64, Pending>>,
@@ -65,7 +69,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         counts: CaseCounts,
     ) -> Self {
         let wait = if budget.inputs_end { Wait::AtLeast(Duration::ZERO) } else { Wait::IfPromising };
-        let (backlog, shared_crashes, pending) = Default::default();
+        let (backlog, is_revisiting, ration, shared_crashes, pending) = Default::default();
         Hunt {
             examiner,
             source,
@@ -74,6 +78,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
             budget,
             taken: 0.into(),
             backlog,
+            is_revisiting,
+            ration,
             shared_crashes,
             pending,
             counts: counts.into(),
@@ -135,12 +141,18 @@ impl<'a, 'o> Hunt<'a, 'o> {
             if room == 0 || !budget.claim(began) {
                 return;
             }
+            // Where time is short, one long wait at once leaves the other workers to the quick cases.
+            let may_wait = budget.time_used(began).is_none() || !self.is_revisiting.load(Relaxed);
             let is_time = |input: &Candidate, waiting| {
-                budget.is_running_out(began, waiting) || references.iter().any(|own| own.is_ready_for(input))
+                may_wait
+                    && (budget.is_running_out(began, waiting)
+                        || references.iter().any(|own| own.is_ready_for(input)))
             };
             if let Some((index, input)) = self.backlog.take_if(is_time) {
+                self.is_revisiting.store(true, Relaxed);
                 drop(taken);
                 self.in_time(ladder, index, |ladder| self.revisit(ladder, index, input));
+                self.is_revisiting.store(false, Relaxed);
                 continue;
             }
             let claim = |_: &u64| !self.backlog.is_due(is_time) && budget.claim(began);
@@ -162,6 +174,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
             ladder.until(self.budget.deadline_of_runs(), |ladder| self.source.make_all(ladder, indices));
         for (&index, made) in indices.iter().zip(made) {
             match made {
+                Ok(Made::Input(input)) if self.is_passed_over(&input, ladder.now()) => {
+                    self.budget.finish(false)
+                }
                 Ok(Made::Input(input)) => hand.push((index, input)),
                 Ok(Made::Invalid) => {
                     self.counts.lock().unwrap().dropped += 1;
@@ -185,6 +200,13 @@ impl<'a, 'o> Hunt<'a, 'o> {
             ladder.until(self.budget.deadline_of_runs(), |ladder| self.source.study(ladder));
         }
         goes_on
+    }
+
+    fn is_passed_over(&self, input: &Candidate, now: Duration) -> bool {
+        let Examiner { harness, oracle, .. } = self.examiner;
+        self.budget.time_used(now).is_some_and(|used| self.ration.is_spent(used * harness.pool.size() as u32))
+            && self.ration.has_run_as_much(input)
+            && !oracle.references.iter().any(|own| own.would_try(input, self.wait, now))
     }
 
     /// Does a case's work, unless the time ends between two of its runs.
@@ -266,6 +288,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         if counts {
             (self.examiner.harness.emit)(Event::Step);
         } else {
+            self.ration.note(input, cpu);
             self.backlog.offer(index, input);
         }
     }

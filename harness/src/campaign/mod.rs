@@ -17,6 +17,7 @@ mod options;
 mod oracle;
 mod outcome;
 mod pursuit;
+mod ration;
 mod search;
 mod shared_crash;
 mod slowest;

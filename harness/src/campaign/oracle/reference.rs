@@ -116,6 +116,10 @@ impl<'a> ReferenceProgram<'a> {
         Ok(None)
     }
 
+    pub fn would_try(&self, input: &Candidate, wait: Wait, now: Duration) -> bool {
+        self.time_for(input, wait, now).is_some() && self.admits(input)
+    }
+
     pub fn crashes_on(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<bool> {
         let Some(cpu) = self.time_for(input, Wait::AtLeast(Duration::ZERO), ladder.now()) else {
             return Ok(false);
