@@ -49,8 +49,17 @@ fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Lang
         ("bash loop", script(bash, *loop_cases)),
         ("judge", stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2"))),
         (
+            "judge --no-feedback",
+            stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2 --no-feedback")),
+        ),
+        (
             "judge --fresh-process",
-            stress(bench, source, TINY_NIM, &format!("--cases {loop_cases} -j2 --fresh-process")),
+            stress(
+                bench,
+                source,
+                TINY_NIM,
+                &format!("--cases {loop_cases} -j2 --fresh-process --no-feedback"),
+            ),
         ),
     ];
     if *name == "C++" {

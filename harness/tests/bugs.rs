@@ -1,4 +1,5 @@
-//! Typical bugs are found from their folders as they stand, and shrunk to the size of `smallest.txt`.
+//! Faulty solutions are caught from their folders as they stand. Wrong ones are shrunk to about the size of
+//! `smallest.txt`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -15,8 +16,12 @@ fn folders(parent: &Path) -> Vec<PathBuf> {
     found
 }
 
-fn own_bugs() -> Vec<PathBuf> {
-    folders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/bugs/typical"))
+fn own(kind: &str) -> Vec<PathBuf> {
+    folders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/bugs").join(kind))
+}
+
+fn shared(kind: &str) -> Vec<PathBuf> {
+    folders(&Path::new(&env::var_os("JUDGE_SHARED").unwrap()).join(kind))
 }
 
 /// A number is one value, and a string is as many as it has characters.
@@ -40,14 +45,14 @@ fn are_found_and_shrunk(bugs: &[PathBuf], seeds: u64) {
 #[test]
 fn each_is_found_and_shrunk() {
     if has("python3") {
-        are_found_and_shrunk(&own_bugs(), 2);
+        are_found_and_shrunk(&own("typical"), 2);
     }
 }
 
 #[test]
 fn its_fix_raises_no_alarm() {
     if has("python3") {
-        for bug in own_bugs() {
+        for bug in own("typical") {
             Sandbox::empty().judge(&format!("stress {bug:?} --local --seed 1 --time 1")).exits(0);
         }
     }
@@ -56,5 +61,26 @@ fn its_fix_raises_no_alarm() {
 #[test]
 #[ignore = "reads the folder that JUDGE_SHARED names"]
 fn the_shared_ones_are_found_on_ten_seeds() {
-    are_found_and_shrunk(&folders(&Path::new(&env::var_os("JUDGE_SHARED").unwrap()).join("bugs")), 10);
+    are_found_and_shrunk(&shared("bugs"), 10);
+}
+
+#[test]
+#[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
+fn the_hard_ones_are_found_and_shrunk_to_twice_the_smallest() {
+    let sandbox = Sandbox::empty();
+    for bug in [own("hard"), shared("hard-bugs")].concat() {
+        let found = sandbox.failing_input(&sandbox.report(&format!("stress {bug:?} --seed 1 --time 40")));
+        let smallest = fs::read_to_string(bug.join("smallest.txt")).unwrap();
+        assert!(values(&found) <= 2 * values(&smallest), "{}:\n{found}", bug.display());
+    }
+}
+
+#[test]
+#[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
+fn the_slow_ones_get_tle() {
+    for slow in [own("slow"), shared("slow")].concat() {
+        let report =
+            Sandbox::empty().report(&format!("worst {slow:?} --seed 1 --time 2m --time-limit 400ms"));
+        assert_eq!(report["verdict"], "TLE", "{report}");
+    }
 }

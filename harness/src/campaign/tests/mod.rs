@@ -3,3 +3,4 @@
 mod evidence;
 mod policy;
 mod scripted;
+mod searching;

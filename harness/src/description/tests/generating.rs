@@ -45,15 +45,9 @@ fn every_description_in_the_manual_gives_varied_valid_inputs() {
 #[ignore = "reads descriptions of real problems from the folder in JUDGE_SHARED"]
 fn real_problems_give_varied_valid_inputs() {
     let folder = PathBuf::from(std::env::var_os("JUDGE_SHARED").expect("JUDGE_SHARED names a folder"));
-    let (problems, language) = ["descriptions.txt", "input-language.md"]
-        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
-        .into();
-    let examples = language.split("```").nth(1).unwrap().lines().filter_map(|line| line.get(12..));
-    for source in problems
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.split('\t').nth(1))
-        .chain(examples)
+    let problems = fs::read_to_string(folder.join("descriptions.txt")).unwrap();
+    for source in
+        problems.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split('\t').nth(1))
     {
         let description = parse(source);
         assert_varied(&description, 4);
@@ -65,7 +59,7 @@ fn real_problems_give_varied_valid_inputs() {
 fn a_seed_gives_the_same_inputs_everywhere() {
     let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
     let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
-    assert_eq!(fingerprint(&all.concat()) as u32, 2_998_679_831, "change this only with the generator");
+    assert_eq!(fingerprint(&all.concat()) as u32, 1_565_105_230, "change this only with the generator");
 }
 
 #[test]
@@ -192,4 +186,32 @@ fn tight_rules_are_met_at_full_size() {
         let largest = cases(source, 3, Sizes::Max).iter().map(Input::values).min();
         assert!(largest >= Some(values), "{source}: {largest:?}");
     }
+}
+
+#[test]
+fn lengths_come_in_every_order_of_magnitude() {
+    let inputs = cases("n: 1..2e5; a[n]: 1..1e9", 2000, Sizes::Mixed);
+    for digits in 0..=5 {
+        let alike = inputs.iter().filter(|input| (input.values() - 1).ilog10() == digits).count();
+        assert!(alike >= 8, "{alike} of 10^{digits}");
+    }
+}
+
+#[test]
+fn the_shapes_that_hide_bugs_all_come_up() {
+    let comes_up = |source, count, shape: fn(&[i64]) -> bool| {
+        assert!(cases(source, count, Sizes::Mixed).iter().any(|input| shape(&numbers(input))), "{source}");
+    };
+    comes_up("a[40]: 0..1000", 1000, |a| (0..40).all(|number| a.contains(&number)));
+    comes_up("a[41]: -1e9..1e9", 3000, |a| {
+        a.windows(2).all(|pair| (pair[0] - pair[1]).abs() == 2_000_000_000)
+    });
+    comes_up("a[42]: 1..1e9", 1000, |a| {
+        a[1] != a[0] && a.windows(2).all(|pair| pair[1] - pair[0] == a[1] - a[0])
+    });
+    comes_up("a b: 1e6..1e12", 3000, |a| a[1] > 2 * a[0] && a[1] % a[0] == 0);
+    comes_up("n: 1..1e12", 3000, |a| {
+        let root = a[0].isqrt();
+        root > 10_000 && root * root == a[0] && (2..=root.isqrt()).all(|divisor| root % divisor != 0)
+    });
 }

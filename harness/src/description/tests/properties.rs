@@ -8,7 +8,7 @@ use super::shrinking::shrink;
 use super::{assert_valid, line};
 use crate::description::enumerate::Enumeration;
 use crate::description::model::fingerprint;
-use crate::description::{Description, Input, Sizes, Spacing};
+use crate::description::{Description, Dice, Hints, Input, Sizes, Spacing};
 
 /// The descriptions that can be met, of which there must be plenty.
 fn descriptions(seeds: Range<u64>, width: i32, lines: u32) -> Vec<Description> {
@@ -41,6 +41,45 @@ fn every_shrink_step_is_valid_new_and_smaller() {
         let fails = |input: &Input| fingerprint(input.text()) % 3 == 0;
         shrink(&description, generate(&description, 60 + seed, Sizes::Small), seed, fails);
     }
+}
+
+#[test]
+fn mutants_are_valid_and_mostly_new() {
+    let (mut tries, mut new) = (0, 0);
+    for (seed, description) in (0..).zip(descriptions(700..900, 1000, 4)) {
+        let (mut input, dice) = (generate(&description, 60 + seed, Sizes::Small), &mut Dice::new(seed, 0));
+        let hints = Hints {
+            numbers: &[7, i64::MAX.into()],
+            operands: &[[3, 900], [i64::MIN.into(), i64::MAX.into()]],
+        };
+        for _ in 0..60 {
+            tries += 1;
+            if let Some(mutant) = description.mutate(&input, hints, 500, dice) {
+                assert_valid(&description, &mutant);
+                new += usize::from(mutant.text() != input.text());
+                input = mutant;
+            }
+        }
+    }
+    assert!(new * 3 > tries, "{new} of {tries}");
+}
+
+#[test]
+fn designs_are_valid_at_every_size_and_can_be_put_in_words() {
+    let mut made = 0;
+    for (seed, description) in (0..).zip(descriptions(900..1050, 200, 3)) {
+        let dice = &mut Dice::new(seed, 0);
+        let mut design = description.design(None, &[], dice);
+        for trim in [0, 1, 3, 0, 8, 0] {
+            design = description.design(Some(&design), &[1009], dice);
+            if let Some(input) = description.realise(&design, trim) {
+                assert_valid(&description, &input);
+                assert!(description.words_for(&design).iter().all(|line| line.contains(": ")));
+                made += 1;
+            }
+        }
+    }
+    assert!(made > 400, "{made}");
 }
 
 /// Changes, drops or repeats one token.

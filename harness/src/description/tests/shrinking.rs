@@ -347,3 +347,40 @@ fn locate_names_a_subcase_that_fails_alone() {
     let single = parse("n: 1..9");
     assert_eq!(single.locate(&read(&single, "5"), &mut |_, _| Probe::Fails), None);
 }
+
+/// Shrinks a given input.
+fn shrunk(source: &str, text: &str, bug: Bug) -> Input {
+    let description = parse(source);
+    let failing = description.read(text.as_bytes(), crate::description::Spacing::Lenient).unwrap();
+    assert!(bug(&failing));
+    shrink(&description, failing, 1, bug).0
+}
+
+#[test]
+fn values_are_made_equal_where_fewer_of_those_fail() {
+    let many_equal_pairs: Bug = |input| {
+        let a = array(input);
+        (0..a.len()).map(|at| a[..at].iter().filter(|&&own| own == a[at] && own > 900).count()).sum::<usize>()
+            >= 66
+    };
+    let spread: String = (0..132).map(|at| format!(" {}", 901 + at / 2)).collect();
+    assert_eq!(shrunk("n: 1..1000; a[n]: 1..1000", &format!("132{spread}"), many_equal_pairs).values(), 13);
+}
+
+#[test]
+fn digits_are_dropped_from_the_middle() {
+    let seven_to_three: Bug = |input| line(input).starts_with('7') && line(input).ends_with("33");
+    assert_eq!(line(&shrunk("n: 1..1e18", "718281828459045233", seven_to_three)), "733");
+}
+
+#[test]
+fn long_stretches_that_cancel_go_together() {
+    let deep_and_balanced: Bug = |input| {
+        let count = |letter| input.text().iter().filter(|&&own| own == letter).count();
+        count(b'(') == count(b')') && count(b'(') >= 40
+    };
+    assert_eq!(
+        shrunk("s: [()]{1..1000}", &("(".repeat(490) + &")".repeat(490)), deep_and_balanced).values(),
+        80
+    );
+}
