@@ -24,7 +24,7 @@ use crate::exec::{Ladder, Limits, Rung};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 use portrait::Sizings;
-use tiers::{Step, Tiers};
+use tiers::{NextTry, Tiers};
 
 /// An input this small can also be bettered value by value.
 const MOST_MUTATED: u64 = 4096;
@@ -133,8 +133,8 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
     /// Tells whether an input was run.
     fn step(&self, ladder: &mut Ladder) -> Result<bool> {
         let dice = &mut Dice::new(self.inputs.seed, self.shard.index(self.tries.fetch_add(1, Relaxed)));
-        let (began, step) = (ladder.now(), self.tiers.lock().unwrap().next(dice));
-        let mut specimen = match self.invent(&step, dice) {
+        let (began, next) = (ladder.now(), self.tiers.lock().unwrap().next(dice));
+        let mut specimen = match self.invent(&next, dice) {
             Some(invented) => self.time(ladder, invented)?,
             None => None,
         };
@@ -142,7 +142,7 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
             .as_ref()
             .filter(|own| !own.is_mutant)
             .and_then(|own| Some((own.design.clone()?, own.cpu)));
-        if specimen.is_none() && step.trim == 0 {
+        if specimen.is_none() && next.trim == 0 {
             specimen = match self
                 .numbered
                 .make(ladder, self.shard.index(self.numbers_used.fetch_add(1, Relaxed)))?
@@ -151,11 +151,11 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
                 Made::Invalid | Made::End => None,
             };
         }
-        self.tiers.lock().unwrap().note(&step, placed, ladder.now().saturating_sub(began));
+        self.tiers.lock().unwrap().note(&next, placed, ladder.now().saturating_sub(began));
         let Some(specimen) = specimen else { return Ok(false) };
         // What is too slow already will be slower at full size, where it is kept.
         if specimen.cpu >= self.limits.cpu
-            && step.trim > 0
+            && next.trim > 0
             && let Some(full) = self.realise(specimen.design.clone(), 0)
             && let Some(full) = self.time(ladder, full)?
         {
@@ -165,10 +165,10 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
         Ok(true)
     }
 
-    fn invent(&self, step: &Step, dice: &mut Dice) -> Option<Specimen> {
+    fn invent(&self, next: &NextTry, dice: &mut Dice) -> Option<Specimen> {
         let description = self.description?;
         let is_small =
-            |own: &Specimen| own.input.values <= MOST_MUTATED && step.trim == 0 && !step.is_promotion;
+            |own: &Specimen| own.input.values <= MOST_MUTATED && next.trim == 0 && !next.is_promotion;
         let parent =
             self.slowest.lock().unwrap().as_ref().filter(|own| is_small(own) && dice.one_in(2)).cloned();
         if let Some(parent) = parent {
@@ -177,11 +177,11 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
             let input = Candidate::described(&description.mutate(&known, hints, 2 * MOST_MUTATED, dice)?);
             return Some(Specimen { is_mutant: true, ..Specimen::of(input, parent.design) });
         }
-        let design = match &step.design {
-            Some(design) if step.is_promotion => design.clone(),
+        let design = match &next.design {
+            Some(design) if next.is_promotion => design.clone(),
             known => description.design(known.as_ref(), self.literals, dice),
         };
-        self.realise(Some(design), step.trim)
+        self.realise(Some(design), next.trim)
     }
 
     fn realise(&self, design: Option<Design>, trim: u32) -> Option<Specimen> {

@@ -27,7 +27,7 @@ struct Leader {
 }
 
 /// What to try next: a design from the tier below as it is, a variation of one, or a new one.
-pub struct Step {
+pub struct NextTry {
     tier: usize,
     pub trim: u32,
     pub design: Option<Design>,
@@ -43,23 +43,23 @@ impl Tiers {
     }
 
     /// The tiers get equal time.
-    pub fn next(&mut self, dice: &mut Dice) -> Step {
+    pub fn next(&mut self, dice: &mut Dice) -> NextTry {
         let tier = (0..self.0.len()).min_by_key(|&tier| self.0[tier].spent).expect("there is a full size");
         let (below, trim) = (tier.checked_sub(1), self.0[tier].trim);
         let rising = below.and_then(|below| self.0[below].leaders.iter_mut().find(|own| !own.was_promoted));
         if let Some(leader) = rising.filter(|_| !dice.one_in(3)) {
             leader.was_promoted = true;
-            return Step { tier, trim, design: Some(leader.design.clone()), is_promotion: true };
+            return NextTry { tier, trim, design: Some(leader.design.clone()), is_promotion: true };
         }
         // What is slow at a larger size is the better lead, and is cheaper to vary here.
         let leaders = &self.0[tier + dice.below((self.0.len() - tier) as u64) as usize].leaders;
         let rank = dice.below(LEADERS as u64 + 1);
         let parent = leaders.get(dice.below(rank) as usize).filter(|_| !dice.one_in(2));
-        Step { tier, trim, design: parent.map(|own| own.design.clone()), is_promotion: false }
+        NextTry { tier, trim, design: parent.map(|own| own.design.clone()), is_promotion: false }
     }
 
-    pub fn note(&mut self, step: &Step, timed: Option<(Design, Duration)>, spent: Duration) {
-        let tier = &mut self.0[step.tier];
+    pub fn note(&mut self, next: &NextTry, timed: Option<(Design, Duration)>, spent: Duration) {
+        let tier = &mut self.0[next.tier];
         tier.spent += spent;
         if let Some((design, cpu)) = timed {
             let place = tier.leaders.partition_point(|own| own.cpu >= cpu);

@@ -99,13 +99,16 @@ class Snapshot:
     def restore(self) -> bool:
         """Tells whether it could."""
         vars(sys).update(self.replaced)
-        for live, saved in zip(self.live, self.saved) if self.live != self.saved else ():
+        was_changed = self.live != self.saved
+        for live, saved in zip(self.live, self.saved) if was_changed else ():
             if live != saved and type(live) is list:
                 live[:] = saved
             elif live != saved:
                 for key in [key for key in live if key not in saved]:
                     live.discard(key) if type(live) is set else live.pop(key)
                 live.update(saved)
+        if was_changed and IS_CPYTHON:
+            gc.collect()  # A module may have held the script's globals, and so a file that is not yet flushed.
         if self.classes == self.saved_classes:
             return True
         before, self.saved_classes = self.saved_classes, [dict(fields) for fields in self.classes]
