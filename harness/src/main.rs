@@ -7,6 +7,7 @@ mod description;
 mod exec;
 mod games;
 mod problem;
+mod statement;
 mod support;
 mod toolchain;
 mod trial;

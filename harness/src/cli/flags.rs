@@ -86,6 +86,22 @@ pub enum Command {
         options: JudgeOptions,
     },
 
+    /// Draft an input description from a statement in English
+    #[command(before_help = examples!("judge describe statement.md", "judge describe page.html --tests samples/ > input.txt"))]
+    #[command(
+        after_help = "Exit codes: 0 the draft fits and every value has bounds, 1 it has gaps, 2 there is no draft."
+    )]
+    Describe {
+        /// Markdown, HTML, LaTeX or text copied from a browser; - is standard input
+        file: PathBuf,
+        /// More inputs that the draft must fit: a folder, a zip or one input file
+        #[arg(long, value_name = "PATH")]
+        tests: Option<PathBuf>,
+        /// Print one JSON object, and nothing else
+        #[arg(long)]
+        json: bool,
+    },
+
     /// Print an input, or write many with their answers
     #[command(before_help = examples!(
         "judge gen --input 'n: 2..2e5; tree n { u v }' --size max",

@@ -1,6 +1,7 @@
 //! The command line: its flags, a file for each command, and the reports.
 
 mod bundle;
+mod describe;
 mod flags;
 mod generate;
 mod judge;
@@ -54,7 +55,10 @@ pub fn run(arguments: &[OsString]) -> Status {
 
 fn dispatch(command: Command, replay: Replay) -> Result<Status> {
     // The others start no program and leave no file half made, so Ctrl-C may simply end them.
-    if !matches!(command, Command::Sg(_) | Command::Bundle { .. } | Command::List { .. }) {
+    if !matches!(
+        command,
+        Command::Sg(_) | Command::Describe { .. } | Command::Bundle { .. } | Command::List { .. }
+    ) {
         signals::catch_interrupts()?;
     }
     match command {
@@ -70,10 +74,11 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
             return run::run(&build.apply(load(Some(&target), &settings)?), file.as_deref());
         }
         Command::Validate { target, strict, only, settings } => {
-            return validate::run(&load(target.as_deref(), &settings)?, strict, &only);
+            return validate::run(&load_showing_draft(target.as_deref(), &settings)?, strict, &only);
         }
+        Command::Describe { file, tests, json } => return describe::run(&file, tests.as_deref(), json),
         Command::Gen(options) => {
-            generate::run(&load(options.target.as_deref(), &options.settings)?, &options)?
+            generate::run(&load_showing_draft(options.target.as_deref(), &options.settings)?, &options)?
         }
         Command::Bundle { target, lang, output, settings } => {
             bundle::run(&load(Some(&target), &settings)?, lang.as_deref(), output.as_deref())?;
@@ -93,6 +98,13 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
 
 fn load(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
     Problem::load(target.map_or_else(|| Ok(Target::here()), Target::find)?, settings)
+}
+
+/// For the commands that use the description and print no heading. Their output is kept free of the draft.
+fn load_showing_draft(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
+    let problem = load(target, settings)?;
+    report::print_draft(&problem);
+    Ok(problem)
 }
 
 fn template_or_default(template: Option<PathBuf>) -> Result<Option<PathBuf>> {

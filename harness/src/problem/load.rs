@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::catalog::{PROBLEM_FILE, Place, Target};
 use super::formats::{self, Package};
 use super::settings::{FileIo, Settings, Size, Time, Wrong};
-use super::{Expectation, Problem, Protocol, Submission, Verdict};
+use super::{Expectation, Problem, Protocol, Submission, Verdict, statement_file};
 use crate::exec::{Limits, MB};
 use crate::support::paths;
 use crate::toolchain::{Languages, Recipe};
@@ -61,6 +61,13 @@ impl Problem {
             bail!("`include` names {}, which is not a folder", missing.display());
         }
         let description_file = settings.input.as_ref().and_then(|input| input.file()).map(PathBuf::from);
+        let statement = settings.statement.clone().filter(|_| settings.input.is_none());
+        let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
+        let drafted = statement.as_deref().map(|file| statement_file::draft(file, tests)).transpose()?;
+        let description = match statement.as_deref().zip(drafted.as_ref()) {
+            Some((file, drafted)) => Some(statement_file::description(file, drafted)?),
+            None => settings.input.as_ref().map(|input| input.parse()).transpose()?,
+        };
         // A Kattis interactor is the whole judge, so an answer would have no use.
         let is_whole_judge = settings.interactor.as_ref().is_some_and(|own| own.protocol == Protocol::Kattis);
         Ok(Problem {
@@ -77,7 +84,8 @@ impl Problem {
                 None => package.iter().flat_map(|package| package.validators.clone()).collect(),
             },
             file_io: settings.file_io.unwrap_or_default(),
-            description: settings.input.map(|input| input.parse()).transpose()?,
+            description,
+            drafted,
             generator: settings.generator,
             references: if is_whole_judge { Vec::new() } else { settings.reference },
             recipe: Recipe {
@@ -88,7 +96,7 @@ impl Problem {
                 local: false,
                 traced: false,
             },
-            settings_files: settings.files.into_iter().chain(description_file).collect(),
+            settings_files: settings.files.into_iter().chain(description_file).chain(statement).collect(),
             tests_path,
             package,
             target,

@@ -5,6 +5,7 @@ mod checker;
 mod formats;
 mod load;
 pub mod settings;
+mod statement_file;
 mod stored_test;
 mod submission;
 mod verdict;
@@ -16,6 +17,7 @@ use globset::GlobSet;
 
 use crate::description::Description;
 use crate::exec::{Limits, MB};
+use crate::statement::Drafted;
 use crate::toolchain::Recipe;
 use catalog::{PROBLEM_FILE, Place, Target};
 pub use checker::{Checker, Helper, Protocol};
@@ -41,6 +43,8 @@ pub struct Problem {
     pub validators: Vec<Helper>,
     pub file_io: FileIo,
     pub description: Option<Description>,
+    /// Set if the description was drafted from a statement.
+    pub drafted: Option<Drafted>,
     pub generator: Option<Generator>,
     pub references: Vec<Reference>,
     pub recipe: Recipe,
@@ -48,6 +52,16 @@ pub struct Problem {
     /// What `tests` names, which need not exist until a command reads or saves a test.
     pub tests_path: Option<PathBuf>,
     package: Option<Package>,
+}
+
+/// A draft from a statement's file, which must also fit the tests at that path.
+pub fn describe(statement: &Path, tests: Option<&Path>) -> Result<Drafted> {
+    let package = tests.map(formats::open).transpose()?;
+    match (&package, tests) {
+        (Some(Package { unreadable: Some(cause), .. }), _) => bail!("{cause}"),
+        (Some(package), Some(path)) if package.tests.is_empty() => bail!("{} holds no tests", path.display()),
+        _ => statement_file::draft(statement, package.as_ref().map_or(&[], |package| &package.tests)),
+    }
 }
 
 impl Problem {

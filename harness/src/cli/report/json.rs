@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Record;
 use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
 use crate::problem::Problem;
+use crate::statement::Drafted;
 
 pub fn outcome(
     problem: &Problem,
@@ -36,8 +37,13 @@ pub fn outcome(
         "unreached": outcome.unreached,
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
         "warnings": warnings,
+        "draft": problem.drafted.as_ref().map(draft),
         "failure": failure(outcome, record),
     })
+}
+
+pub fn draft(Drafted { description, unused, gaps, notes }: &Drafted) -> Value {
+    json!({ "description": description, "unused": unused, "gaps": gaps, "notes": notes })
 }
 
 fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -> Value {

@@ -1,5 +1,6 @@
 //! What people and programs are told.
 
+mod draft;
 mod evidence;
 mod excerpt;
 mod failure;
@@ -22,8 +23,10 @@ use crate::exec::Limits;
 use crate::problem::Problem;
 use crate::support::{paths, text};
 use crate::trial::Fault;
+pub use draft::print_draft;
 use evidence::Evidence;
 pub use evidence::save_as_test;
+pub use json::draft as draft_as_json;
 pub use junit::Junit;
 use progress::Progress;
 pub use replay::Replay;
@@ -65,7 +68,7 @@ impl Reporter {
     }
 
     pub fn heading(&self, problem: &Problem, limits: Limits) -> Result<()> {
-        self.say(&terminal::heading(problem, limits))
+        self.say(&(terminal::heading(problem, limits) + &draft::shown(problem)))
     }
 
     pub fn outcome(&self, problem: &Problem, outcome: &Outcome) -> Result<()> {
@@ -95,7 +98,10 @@ impl Reporter {
                 "{}\n",
                 json::outcome(problem, outcome, &warnings, record.as_ref(), slowest.as_deref())
             ),
-            false => terminal::outcome(outcome, &warnings, record.as_ref(), slowest.as_deref())?,
+            false => {
+                terminal::outcome(outcome, &warnings, record.as_ref(), slowest.as_deref())?
+                    + &draft::reminder(problem, outcome)
+            }
         })?;
         unsaved
     }

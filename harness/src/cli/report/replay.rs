@@ -49,7 +49,9 @@ impl Replay {
             }
             _ if can_be_checked => ("test", with_value("tests", input), &[]),
             // `run` would pour the flood onto the screen.
-            _ if failure.trial.verdict == Verdict::Ole => ("shrink", vec![input], &["input", "generator"]),
+            _ if failure.trial.verdict == Verdict::Ole => {
+                ("shrink", vec![input], &["input", "statement", "generator"])
+            }
             _ => ("run", vec![input], &[]),
         };
 

@@ -62,6 +62,7 @@ impl Settings {
         let files = helpers
             .map(|helper| &mut helper.source)
             .chain(&mut self.solution)
+            .chain(&mut self.statement)
             .chain(&mut self.tests)
             .chain(&mut self.include)
             .chain(&mut self.template)

@@ -34,6 +34,10 @@ pub struct Settings {
     #[arg(long, value_name = "DESCRIPTION")]
     pub input: Option<InputSetting>,
 
+    /// A statement to draft the description from, in place of --input
+    #[arg(long, value_name = "FILE", conflicts_with = "input")]
+    pub statement: Option<PathBuf>,
+
     /// A program that is given a seed and prints an input; with arguments, 'gen.py 100 {seed}'
     #[arg(long, value_name = "FILE")]
     pub generator: Option<Generator>,
@@ -122,10 +126,16 @@ impl Settings {
             let theirs = language.remove(&name).unwrap_or_default();
             language.insert(name, ours.over(theirs));
         }
+        // These two are one choice, so a flag for either outranks a key for the other.
+        let (input, statement) = match (self.input, self.statement) {
+            (None, None) => (base.input, base.statement),
+            ours => ours,
+        };
         Settings {
             solution: either(self.solution, base.solution),
             reference: either(self.reference, base.reference),
-            input: self.input.or(base.input),
+            input,
+            statement,
             generator: self.generator.or(base.generator),
             tests: self.tests.or(base.tests),
             time_limit: self.time_limit.or(base.time_limit),

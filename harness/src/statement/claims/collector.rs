@@ -1,0 +1,207 @@
+//! Keeps the claims and the words that they came from, and finds what a sentence speaks of.
+
+use std::ops::Range;
+
+use super::claim::{Claim, Effect};
+use super::names::Names;
+use crate::statement::formula::{Formula, Symbol};
+use crate::statement::layout::{Layout, Position, Spelling};
+use crate::statement::pattern::pattern;
+use crate::statement::reading::{RELATIONS, Section, Statement, formulas, items};
+
+/// Later promises than this many are left unused.
+const MAX_CLAIMS: usize = 400;
+
+pub struct Collector<'a> {
+    pub statement: &'a Statement,
+    pub layout: &'a Layout,
+    pub names: Names<'a>,
+    pub claims: Vec<Claim>,
+    /// For each sentence, the bytes of its text that the claims account for.
+    pub used: Vec<Vec<Range<usize>>>,
+    /// The sentence, the variable and the bound of each total.
+    pub sum_bounds: Vec<(usize, usize, String)>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(statement: &'a Statement, layout: &'a Layout) -> Collector<'a> {
+        let used = vec![Vec::new(); statement.sentences.len()];
+        Collector {
+            statement,
+            layout,
+            names: Names::of(layout),
+            claims: Vec::new(),
+            used,
+            sum_bounds: Vec::new(),
+        }
+    }
+
+    /// The number and the text of each sentence in these sections.
+    pub fn sentences(&self, sections: &[Section]) -> Vec<(usize, &'a str)> {
+        let statement = self.statement;
+        sections
+            .iter()
+            .flat_map(|&section| statement.section(section))
+            .map(|(at, own)| (at, own.text.as_str()))
+            .collect()
+    }
+
+    /// The sentences that are there to describe the input.
+    pub fn specification(&self) -> Vec<(usize, &'a str)> {
+        self.sentences(&[Section::Constraints, Section::Input])
+    }
+
+    pub fn claim(&mut self, sentence: usize, variable: usize, effect: Effect) {
+        let claim = Claim { sentence, variable, effect };
+        if self.claims.len() < MAX_CLAIMS && !self.claims.contains(&claim) {
+            self.claims.push(claim);
+        }
+    }
+
+    pub fn mark_used(&mut self, sentence: usize, span: Range<usize>) {
+        if self.claims.len() < MAX_CLAIMS {
+            self.used[sentence].push(span);
+        }
+    }
+
+    pub fn is_used(&self, sentence: usize, offset: usize) -> bool {
+        self.used[sentence].iter().any(|span| span.contains(&offset))
+    }
+
+    pub fn effects(&self, variable: usize) -> impl Iterator<Item = &Effect> {
+        self.claims.iter().filter(move |claim| claim.variable == variable).map(|claim| &claim.effect)
+    }
+
+    pub fn has_upper_bound(&self, variable: usize) -> bool {
+        self.effects(variable).any(|own| matches!(own, Effect::AtMost(_)))
+    }
+
+    pub fn has_lower_bound(&self, variable: usize) -> bool {
+        self.effects(variable).any(|own| matches!(own, Effect::AtLeast(_)))
+    }
+
+    /// Bounds a number or a length, unless the bound names something that the variable cannot see.
+    pub fn bound(
+        &mut self,
+        sentence: usize,
+        variable: usize,
+        side: fn(String) -> Effect,
+        bound: &Formula,
+    ) -> bool {
+        self.names.spell(bound, variable).map(|text| self.claim(sentence, variable, side(text))).is_some()
+    }
+
+    /// Whether the variable takes many values within one test case.
+    pub fn is_many(&self, variable: usize) -> bool {
+        let own = &self.layout.variables[variable];
+        own.is_array()
+            || own
+                .enclosures
+                .last()
+                .is_some_and(|&block| self.layout.repetition(block).is_some_and(|block| !block.is_cases))
+    }
+
+    /// What a symbol means at this place. Prose speaks of the latest declaration, and a list of constraints of all.
+    pub fn resolve(&self, symbol: &Symbol, at: Position) -> Vec<usize> {
+        let mut meanings = self.names.meanings(symbol);
+        let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
+        let kind = pattern!(r"type[ -]‹(\d)›|(first|second|third|fourth) (?:type|kind|form)")
+            .captures(&sentence.text);
+        let kind = kind.and_then(|found| match found.get(1) {
+            Some(digit) => Some(digit.as_str().to_owned()),
+            None => ["first", "second", "third", "fourth"]
+                .iter()
+                .position(|own| *own == &found[2])
+                .map(|at| (at + 1).to_string()),
+        });
+        let is_of_kind = |id: &usize| {
+            let mut line = variables.iter().filter(|own| own.line == variables[*id].line);
+            line.any(|own| own.spelling == Spelling::Literal && Some(&own.base) == kind.as_ref())
+        };
+        if meanings.iter().any(is_of_kind) {
+            meanings.retain(is_of_kind);
+        } else if sentence.section == Section::Input
+            && let Some(&latest) = meanings.iter().rfind(|&&id| variables[id].origin <= at)
+            && variables[latest].origin.sentence == at.sentence
+        {
+            meanings.retain(|&id| variables[id].origin == variables[latest].origin);
+        }
+        meanings
+    }
+
+    /// The variables that a list such as `a,b` or `a_1,…,a_n` names. None, unless it names only variables.
+    pub fn listed(&self, list: &str, at: Position) -> Vec<usize> {
+        let list = pattern!(r"^(?:[A-Za-z]=)?\((.*)\)$").replace(list, "$1");
+        let mut found = Vec::new();
+        for item in items(&list).filter(|item| *item != "…") {
+            let Some(mut symbol) = Symbol::parse(item.trim_matches(['|', '…'])) else { return Vec::new() };
+            if list.contains('…') {
+                symbol.subscripts.fill("i".to_owned());
+            }
+            let meanings = self.resolve(&symbol, at);
+            if meanings.is_empty() {
+                return Vec::new();
+            }
+            found.extend(meanings);
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The variables named last before this place, of those that `suits` takes along with the words after them.
+    pub fn named_before(
+        &self,
+        at: Position,
+        suits: &dyn Fn(usize, &str) -> bool,
+    ) -> Option<(usize, Vec<usize>)> {
+        let text = &self.statement.sentences[at.sentence].text;
+        let mentions: Vec<_> = formulas(&text[..at.offset]).collect();
+        let mut found: Option<(usize, Vec<usize>)> = None;
+        let mut predicate = "";
+        for (span, list) in mentions.into_iter().rev() {
+            let after = &text[span.end..];
+            let is_joined =
+                |(start, _): &(usize, _)| pattern!("^,? (?:and )?$").is_match(&text[span.end..*start]);
+            match &found {
+                Some(later) if !is_joined(later) => break,
+                Some(_) => {}
+                None => predicate = after,
+            }
+            let is_count =
+                pattern!(r"^(?:-th| (?:\w+ )?(?:lines|integers|numbers|characters|letters|elements)\b)")
+                    .is_match(after)
+                    || text[..span.start].ends_with("length ");
+            let is_name = !is_count && (!list.contains(RELATIONS) || list.contains("=("));
+            let ids: Vec<usize> =
+                self.listed(list, at).into_iter().filter(|&id| is_name && suits(id, predicate)).collect();
+            if !ids.is_empty() {
+                found = Some((span.start, [ids, found.map(|(_, later)| later).unwrap_or_default()].concat()));
+            }
+        }
+        found
+    }
+
+    /// What the words at this place speak of: the variables last named or declared, or else the only ones that suit.
+    pub fn subjects(&self, at: Position, suits: &dyn Fn(usize, &str) -> bool) -> Vec<usize> {
+        let variables = &self.layout.variables;
+        let suitable =
+            (0..variables.len()).filter(|&id| variables[id].spelling != Spelling::Literal && suits(id, ""));
+        let suitable: Vec<usize> = suitable.collect();
+        let sentence = &self.statement.sentences[at.sentence];
+        let is_input = sentence.section == Section::Input;
+        let latest =
+            suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
+        let is_of_all = pattern!(r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two| three)? (?:strings|lines|words)|^(?:both|each string)").is_match(&sentence.text);
+        match (self.named_before(at, suits), latest) {
+            (Some((offset, named)), _) if latest.is_none_or(|origin| origin <= Position { offset, ..at }) => {
+                named
+            }
+            (_, Some(origin)) if origin.sentence == at.sentence || !is_of_all => {
+                suitable.into_iter().filter(|&id| variables[id].origin == origin).collect()
+            }
+            _ if suitable.len() == 1 || is_of_all => suitable,
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Chains of comparisons, such as `1≤l≤r≤n`, `a_1<a_2<…<a_n` and `A_i≠A_j`.
+
+use super::claim::Effect;
+use super::collector::Collector;
+use super::names::is_index;
+use crate::statement::formula::{Formula, Symbol};
+use crate::statement::layout::Position;
+use crate::statement::pattern::pattern;
+use crate::statement::reading::{RELATIONS, formulas, items};
+
+/// A chain with more terms than this is left unused.
+const MAX_TERMS: usize = 40;
+
+/// Reads one formula. Each method says whether the claims that it made cover all that it was given.
+struct ChainReader<'c, 'a> {
+    collector: &'c mut Collector<'a>,
+    at: Position,
+}
+
+pub fn collect(collector: &mut Collector) {
+    for (sentence, text) in collector.specification() {
+        for (span, chain) in formulas(text).filter(|(_, own)| own.contains(RELATIONS)) {
+            let signs = chain.matches(RELATIONS).count();
+            let (before, after) = (&text[..span.start], &text[span.end..]);
+            let is_premise =
+                pattern!(r"\b(?:if|when|unless|otherwise|or|such that|exists?|least one|no)\b[^(]*$")
+                    .is_match(before);
+            let is_hedged = signs == 1
+                && (is_premise && !chain.contains("_j")
+                    || pattern!(r"^\)?,? (?:or|means|when)\b").is_match(after));
+            if collector.is_used(sentence, span.start) || signs + chain.matches(',').count() > MAX_TERMS {
+                continue;
+            }
+            let mut reader = ChainReader { collector, at: Position { sentence, offset: span.start } };
+            if reader.is_about_indices(chain)
+                || reader.is_distinctness(chain, text)
+                || !is_hedged && reader.read(chain)
+            {
+                collector.mark_used(sentence, span);
+            }
+        }
+    }
+}
+
+impl ChainReader<'_, '_> {
+    fn claim(&mut self, variable: usize, effect: Effect) {
+        self.collector.claim(self.at.sentence, variable, effect);
+    }
+
+    fn resolve(&self, symbol: &Symbol) -> Vec<usize> {
+        self.collector.resolve(symbol, self.at)
+    }
+
+    /// `1≤i<j≤N` only says over what a neighbour ranges.
+    fn is_about_indices(&self, chain: &str) -> bool {
+        let is_free = |name: &str| {
+            is_index(name) && !self.collector.layout.variables.iter().any(|own| own.base == name)
+        };
+        let mut terms = chain.split(RELATIONS).flat_map(|side| side.trim_matches(['(', ')']).split(','));
+        !chain.contains('_') && terms.any(is_free)
+    }
+
+    /// `A_i≠A_j`, `(x_i,y_i)≠(x_j,y_j)`, or `x_i≠x_j or y_i≠y_j`.
+    fn is_distinctness(&mut self, chain: &str, sentence: &str) -> bool {
+        let tuple = |side: &str| {
+            items(side.trim_matches(['(', ')'])).map(Symbol::parse).collect::<Option<Vec<Symbol>>>()
+        };
+        let differing = |chain: &str| {
+            let (left, right) = chain.split_once('≠')?;
+            let (left, right) = (tuple(left)?, tuple(right)?);
+            let is_pair = |(a, b): (&Symbol, &Symbol)| {
+                a.base == b.base
+                    && a != b
+                    && b.subscripts.iter().all(|own| is_index(own.trim_end_matches('\'')))
+            };
+            let ids = left.iter().map(|own| self.resolve(own).first().copied());
+            (left.len() == right.len() && left.iter().zip(&right).all(is_pair))
+                .then(|| ids.collect::<Option<Vec<usize>>>())?
+        };
+        let Some(mut ids) = differing(chain).filter(|ids| !ids.is_empty()) else { return false };
+        if sentence.contains("› or ‹") {
+            ids = formulas(sentence).filter_map(|(_, own)| differing(own)).flatten().collect();
+        }
+        let names: Vec<&str> = ids.iter().map(|&id| self.collector.names.name(id)).collect();
+        let spans_rows =
+            pattern!(r"_\{(\w),\w\}≠\w+_\{(\w'?),").captures(chain).is_some_and(|found| found[1] != found[2]);
+        let effect = match names[..] {
+            [name] if spans_rows => Effect::Rule(format!("alldistinct({name})")),
+            [_] => Effect::Modifier("distinct".to_owned()),
+            _ => Effect::Rule(format!("distinct({})", names.join(", "))),
+        };
+        self.claim(ids[0], effect);
+        true
+    }
+
+    fn read(&mut self, chain: &str) -> bool {
+        if let Some((names, set)) = chain.split_once('∈') {
+            let interval = pattern!(r"^\[([^,]+),([^,]+)\]$|^\{([^,]+),(?:[^,]+,)?…,([^,]+)\}$|^\{(0),(1)\}$|^\{(1),(?:2,)?([23])\}$").captures(set);
+            let ends: Vec<&str> = interval
+                .iter()
+                .flat_map(|found| found.iter().skip(1).flatten())
+                .map(|own| own.as_str())
+                .collect();
+            return matches!(ends[..], [low, high] if self.read(&format!("{low}≤{names}≤{high}")));
+        }
+        let mut sides: Vec<String> = chain.split(RELATIONS).map(without_ellipsis).collect();
+        let mut signs: Vec<char> = chain.chars().filter(|own| RELATIONS.contains(own)).collect();
+        let is_ordered = self.take_order(&mut sides, &mut signs);
+        if signs.iter().all(|sign| "≥>".contains(*sign)) {
+            sides.reverse();
+            signs = signs.iter().rev().map(|sign| if *sign == '>' { '<' } else { '≤' }).collect();
+        }
+        let terms: Vec<Vec<Option<Formula>>> =
+            sides.iter().map(|side| items(side).map(Formula::parse).collect()).collect();
+        let mut is_whole = is_ordered;
+        for (at, &sign) in signs.iter().enumerate() {
+            for (left, right) in
+                terms[at].iter().flat_map(|left| terms[at + 1].iter().map(move |right| (left, right)))
+            {
+                is_whole &= left
+                    .as_ref()
+                    .zip(right.as_ref())
+                    .is_some_and(|(left, right)| self.relate(left, sign, right));
+            }
+        }
+        self.reach_past_neighbours(&terms, &signs);
+        is_whole
+    }
+
+    /// Turns `a_1<a_2<…<a_n` into `a_i` and an order. False if there is such a stretch and it is not understood.
+    fn take_order(&mut self, sides: &mut Vec<String>, signs: &mut Vec<char>) -> bool {
+        let Some(gap) = sides.iter().position(|side| side == "…") else { return true };
+        let Some(last) = sides.get(gap + 1).and_then(|side| Symbol::parse(side)) else { return false };
+        let is_kin = |side: &&String| {
+            Symbol::parse(side).is_some_and(|own| own.base == last.base && !own.subscripts.is_empty())
+        };
+        let start = gap - sides[..gap].iter().rev().take_while(is_kin).count();
+        let (element, sign) = (format!("{}_i", last.base), signs[gap]);
+        let ids = self.collector.listed(&element, self.at);
+        let (Some(order), [id], true) = (order(sign), &ids[..], start < gap) else { return false };
+        self.claim(*id, Effect::Modifier(order.to_owned()));
+        sides.splice(start..=gap + 1, [element]);
+        signs.drain(start..=gap);
+        true
+    }
+
+    /// In `1≤l≤r≤n`, `l` cannot name `r`, and takes the next bound that it can.
+    fn reach_past_neighbours(&mut self, terms: &[Vec<Option<Formula>>], signs: &[char]) {
+        let gap = |signs: &[char]| {
+            signs.iter().map(|sign| ['≤', '<'].iter().position(|own| own == sign)).sum::<Option<usize>>()
+        };
+        for (at, term) in
+            terms.iter().enumerate().flat_map(|(at, side)| side.iter().flatten().map(move |term| (at, term)))
+        {
+            for id in self.bounded_by(term) {
+                let (upwards, downwards) =
+                    ((at + 1..terms.len()).collect(), (0..at).rev().collect::<Vec<_>>());
+                for (others, side, direction) in
+                    [(upwards, Effect::AtMost as fn(_) -> _, -1), (downwards, Effect::AtLeast, 1)]
+                {
+                    for other in others {
+                        let Some(gap) = gap(&signs[at.min(other)..at.max(other)]) else { break };
+                        let bounds =
+                            terms[other].iter().flatten().map(|own| own.clone().plus(direction * gap as i64));
+                        if bounds.filter(|own| self.collector.bound(self.at.sentence, id, side, own)).count()
+                            > 0
+                        {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The variables whose value, or whose length, the term is.
+    fn bounded_by(&self, term: &Formula) -> Vec<usize> {
+        let (symbol, wants_text) = match term {
+            Formula::Name(symbol) => (symbol, false),
+            Formula::Bars(inner) => match inner.as_ref() {
+                Formula::Name(symbol) => (symbol, true),
+                _ => return Vec::new(),
+            },
+            _ => return Vec::new(),
+        };
+        let names = &self.collector.names;
+        let measured = names.lengths.iter().filter(|(base, _)| *base == symbol.base).map(|(_, id)| *id);
+        self.resolve(symbol)
+            .into_iter()
+            .filter(|&id| names.is_text[id] == wants_text)
+            .chain(measured)
+            .collect()
+    }
+
+    /// One comparison, as a range where it can be, else as an order or a condition.
+    fn relate(&mut self, left: &Formula, sign: char, right: &Formula) -> bool {
+        let strict = i64::from(sign == '<');
+        let holds = match sign {
+            '≤' | '<' => {
+                self.limit(left, Effect::AtMost, right.clone().plus(-strict))
+                    || self.limit(right, Effect::AtLeast, left.clone().plus(strict))
+            }
+            '=' => [(left, right), (right, left)].into_iter().any(|(term, value)| {
+                self.limit(term, Effect::AtMost, value.clone())
+                    && self.limit(term, Effect::AtLeast, value.clone())
+            }),
+            _ => false,
+        };
+        holds || self.relate_elements(left, sign, right) || self.require(left, sign, right)
+    }
+
+    /// Bounds a term. Of a sum or a product, the part that is read last takes what the others leave.
+    fn limit(&mut self, term: &Formula, side: fn(String) -> Effect, bound: Formula) -> bool {
+        let (ids, sentence) = (self.bounded_by(term), self.at.sentence);
+        if !ids.is_empty() {
+            return ids.iter().filter(|&&id| self.collector.bound(sentence, id, side, &bound)).count() > 0;
+        }
+        let is_upper = matches!(side(String::new()), Effect::AtMost(_));
+        match term {
+            Formula::Bars(inner) if is_upper && matches!(**inner, Formula::Name(_)) => {
+                self.limit(inner, Effect::AtLeast, Formula::Negative(bound.clone().into()))
+                    && self.limit(inner, side, bound)
+            }
+            Formula::Name(product) if product.base.len() == 2 && product.subscripts.is_empty() => {
+                let (first, second) = product.base.split_at(1);
+                self.limit(&Formula::name(first).join('*', Formula::name(second)), side, bound)
+            }
+            Formula::Binary(left, operator @ ('+' | '*'), right) if is_upper || *operator == '+' => {
+                let inverse = if *operator == '+' { '-' } else { '/' };
+                let parts = [(right, left), (left, right)];
+                let Some((_, other)) = parts.into_iter().find(|(own, other)| {
+                    self.limit(own, side, bound.clone().join(inverse, *(*other).clone()))
+                }) else {
+                    return false;
+                };
+                // The earlier factor may have no other bound.
+                for id in self.bounded_by(other).into_iter().filter(|_| *operator == '*') {
+                    if !self.collector.has_upper_bound(id) {
+                        self.collector.bound(sentence, id, side, &bound);
+                    }
+                }
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// `a_i<a_{i+1}` and `A_{i,j}=A_{j,i}`.
+    fn relate_elements(&mut self, left: &Formula, sign: char, right: &Formula) -> bool {
+        let (Formula::Name(left), Formula::Name(right)) = (left, right) else { return false };
+        let ids = self.resolve(&Symbol { subscripts: vec!["i".to_owned()], base: left.base.clone() });
+        let ([id], true) = (&ids[..], left.base == right.base) else { return false };
+        let is_next = |a: &String, b: &String| *b == format!("{a}+1") || *a == format!("{b}-1");
+        let effect = match (&left.subscripts[..], &right.subscripts[..], sign) {
+            ([i, j], [k, l], '=') if (i, j) == (l, k) => {
+                Some(Effect::Rule(format!("symmetric({})", self.collector.names.name(*id))))
+            }
+            ([.., a], [.., b], _) if is_next(a, b) => order(sign).map(|own| Effect::Modifier(own.to_owned())),
+            ([.., a], [.., b], '<') if is_next(b, a) => {
+                order('>').map(|own| Effect::Modifier(own.to_owned()))
+            }
+            ([.., a], [.., b], '≤') if is_next(b, a) => {
+                order('≥').map(|own| Effect::Modifier(own.to_owned()))
+            }
+            _ => None,
+        };
+        effect.map(|effect| self.claim(*id, effect)).is_some()
+    }
+
+    /// A condition on the variable that is read last.
+    fn require(&mut self, left: &Formula, sign: char, right: &Formula) -> bool {
+        let symbols = [left.symbols(), right.symbols()].concat();
+        let scripts =
+            || symbols.iter().map(|own| &own.subscripts).filter(|own| own.iter().any(|own| is_index(own)));
+        let is_one_position =
+            scripts().all(|own| scripts().all(|other| own[0] == other[0]) && own.get(1) != own.first());
+        let Some(last) = symbols.iter().flat_map(|own| self.resolve(own)).max().filter(|_| is_one_position)
+        else {
+            return symbols.is_empty();
+        };
+        let spell = |side| self.collector.names.spell_with_own(side, last);
+        let Some((left, right)) = spell(left).zip(spell(right)) else { return false };
+        let sign =
+            sign.to_string().replace('=', "==").replace('≤', "<=").replace('≥', ">=").replace('≠', "!=");
+        self.claim(last, Effect::Condition(format!("{left} {sign} {right}")));
+        true
+    }
+}
+
+fn order(sign: char) -> Option<&'static str> {
+    let orders = [('<', "increasing"), ('≤', "sorted"), ('>', "decreasing"), ('≥', "nonincreasing")];
+    orders.into_iter().find(|(own, _)| *own == sign).map(|(_, order)| order)
+}
+
+/// `a_1,…,a_n` is `a_i`.
+fn without_ellipsis(side: &str) -> String {
+    pattern!(r"([A-Za-z]+)_(?:[01]|\{[^{}]*\}),(?:[^,]+,)*?…,?[A-Za-z]+_(?:\w|\{[^{}]*\})")
+        .replace_all(side, "${1}_i")
+        .into_owned()
+}

@@ -1,0 +1,143 @@
+//! From the statement's symbols to variables, and from variables to the description's names.
+
+use crate::statement::formula::{Formula, Symbol};
+use crate::statement::layout::{Layout, Spelling, Variable};
+
+pub struct Names<'a> {
+    layout: &'a Layout,
+    names: Vec<String>,
+    /// Which variables are strings.
+    pub is_text: Vec<bool>,
+    /// Symbols that are no part of the input, and stand for a string's length.
+    pub lengths: Vec<(String, usize)>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(layout: &'a Layout) -> Names<'a> {
+        let mut names: Vec<String> = Vec::new();
+        for (id, variable) in layout.variables.iter().enumerate() {
+            let stem = stem(variable);
+            let is_free = |name: &String| !(0..id).any(|own| names[own] == *name && layout.sees(id, own));
+            let mut choices =
+                [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+            names.push(choices.find(is_free).unwrap_or_default());
+        }
+        let is_text = layout.variables.iter().map(|own| own.spelling == Spelling::Text).collect();
+        Names { layout, names, is_text, lengths: Vec::new() }
+    }
+
+    pub fn name(&self, id: usize) -> &str {
+        &self.names[id]
+    }
+
+    /// Every variable that the symbol may mean: `x_i` covers both `x_1` and `x_2`.
+    pub fn meanings(&self, symbol: &Symbol) -> Vec<usize> {
+        let all =
+            || self.layout.variables.iter().enumerate().filter(|(_, own)| own.spelling != Spelling::Literal);
+        let mut kin: Vec<_> = all().filter(|(_, own)| own.base == symbol.base).collect();
+        if kin.is_empty() {
+            // Statements slip between `N` and `n`.
+            kin = all().filter(|(_, own)| own.base.eq_ignore_ascii_case(&symbol.base)).collect();
+        }
+        let is_subscripted = !symbol.subscripts.is_empty();
+        if kin.iter().any(|(_, own)| own.is_subscripted == is_subscripted) {
+            kin.retain(|(_, own)| own.is_subscripted == is_subscripted);
+        }
+        let tagged = |(_, own): &(usize, &Variable)| {
+            own.tag.as_ref().is_some_and(|tag| symbol.subscripts.last() == Some(tag))
+        };
+        if kin.iter().any(tagged) {
+            kin.retain(tagged);
+        } else if !symbol.subscripts.iter().all(|own| is_index(own)) {
+            kin.clear();
+        }
+        kin.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// A formula as the bounds of `user` may write it. `None` if it names something that they cannot see.
+    pub fn spell(&self, formula: &Formula, user: usize) -> Option<String> {
+        self.spell_seeing(formula, user, &|used| self.layout.sees(user, used))
+    }
+
+    /// The same for a condition or a rule, which may name `user` too.
+    pub fn spell_with_own(&self, formula: &Formula, user: usize) -> Option<String> {
+        self.spell_seeing(formula, user, &|used| used == user || self.layout.sees(user, used))
+    }
+
+    /// A size or a count, which is drawn with whatever subscript its row had.
+    pub fn spell_count(&self, formula: &Formula, user: usize) -> Option<String> {
+        formula.spell(&|leaf| match leaf {
+            Formula::Name(symbol) if symbol.base == "i" => Some("index".to_owned()),
+            Formula::Name(symbol) => self.spell(leaf, user).or_else(|| {
+                let general = Symbol { subscripts: vec!["i".to_owned()], ..symbol.clone() };
+                self.spell(&Formula::Name(general), user)
+            }),
+            _ => self.spell(leaf, user),
+        })
+    }
+
+    fn spell_seeing(&self, formula: &Formula, user: usize, sees: &dyn Fn(usize) -> bool) -> Option<String> {
+        let variables = &self.layout.variables;
+        // An array's bare name means its element at the same position.
+        let is_usable = |used: usize| {
+            sees(used) && (!variables[used].is_array() || variables[used].size == variables[user].size)
+        };
+        let find = |symbol: &Symbol| self.meanings(symbol).into_iter().rfind(|&used| is_usable(used));
+        let number = |symbol: &Symbol| match self.lengths.iter().find(|(base, _)| *base == symbol.base) {
+            Some(&(_, text)) => sees(text).then(|| format!("len({})", self.names[text])),
+            None => find(symbol).filter(|&used| !self.is_text[used]).map(|used| self.names[used].clone()),
+        };
+        formula.spell(&|leaf| match leaf {
+            Formula::Name(symbol) => number(symbol).or_else(|| match &*symbol.base {
+                "i" if symbol.subscripts.is_empty() => self.index(user),
+                letters if symbol.subscripts.is_empty() && letters.len() == 2 => {
+                    let factors = letters.chars().map(|letter| number(&Symbol::plain(&letter.to_string())));
+                    Some(factors.collect::<Option<Vec<_>>>()?.join("*"))
+                }
+                _ => None,
+            }),
+            Formula::Bars(inner) => match inner.as_ref() {
+                Formula::Name(symbol) if find(symbol).is_some_and(|used| self.is_text[used]) => {
+                    Some(format!("len({})", self.names[find(symbol)?]))
+                }
+                _ => Some(format!("abs({})", self.spell_seeing(inner, user, sees)?)),
+            },
+            _ => None,
+        })
+    }
+
+    /// The statement's `i`, for an element or a pass.
+    fn index(&self, user: usize) -> Option<String> {
+        let variable = &self.layout.variables[user];
+        let block = variable
+            .enclosures
+            .last()
+            .and_then(|&block| self.layout.repetition(block))
+            .filter(|block| !block.is_cases);
+        let shift = match (variable.is_array(), block) {
+            (true, None) => variable.shift,
+            (false, Some(block)) => block.first - 1,
+            _ => return None,
+        };
+        Some(if shift == 0 { "index".to_owned() } else { format!("index{shift:+}") })
+    }
+}
+
+/// Whether a subscript stands for any position.
+pub fn is_index(subscript: &str) -> bool {
+    matches!(
+        subscript,
+        "i" | "j" | "k" | "l" | "q" | "t" | "p" | "h" | "w" | "r" | "c" | "v" | "u" | "x" | "y"
+    )
+}
+
+fn stem(variable: &Variable) -> String {
+    let written =
+        format!("{}{}", variable.base.replace('\'', "p"), variable.tag.as_deref().unwrap_or_default());
+    match written.replace(|own: char| !own.is_ascii_alphanumeric(), "") {
+        _ if variable.spelling == Spelling::Literal => String::new(),
+        name if !name.is_empty() => name,
+        _ if variable.spelling == Spelling::Text => "text".to_owned(),
+        _ => "value".to_owned(),
+    }
+}

@@ -1,0 +1,72 @@
+//! Keeps the claims that the samples bear out.
+
+use super::claims::{Claim, Collector, Effect};
+use super::write::{Blank, write};
+use crate::description::{Description, Spacing};
+
+/// The most claims that are tried one by one.
+const MAX_TRIALS: usize = 60;
+
+/// An input that the draft must accept.
+pub struct Example<'a> {
+    pub name: String,
+    pub text: &'a [u8],
+}
+
+pub struct Fitted<'a> {
+    pub kept: Vec<&'a Claim>,
+    /// Why the description is refused, or refuses an example, even so.
+    pub misfit: Option<String>,
+}
+
+pub fn fit<'a>(collector: &'a Collector, examples: &[Example]) -> Fitted<'a> {
+    let misfit = |claims: &[&Claim]| {
+        misfit(&write(collector.layout, &collector.names, claims, Blank::Wide).text, examples)
+    };
+    let all: Vec<&Claim> = collector.claims.iter().collect();
+    let Some(complaint) = misfit(&all) else { return Fitted { kept: all, misfit: None } };
+
+    let (mut kept, extras): (Vec<&Claim>, Vec<&Claim>) =
+        all.iter().partition(|claim| claim.effect.is_basic());
+    if misfit(&kept).is_some() {
+        // One bound may have been meant for only some of the values.
+        let without = |suspect: &Claim| {
+            kept.iter().copied().filter(|own| !says_the_same(own, suspect)).collect::<Vec<_>>()
+        };
+        let mut trials = kept.iter().rev().take(MAX_TRIALS).map(|suspect| without(suspect));
+        let Some(fewer) = trials.find(|claims| misfit(claims).is_none()) else {
+            return Fitted { kept: all, misfit: Some(complaint) };
+        };
+        kept = fewer;
+    }
+    // A graph goes first, since it makes the conditions on its edges needless.
+    let (headers, others): (Vec<&Claim>, Vec<&Claim>) =
+        extras.iter().partition(|claim| matches!(claim.effect, Effect::Header { .. }));
+    let mut tried: Vec<&Claim> = Vec::new();
+    for claim in headers.into_iter().chain(others) {
+        if tried.len() < MAX_TRIALS && !tried.iter().any(|own| says_the_same(own, claim)) {
+            tried.push(claim);
+            let more: Vec<&Claim> =
+                kept.iter().chain(extras.iter().filter(|own| says_the_same(own, claim))).copied().collect();
+            if misfit(&more).is_none() {
+                kept = more;
+            }
+        }
+    }
+    Fitted { kept, misfit: None }
+}
+
+fn says_the_same(ours: &Claim, theirs: &Claim) -> bool {
+    (ours.variable, &ours.effect) == (theirs.variable, &theirs.effect)
+}
+
+fn misfit(source: &str, examples: &[Example]) -> Option<String> {
+    let description = match Description::parse(source, "the draft") {
+        Ok(description) => description,
+        Err(error) => return Some(format!("the draft is no valid description: {}", error.title)),
+    };
+    examples.iter().find_map(|example| {
+        let invalid = description.read(example.text, Spacing::Lenient).err()?;
+        Some(format!("{} does not fit, at line {}: {}", example.name, invalid.line, invalid.message))
+    })
+}

@@ -1,0 +1,186 @@
+//! The phrases that declare values: "two integers n and m", "a string s", "n numbers a_1, …, a_n".
+
+use std::ops::Range;
+
+use super::shape::{Spelling, Variable};
+use crate::statement::formula::{Formula, Symbol, amount};
+use crate::statement::pattern::pattern;
+use crate::statement::reading::{RELATIONS, formulas, inside, items};
+
+/// More values than this in one phrase are a list, even if their number is fixed.
+const MAX_SCALARS: i64 = 10;
+
+pub struct Phrase<'a> {
+    pub span: Range<usize>,
+    count: Option<Formula>,
+    noun: &'a str,
+    rest: &'a str,
+}
+
+/// Every candidate. Only the words before one tell whether it declares anything.
+pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
+    let phrase = pattern!(
+        r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
+        r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
+        r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?|digits?|sequence|array|permutation|coordinates)\b",
+        r"|\b(?:contains?|containing|consists of|holds) (?<bare>‹[A-Za-z])"
+    );
+    let mut phrases: Vec<Phrase> = Vec::new();
+    let mut from = 0;
+    while let Some(found) = phrase.captures_at(text, from) {
+        let whole = found.get_match().range();
+        if let Some(bare) = found.name("bare") {
+            from = bare.start();
+            let is_count = phrase.find_at(text, from).is_some_and(|next| next.start() == from)
+                || pattern!("^<f> (?:[a-z-]+s|space)\\b").is_match(&text[from..]);
+            phrases.extend((!is_count).then(|| Phrase {
+                span: from..from,
+                count: None,
+                noun: "values",
+                rest: &text[from..],
+            }));
+            continue;
+        }
+        from = whole.end;
+        let count = found.name("count").and_then(|count| amount(count.as_str()));
+        let noun = found.name("noun").map_or("", |noun| noun.as_str());
+        // In "an array of n integers", the second phrase says it all.
+        let is_container = pattern!(
+            r"^(?:sequence|array|permutation|pair) (?:<f> |\(.*?\) )*(?:of|consisting of|with) <n> "
+        )
+        .is_match(&text[whole.end - noun.len()..]);
+        phrases.extend((!is_container).then(|| Phrase { span: whole, count, noun, rest: &text[from..] }));
+    }
+    phrases
+}
+
+impl Phrase<'_> {
+    /// `is_new` tells a name that may be declared from one that is only mentioned.
+    pub fn variables(&self, is_new: &dyn Fn(&Variable) -> bool) -> Vec<Variable> {
+        let adjoining = pattern!(r"^(?:[ ,:;]|and\b|<f>|\((?:<f>|[^()])*\))*")
+            .find(self.rest)
+            .map_or("", |own| own.as_str());
+        // In "an integer k and k numbers", the last formula is the next phrase's.
+        let is_cut = pattern!(r"^(?:\w+[ -])?(?:\w+ )?(?:integers|numbers|characters|lines)")
+            .is_match(&self.rest[adjoining.len()..]);
+        let adjoining = if is_cut { &adjoining[..adjoining.rfind('‹').unwrap_or(0)] } else { adjoining };
+        let direct = names(&pattern!(r"\((?:<f>|[^()])*\)").replace_all(adjoining, " "), false);
+        let mut named = direct.clone();
+        for other in names(self.rest, false).into_iter().chain(names(self.rest, true)).filter(is_new) {
+            if !named.iter().any(|own| {
+                own.base == other.base && (own.tag == other.tag || own.size.is_some() || other.tag.is_none())
+            }) {
+                named.push(other);
+            }
+        }
+        let one = || named.first().cloned().unwrap_or_default();
+        let fixed = self.count.as_ref().and_then(Formula::integer).filter(|count| *count <= MAX_SCALARS);
+        let is_plural = self.noun.ends_with('s');
+        match self.noun.trim_end_matches('s') {
+            "character" | "symbol" | "letter" | "digit"
+                if is_plural || self.count.is_none() || fixed == Some(1) =>
+            {
+                let size = self.count.clone().or(one().size).or((!is_plural).then(|| Formula::of(1)));
+                vec![Variable {
+                    size,
+                    tag: None,
+                    spelling: Spelling::Text,
+                    ..direct.first().cloned().unwrap_or_default()
+                }]
+            }
+            "string" | "word" => {
+                let wanted =
+                    fixed.map_or(if is_plural { direct.len().max(1) } else { 1 }, |count| count as usize);
+                let lengths = formulas(self.rest).flat_map(|(_, own)| pattern!(r"\|[^|]+\|").find_iter(own));
+                let lengths = lengths
+                    .filter_map(|own| Symbol::parse(own.as_str().trim_matches('|')))
+                    .map(|own| Variable::named(&own));
+                let strings = direct
+                    .into_iter()
+                    .chain(lengths)
+                    .chain(std::iter::repeat(Variable::default()))
+                    .take(wanted);
+                strings.map(|own| Variable { spelling: Spelling::Text, ..own }).collect()
+            }
+            "sequence" | "array" | "permutation" => {
+                let length =
+                    pattern!("of (?:length|size) (<f>)").captures(self.rest).and_then(|own| amount(&own[1]));
+                let size = one().size.or(length);
+                let spelling = if size.is_none() { Spelling::Text } else { Spelling::Open };
+                vec![Variable { size, spelling, ..one() }]
+            }
+            _ if self.count.is_some()
+                && (fixed.is_none()
+                    || one().size.is_some()
+                    || fixed > Some(1) && named.len() == 1 && one().is_subscripted) =>
+            {
+                let list = named
+                    .iter()
+                    .find(|own| own.is_subscripted)
+                    .filter(|_| direct.is_empty())
+                    .cloned()
+                    .unwrap_or_else(one);
+                vec![Variable { size: self.count.clone(), tag: None, is_subscripted: true, ..list }]
+            }
+            _ => {
+                let wanted = fixed.map_or(direct.len().max(1), |count| count as usize);
+                named.into_iter().chain(std::iter::repeat(Variable::default())).take(wanted).collect()
+            }
+        }
+    }
+
+    /// "The number of rows" names nothing, though "the number of rows n" does.
+    pub fn is_vague(&self) -> bool {
+        self.count.is_none() && self.rest.starts_with(" of ")
+    }
+}
+
+/// The names that the text lists, or else those that it compares.
+fn names(text: &str, compared: bool) -> Vec<Variable> {
+    let mut names: Vec<Variable> = Vec::new();
+    for (span, formula) in formulas(text) {
+        if formula.contains(RELATIONS) != compared || text[span.end..].starts_with("-th") {
+            continue;
+        }
+        let terms = formula.split(RELATIONS).flat_map(items).flat_map(|item| item.split_inclusive('…'));
+        let glued = |term| {
+            pattern!(r"[A-Za-z]_(?:\{[^{}]*\}|\w)|…")
+                .find_iter(term)
+                .map(|own| own.as_str())
+                .collect::<Vec<_>>()
+        };
+        let terms = terms.flat_map(|term| {
+            if formula.contains('…') && Symbol::parse(term).is_none() { glued(term) } else { vec![term] }
+        });
+        let symbols: Vec<Symbol> = terms.filter_map(|term| Symbol::parse(term.trim_matches('|'))).collect();
+        match (symbols.first().zip(symbols.last()), formula.contains('…')) {
+            (Some((first, last)), true) if first.base == last.base => {
+                names.extend(Variable::list(first, last))
+            }
+            _ => names.extend(
+                symbols
+                    .iter()
+                    .filter(|own| !matches!(&*own.base, "i" | "j") || !compared)
+                    .map(Variable::named),
+            ),
+        }
+    }
+    names
+}
+
+/// The forms that a query may take, as in `1 l r`: where each stands, and its values.
+pub fn forms(text: &str) -> Vec<(Range<usize>, Vec<Variable>)> {
+    let form = pattern!(
+        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›|<q>) ?[—:]"
+    );
+    let values = |found: &str| {
+        let mut words = found.split_whitespace().map(|word| inside(word.trim_end_matches(':')));
+        let keyword = words.next().map(|word| Variable::literal(if word == "—" { "-" } else { word }));
+        keyword.into_iter().chain(words.filter_map(Symbol::parse).map(|own| Variable::named(&own))).collect()
+    };
+    let is_dash = |found: &regex::Match| found.as_str().starts_with('—') && found.start() > 0;
+    form.find_iter(text)
+        .filter(|own| !is_dash(own))
+        .map(|found| (found.range(), values(found.as_str())))
+        .collect()
+}

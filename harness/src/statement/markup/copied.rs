@@ -1,0 +1,101 @@
+//! Plain text, and what a browser's clipboard makes of formulas.
+
+use regex::Captures;
+use unicode_normalization::UnicodeNormalization;
+
+use super::page::Page;
+use crate::statement::pattern::pattern;
+
+pub fn read(source: &str) -> Page {
+    let text = joined(&with_scripts_in_line(source));
+    let has_flat_scripts = pattern!(r"[\u{1d434}-\u{1d467}][\u{1d434}-\u{1d467}0-9]|[A-Za-z]1, ?[A-Za-z]2|[⋅·×] ?10[1-9]|[≤<] ?[a-z]i ?[≤<]")
+        .is_match(&text);
+    let has_powers = pattern!(r"\^\{?\d|10[⁰¹²³⁴-⁹]|\de\d").is_match(&text);
+    let mut page = Page::default();
+    for line in text.lines() {
+        let mut line = line.to_owned();
+        // Samples must stay as they are, and hold none of these.
+        if pattern!(r"[≤≥…\u{1d434}-\u{1d467}]|<=|[a-z]{2} [a-z]+ [a-z]{2}|[A-Z]1 .*[A-Z][2N]|^[A-Z][1-2A-Z](?: [A-Z][1-2A-Z])*$").is_match(&line) {
+            line = upright(&line);
+            if has_flat_scripts && !text.contains("_{") {
+                line = with_subscripts(&line);
+            }
+            if !has_powers {
+                line = with_powers(&line, has_flat_scripts, &mut page);
+            }
+        }
+        page.add_prose(&line);
+    }
+    page
+}
+
+/// KaTeX puts each script on a line of its own, and a zero-width space after a subscript.
+fn with_scripts_in_line(text: &str) -> String {
+    let subscript = pattern!(r" ?\n([^\n]{1,24})\n\u{200b}(?:\n |\n)?");
+    // A script may have a script of its own.
+    let nested = pattern!(r" \n([^\n]{1,12}) \n([^\n]{1,8})\n\u{200b}\n ?\n\u{200b}(?:\n |\n)?");
+    let text = nested.replace_all(text, "_{${1}_{$2}}");
+    let text = subscript.replace_all(&text, "_{$1}");
+    let text = pattern!(r"([0-9A-Za-z]) \n([−-]?\w{1,6})\n ").replace_all(&text, "$1^{$2}");
+    pattern!(r"(?m)([≤<×⋅] ?10) ?\n(\d{1,2}) ?$").replace_all(&text, "$1^{$2}").into_owned()
+}
+
+/// Mends the sentences that were broken at a formula or at the margin.
+fn joined(text: &str) -> String {
+    let mut whole = String::new();
+    let mut is_open = false;
+    for line in text.lines() {
+        let is_prose = pattern!(r"[a-z]{2} |[≤\u{1d434}-\u{1d467}]").is_match(line);
+        let goes_on = pattern!(r"^(?: +[^ ]|[).,]|-th|[a-z]{2,} [a-z])").is_match(line);
+        let was_cut = pattern!(r"(?:[a-z,(] |\b(?:the|of|an|and|contains|integers?))$")
+            .is_match(whole.rsplit('\n').next().unwrap_or_default());
+        if !(is_open && (goes_on || was_cut)) {
+            whole.push('\n');
+            is_open = false;
+        } else if line.starts_with(char::is_alphanumeric) {
+            whole.push(' ');
+        }
+        whole += line;
+        is_open = (is_open || is_prose) && !pattern!(r"^\s*$|[.:]\s*$").is_match(line);
+    }
+    whole
+}
+
+/// Italic letters are a formula's, so a second one after a first is its index.
+fn upright(line: &str) -> String {
+    let italic = pattern!(r"([\u{1d434}-\u{1d467}ℎ]+?)(𝑖,?𝑗|[𝑖𝑗]|\d)?([^\u{1d434}-\u{1d467}ℎ]|$)");
+    let plain = |text: &str| text.nfkc().collect::<String>();
+    let respell = |found: &Captures| match found.get(2) {
+        Some(index) => format!("{}_{{{}}}{}", plain(&found[1]), plain(index.as_str()), &found[3]),
+        None => format!("{}{}", plain(&found[1]), &found[3]),
+    };
+    italic.replace_all(line, respell).into_owned()
+}
+
+/// `a1, a2, …, an` and `ai`.
+fn with_subscripts(line: &str) -> String {
+    let line =
+        pattern!(r"((?:…|⋯|\.\.\.)[ ,<≤]*[A-Za-z])([A-Za-z](?:[−-]1)?)\b").replace_all(line, "${1}_{$2}");
+    pattern!(r"\b([A-Za-z])(i,?j|[ij]|\d)\b").replace_all(&line, "${1}_{$2}").into_owned()
+}
+
+/// `105` is surely a power after a factor, or where other scripts came out flat. Else it may be either.
+fn with_powers(line: &str, has_flat_scripts: bool, page: &mut Page) -> String {
+    let suspect = pattern!(r"([⋅·×*≤<=−-]\s*|exceed |most |than |to |and )10([2-9]|1[0-8])\b");
+    let repair = |found: &Captures| {
+        let (lead, exponent) = (&found[1], &found[2]);
+        if has_flat_scripts || lead.starts_with(['⋅', '·', '×', '*']) {
+            add_once(&mut page.repairs, format!("10{exponent} is read as 10^{exponent}"));
+            return format!("{lead}10^{{{exponent}}}");
+        }
+        add_once(&mut page.doubts, format!("10{exponent} may be 10^{exponent}, flattened by copying"));
+        found[0].to_owned()
+    };
+    suspect.replace_all(line, repair).into_owned()
+}
+
+fn add_once(remarks: &mut Vec<String>, remark: String) {
+    if !remarks.contains(&remark) {
+        remarks.push(remark);
+    }
+}

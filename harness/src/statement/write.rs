@@ -1,0 +1,245 @@
+//! Spells a layout and its claims as a description.
+
+use std::collections::BTreeSet;
+
+use super::claims::{Claim, Effect, Names};
+use super::layout::{Layout, Spelling};
+
+/// What stands where the statement gave nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blank {
+    /// `?`, which no description accepts, so that nobody runs a guess.
+    Marked,
+    /// Anything goes, so that the rest can be tried on the samples.
+    Wide,
+}
+
+pub struct Spelt {
+    pub text: String,
+    /// What each blank lacks.
+    pub gaps: Vec<String>,
+}
+
+struct Speller<'a> {
+    layout: &'a Layout,
+    names: &'a Names<'a>,
+    claims: &'a [&'a Claim],
+    blank: Blank,
+    spelt: Spelt,
+}
+
+pub fn write(layout: &Layout, names: &Names, claims: &[&Claim], blank: Blank) -> Spelt {
+    let mut speller =
+        Speller { layout, names, claims, blank, spelt: Spelt { text: String::new(), gaps: Vec::new() } };
+    speller.spelt.text = speller.body(&(0..layout.variables.len()).collect::<Vec<_>>(), 0).join("\n");
+    speller.spelt
+}
+
+impl<'a> Speller<'a> {
+    fn effects(&self, id: usize) -> impl Iterator<Item = &'a Effect> + use<'a> {
+        self.claims.iter().filter(move |claim| claim.variable == id).map(|claim| &claim.effect)
+    }
+
+    /// The distinct texts that `pick` takes from a variable's effects.
+    fn texts(&self, id: usize, pick: fn(&Effect) -> Option<&String>) -> Vec<&'a str> {
+        let mut seen = BTreeSet::new();
+        self.effects(id).filter_map(pick).map(String::as_str).filter(|text| seen.insert(*text)).collect()
+    }
+
+    fn gap(&mut self, lack: String, wide: &str) -> String {
+        self.spelt.gaps.push(lack);
+        if self.blank == Blank::Wide { wide } else { "?" }.to_owned()
+    }
+
+    /// The lines of variables that share their first `depth` enclosures.
+    fn body(&mut self, ids: &[usize], depth: usize) -> Vec<String> {
+        let variables = &self.layout.variables;
+        let inner = |id: &usize| variables[*id].enclosures.get(depth).copied();
+        let mut lines: Vec<String> = Vec::new();
+        for part in ids.chunk_by(|a, b| {
+            inner(a) == inner(b) && (inner(a).is_some() || variables[*a].line == variables[*b].line)
+        }) {
+            match inner(&part[0]) {
+                None => lines.push(self.line(part)),
+                Some(enclosure) if self.layout.repetition(enclosure).is_some() => {
+                    lines.extend(self.block(enclosure, part, depth + 1))
+                }
+                Some(_) => {
+                    lines.last_mut().into_iter().for_each(|line| *line += " |");
+                    lines.extend(self.body(part, depth + 1));
+                }
+            }
+        }
+        let own = ids.iter().filter(|id| inner(id).is_none());
+        let rules = own.flat_map(|&id| {
+            self.texts(id, |own| if let Effect::Rule(rule) = own { Some(rule) } else { None })
+        });
+        lines.extend(rules.map(String::from));
+        lines
+    }
+
+    fn header(&self, id: usize) -> Option<(&'a str, bool)> {
+        self.effects(id).find_map(|own| {
+            if let Effect::Header { text, gives_ranges } = own {
+                Some((text.as_str(), *gives_ranges))
+            } else {
+                None
+            }
+        })
+    }
+
+    fn block(&mut self, enclosure: usize, ids: &[usize], depth: usize) -> Vec<String> {
+        let header = match (
+            self.header(ids[0]).filter(|_| self.layout.variables[ids[0]].enclosures.len() == depth),
+            self.layout.repetition(enclosure),
+        ) {
+            (Some((header, _)), _) => header.to_owned(),
+            (None, block) => {
+                let count = block.and_then(|block| self.names.spell_count(&block.count, ids[0]));
+                let count = count.unwrap_or_else(|| self.gap("a block has no count".to_owned(), "until eof"));
+                format!(
+                    "{} {count}",
+                    if block.is_some_and(|block| block.is_cases) { "cases" } else { "repeat" }
+                )
+            }
+        };
+        match &self.body(ids, depth)[..] {
+            [line] => vec![format!("{header} {{ {line} }}")],
+            lines => [format!("{header} {{")]
+                .into_iter()
+                .chain(lines.iter().map(|line| format!("    {line}")))
+                .chain(["}".to_owned()])
+                .collect(),
+        }
+    }
+
+    fn line(&mut self, ids: &[usize]) -> String {
+        let is_edge = self.header(ids[0]).is_some_and(|(_, gives_ranges)| gives_ranges);
+        let (ends, ids) = ids.split_at(if is_edge { 2 } else { 0 });
+        let ends: Vec<&str> = ends.iter().map(|&id| self.names.name(id)).collect();
+        let fields: Vec<(String, String)> = ids.iter().map(|&id| self.field(id)).collect();
+        let shares = |(ours, values): &(String, String), (theirs, same): &(String, String)| {
+            values == same
+                && !values.contains("where")
+                && [ours, theirs].iter().all(|name| !name.is_empty() && !name.contains('['))
+        };
+        let groups = fields.chunk_by(shares).map(|group| {
+            match group.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" ") {
+                names if names.is_empty() => group[0].1.clone(),
+                names => format!("{names}: {}", group[0].1),
+            }
+        });
+        is_edge.then(|| ends.join(" ")).into_iter().chain(groups).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What stands before the colon, and what after it.
+    fn field(&mut self, id: usize) -> (String, String) {
+        let (variable, name) = (&self.layout.variables[id], self.names.name(id));
+        if variable.spelling == Spelling::Literal {
+            return (String::new(), format!("{:?}", variable.base));
+        }
+        let size = variable.size.as_ref().map(|size| {
+            self.names
+                .spell_count(size, id)
+                .unwrap_or_else(|| self.gap(format!("`{name}` has no length"), "1"))
+        });
+        let (head, length) = match size {
+            Some(size) if variable.is_array() => (format!("{name}[{size}]"), None),
+            length => (name.to_owned(), length),
+        };
+        let mut words = vec![if self.names.is_text[id] {
+            self.string(id, length)
+        } else {
+            self.range(id, None, "-10^30", "10^30")
+        }];
+        words.extend(
+            self.texts(id, |own| if let Effect::Modifier(text) = own { Some(text) } else { None })
+                .into_iter()
+                .map(String::from),
+        );
+        let conditions =
+            self.texts(id, |own| if let Effect::Condition(text) = own { Some(text) } else { None });
+        words.extend((!conditions.is_empty()).then(|| format!("where {}", conditions.join(" and "))));
+        (head, words.join(" "))
+    }
+
+    fn range(&mut self, id: usize, least: Option<&str>, wide_low: &str, wide_high: &str) -> String {
+        let name = self.names.name(id);
+        let places = self
+            .effects(id)
+            .find_map(|own| if let Effect::Places(places) = own { Some(*places) } else { None });
+        let lows = self.texts(id, |own| if let Effect::AtLeast(bound) = own { Some(bound) } else { None });
+        let highs = self.texts(id, |own| if let Effect::AtMost(bound) = own { Some(bound) } else { None });
+        let low = tightest("max", &lows, places).or(least.map(String::from));
+        let low = low.unwrap_or_else(|| self.gap(format!("`{name}` has no lower bound"), wide_low));
+        let high = tightest("min", &highs, places)
+            .unwrap_or_else(|| self.gap(format!("`{name}` has no upper bound"), wide_high));
+        if low == high && low != "?" { low } else { format!("{low}..{high}") }
+    }
+
+    fn string(&mut self, id: usize, length: Option<String>) -> String {
+        if let Some(words) =
+            self.effects(id).find_map(|own| if let Effect::OneOf(words) = own { Some(words) } else { None })
+        {
+            let mut seen = BTreeSet::new();
+            return format!(
+                "({})",
+                words
+                    .iter()
+                    .filter(|word| seen.insert(*word))
+                    .map(|word| format!("{word:?}"))
+                    .collect::<Vec<_>>()
+                    .join("|")
+            );
+        }
+        let letters = self
+            .texts(id, |own| if let Effect::Letters(letters) = own { Some(letters) } else { None })
+            .concat();
+        let class = match letters.is_empty() {
+            true => self.gap(format!("`{}` has no alphabet", self.names.name(id)), "[!-~]"),
+            false => class(&letters),
+        };
+        match length.unwrap_or_else(|| self.range(id, Some("1"), "1", "10^7")) {
+            length if length == "1" => class,
+            length => format!("{class}{{{length}}}"),
+        }
+    }
+}
+
+/// The bound that implies the others. A decimal shows its places in its bounds.
+fn tightest(function: &str, bounds: &[&str], places: Option<usize>) -> Option<String> {
+    let value = |bound: &str| {
+        bound
+            .replace("10^", "1e")
+            .parse::<f64>()
+            .ok()
+            .filter(|_| bound.starts_with(|own: char| !own.is_alphabetic()))
+    };
+    let sign = if function == "max" { 1.0 } else { -1.0 };
+    let constant = bounds
+        .iter()
+        .filter_map(|own| Some((value(own)?, *own)))
+        .max_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)));
+    let constant =
+        constant.map(|(value, text)| places.map_or(text.to_owned(), |places| format!("{value:.places$}")));
+    let all: Vec<String> = bounds
+        .iter()
+        .filter(|own| value(own).is_none())
+        .map(|own| (*own).to_owned())
+        .chain(constant)
+        .collect();
+    if all.len() > 1 { Some(format!("{function}({})", all.join(", "))) } else { all.into_iter().next() }
+}
+
+fn class(letters: &str) -> String {
+    let letters: Vec<u8> = letters.bytes().collect::<BTreeSet<_>>().into_iter().collect();
+    let spell =
+        |letter: &u8| format!("{}{}", if b"\\]-[".contains(letter) { "\\" } else { "" }, char::from(*letter));
+    let runs = letters
+        .chunk_by(|a, b| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
+        .map(|run| match run {
+            [first, _, _, .., last] => format!("{}-{}", spell(first), spell(last)),
+            _ => run.iter().map(spell).collect(),
+        });
+    format!("[{}]", runs.collect::<String>())
+}
