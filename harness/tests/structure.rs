@@ -40,7 +40,9 @@ fn imports() -> BTreeSet<(Module, Module)> {
     };
     let step = |mut at: Module, word: &str| {
         let mut uses = own_use.captures_iter(modules.get(&at).map_or("", String::as_str));
-        let home = uses.find(|own| words(&own[2]).iter().any(|own| own == word && !word.is_empty())).map(|own| own[1].to_owned());
+        let home = uses
+            .find(|own| words(&own[2]).iter().any(|own| own == word && !word.is_empty()))
+            .map(|own| own[1].to_owned());
         match word {
             "crate" => at.clear(),
             "super" => drop(at.pop()),

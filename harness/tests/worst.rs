@@ -16,7 +16,7 @@ fn sandbox(body: &str) -> Sandbox {
 #[test]
 fn a_slow_input_fails_at_full_size_with_its_shape_and_growth() {
     let sandbox = sandbox("for (volatile long long step = 0; step < falls * falls / 4; step++);");
-    let worst = format!("worst a.c {ARRAY} --time-limit 200ms --reference missing.c");
+    let worst = format!("worst a.c {ARRAY} --time-limit 200ms");
     let report = sandbox.report(&worst);
     assert_eq!(
         (&report["verdict"], &report["slowest"]["input"]),

@@ -16,7 +16,7 @@ const INPUTS_REMEMBERED: usize = 1000;
 /// Fewer cases than this say nothing about variety.
 const ENOUGH_TO_WARN: u64 = 10;
 /// Fewer than this say little about anything.
-const FEW_CASES: u64 = 30;
+pub const FEW_CASES: u64 = 30;
 
 #[derive(Default)]
 pub struct CaseCounts {
@@ -27,7 +27,7 @@ pub struct CaseCounts {
     pub skipped: u64,
     /// Inputs run only for those, since the problem has no reference.
     pub unchecked: u64,
-    /// Inputs that a validator rejected.
+    /// Inputs that a validator or a reference rejected.
     pub dropped: u64,
     pub close: u64,
     pub exhausted: bool,

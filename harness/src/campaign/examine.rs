@@ -44,11 +44,15 @@ impl Examiner<'_, '_> {
     /// A first look, which only [`Examiner::confirm`] makes into a verdict.
     pub fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait, rung: Rung) -> Result<Examined> {
         let work = |ladder: &mut Ladder| {
-            let ask = || self.oracle.answer(ladder, &self.judge.wiring, input, wait).transpose();
-            let answer = input.answer.clone().map(Ok).or_else(ask).transpose()?;
+            let answer = self.answer(ladder, input, wait)?;
             self.attempt(ladder, input, answer, self.limits)
         };
         ladder.confirmed(rung, work, |_| rung)
+    }
+
+    pub fn answer(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait) -> Result<Option<Answer>> {
+        let ask = || self.oracle.answer(ladder, &self.judge.wiring, input, wait).transpose();
+        input.answer.clone().map(Ok).or_else(ask).transpose()
     }
 
     pub fn attempt(
@@ -134,7 +138,7 @@ impl Examiner<'_, '_> {
         let (wiring, case) = (&self.judge.wiring, Case::new(&input.text, None, self.limits));
         ladder.quickly(|ladder| {
             Ok(wiring.perform(ladder, self.solution, &case, false)?.verdict == Verdict::Re
-                && reference.crashes_on(ladder, wiring, input)?)
+                && reference.glance(ladder, wiring, input)? == Verdict::Re)
         })
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -20,7 +19,8 @@ use super::ration::Ration;
 use super::shared_crash::SharedCrashes;
 use super::slowest::Slowest;
 use super::warning::Warning;
-use crate::exec::{Ladder, OutOfTime, Rung};
+use crate::description::Monotony;
+use crate::exec::{Ladder, Moot, OutOfTime, Rung};
 use crate::problem::Verdict;
 use crate::support::interrupt;
 use crate::trial::Fault;
@@ -52,12 +52,12 @@ pub struct Hunt<'a, 'o> {
     budget: Budget,
     taken: Mutex<u64>,
     backlog: Backlog,
-    is_revisiting: AtomicBool,
     ration: Ration,
     shared_crashes: SharedCrashes,
     /// By case. While there is one, no case is taken.
     pending: Mutex<BTreeMap<u64, Pending>>,
     pub counts: Mutex<CaseCounts>,
+    pub monotony: Option<Mutex<Monotony<'a>>>,
 }
 
 impl<'a, 'o> Hunt<'a, 'o> {
@@ -69,7 +69,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         counts: CaseCounts,
     ) -> Self {
         let wait = if budget.inputs_end { Wait::AtLeast(Duration::ZERO) } else { Wait::IfPromising };
-        let (backlog, is_revisiting, ration, shared_crashes, pending) = Default::default();
+        let (backlog, ration, shared_crashes, pending) = Default::default();
         Hunt {
             examiner,
             source,
@@ -78,11 +78,11 @@ impl<'a, 'o> Hunt<'a, 'o> {
             budget,
             taken: 0.into(),
             backlog,
-            is_revisiting,
             ration,
             shared_crashes,
             pending,
             counts: counts.into(),
+            monotony: None,
         }
     }
 
@@ -101,10 +101,12 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 None => {
                     interrupt::check()?;
                     let Some((index, input)) = self.shared_crashes.release() else { return Ok(None) };
-                    self.examine(ladder, index, input)?;
+                    self.examine(ladder, index, input).unwrap_or_else(|error| self.fail(index, error));
                 }
                 Some((_, Pending::Error(error))) => return Err(error),
-                Some((index, Pending::Unexamined(input))) => self.examine(ladder, index, *input)?,
+                Some((index, Pending::Unexamined(input))) => {
+                    self.examine(ladder, index, *input).unwrap_or_else(|error| self.fail(index, error))
+                }
                 Some((index, Pending::Failure(first))) => {
                     let Catch { input, examined } = *first;
                     let examined = self.examiner.confirm(ladder, &input, examined)?;
@@ -142,17 +144,16 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 return;
             }
             // Where time is short, one long wait at once leaves the other workers to the quick cases.
-            let may_wait = budget.time_used(began).is_none() || !self.is_revisiting.load(Relaxed);
+            let may_wait = budget.time_used(began).is_none() || self.ration.is_idle();
             let is_time = |input: &Candidate, waiting| {
                 may_wait
                     && (budget.is_running_out(began, waiting)
                         || references.iter().any(|own| own.is_ready_for(input)))
             };
             if let Some((index, input)) = self.backlog.take_if(is_time) {
-                self.is_revisiting.store(true, Relaxed);
+                let _long_run = self.ration.start(&input);
                 drop(taken);
                 self.in_time(ladder, index, |ladder| self.revisit(ladder, index, input));
-                self.is_revisiting.store(false, Relaxed);
                 continue;
             }
             let claim = |_: &u64| !self.backlog.is_due(is_time) && budget.claim(began);
@@ -178,10 +179,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                     self.budget.finish(false)
                 }
                 Ok(Made::Input(input)) => hand.push((index, input)),
-                Ok(Made::Invalid) => {
-                    self.counts.lock().unwrap().dropped += 1;
-                    self.budget.finish(false);
-                }
+                Ok(Made::Invalid) => self.drop_invalid(),
                 Ok(Made::End) => goes_on = false,
                 Err(error) => self.fail(index, error),
             }
@@ -203,10 +201,24 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     fn is_passed_over(&self, input: &Candidate, now: Duration) -> bool {
+        !self.may_run_uncompared(input, now)
+            && !self.examiner.oracle.references.iter().any(|own| own.would_try(input, self.wait, now))
+    }
+
+    fn may_run_uncompared(&self, input: &Candidate, now: Duration) -> bool {
         let Examiner { harness, oracle, .. } = self.examiner;
-        self.budget.time_used(now).is_some_and(|used| self.ration.is_spent(used * harness.pool.size() as u32))
-            && self.ration.has_run_as_much(input)
-            && !oracle.references.iter().any(|own| own.would_try(input, self.wait, now))
+        let worked = self.budget.time_used(now).map(|used| used * harness.pool.size() as u32);
+        oracle.is_empty() || worked.is_none_or(|worked| self.ration.admits(input, worked))
+    }
+
+    /// `None` if no reference answers it, and there is no time to run it all the same.
+    fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait) -> Result<Option<Examined>> {
+        let answer = self.examiner.answer(ladder, input, wait)?;
+        if answer.is_none() && !self.may_run_uncompared(input, ladder.now()) {
+            return Ok(None);
+        }
+        let _long_run = answer.is_none().then(|| self.ration.start(input));
+        self.examiner.attempt(ladder, input, answer, self.examiner.limits).map(Some)
     }
 
     /// Does a case's work, unless the time ends between two of its runs.
@@ -217,8 +229,15 @@ impl<'a, 'o> Hunt<'a, 'o> {
         }
     }
 
+    fn drop_invalid(&self) {
+        self.counts.lock().unwrap().dropped += 1;
+        self.budget.finish(false);
+    }
+
     fn fail(&self, index: u64, error: Error) {
-        if error.is::<OutOfTime>() || interrupt::requested() {
+        if error.is::<Moot>() {
+            self.drop_invalid();
+        } else if error.is::<OutOfTime>() || interrupt::requested() {
             self.budget.cut_short();
         } else {
             self.pending.lock().unwrap().insert(index, Pending::Error(error));
@@ -231,7 +250,12 @@ impl<'a, 'o> Hunt<'a, 'o> {
             true => (Wait::AtLeast(self.examiner.limits.cpu.max(Duration::from_secs(3))), Rung::Fresh),
             false => (self.wait, Rung::Quick),
         };
-        let looked = self.examiner.look(ladder, &input, wait, rung);
+        let Some(looked) =
+            ladder.confirmed(rung, |ladder| self.look(ladder, &input, wait), |_| rung).transpose()
+        else {
+            self.budget.finish(false);
+            return Ok(());
+        };
         let is_unanswered_crash = |own: &Examined| own.trial.verdict == Verdict::Re && own.answer.is_none();
         if looked.as_ref().map_or_else(Error::is::<Fault>, is_unanswered_crash)
             && self.shared_crashes.has_room(self.counts.lock().unwrap().passed())
@@ -244,6 +268,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let mut examined = looked?;
         if examined.trial.passed() {
             examined = self.examiner.confirm(ladder, &input, examined)?;
+        }
+        if !examined.trial.passed() && examined.answer.is_none() {
+            self.examiner.oracle.vet(ladder, &self.examiner.judge.wiring, &input)?;
         }
         if examined.trial.passed() {
             self.count(index, &input, &examined);
@@ -272,6 +299,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
 
     pub fn count(&self, index: u64, input: &Candidate, examined: &Examined) {
         self.source.learn(index, input, examined);
+        if let (Some(monotony), Some(text)) = (&self.monotony, input.text.in_memory()) {
+            monotony.lock().unwrap().note(text);
+        }
         let counts = self.counts.lock().unwrap().note(input, examined);
         let (cpu, limit) = (examined.trial.run.usage.cpu, self.examiner.limits.cpu);
         if input.case.is_none() && cpu > limit / 10 {
@@ -288,7 +318,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         if counts {
             (self.examiner.harness.emit)(Event::Step);
         } else {
-            self.ration.note(input, cpu);
+            self.ration.charge(cpu);
             self.backlog.offer(index, input);
         }
     }

@@ -14,7 +14,7 @@ use super::inputs::{InputSource, Inputs, Made};
 use super::options::Shard;
 use super::oracle::Wait;
 use crate::description::{Description, Input, Probe, Spacing};
-use crate::exec::{Ladder, Limits, Rung};
+use crate::exec::{Ladder, Limits, Moot, Rung};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 
@@ -174,6 +174,7 @@ impl Descent<'_, '_> {
                 return Probe::Fails;
             }
             Ok(Probed::Invalid) => *self.dropped += 1,
+            Err(error) if error.is::<Moot>() => *self.dropped += 1,
             Ok(Probed::Unanswered) => self.met_a_slow_reference = true,
             Err(error) if error.is::<Interrupted>() => return Probe::Stop,
             // A candidate on which a reference or a checker fails is simply of no use.
@@ -214,7 +215,11 @@ impl Descent<'_, '_> {
                     return Ok(Probed::Unanswered);
                 }
             }
-            Ok(Probed::Examined(examiner.attempt(ladder, input, answer, self.limits)?.into()))
+            let examined = examiner.attempt(ladder, input, answer, self.limits)?;
+            if examined.trial.verdict == self.verdict && examined.answer.is_none() {
+                oracle.vet(ladder, &judge.wiring, input)?;
+            }
+            Ok(Probed::Examined(examined.into()))
         })
     }
 

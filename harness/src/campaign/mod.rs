@@ -91,12 +91,9 @@ impl<'a> Campaign<'a> {
         emit(Event::Stage { doing: "building", total: None });
         let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
         let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));
-        // A package may derive its time limit from tests that only a reference can answer.
-        let needs_answers = task != Task::Worst || problem.derived_time_limit.is_some();
-        let oracle = || if needs_answers { Oracle::new(problem, builder) } else { Ok(Oracle::default()) };
         let ((builds, inputs), (oracle, judge)) = pool.threads.join(
             || rayon::join(|| Builds::new(problem, submissions, builder), inputs),
-            || rayon::join(oracle, || Judge::new(problem, builder)),
+            || rayon::join(|| Oracle::new(problem, builder), || Judge::new(problem, builder)),
         );
         interrupt::check()?;
         let (oracle, mut inputs, judge) = (oracle?, inputs.transpose()?, judge?);
@@ -123,6 +120,11 @@ impl<'a> Campaign<'a> {
             Task::Shrink(file) => self.shrink_file(&examiner, file, &mut outcome),
         };
         (outcome.spent, outcome.interrupted) = (pool.now().saturating_sub(began), interrupt::requested());
+        if let Some((description, failure)) =
+            harness.problem.description.as_ref().zip(outcome.failure.as_ref())
+        {
+            outcome.warnings.extend(description.doubt_about(&failure.input.bytes()?).map(Warning::from));
+        }
         outcome.warnings.append(&mut examiner.warnings.lock().unwrap());
         outcome.warnings.extend(oracle.references.iter().flat_map(|reference| reference.warnings()));
         pool.all(|ladder| ladder.dismiss(&solution.executable));

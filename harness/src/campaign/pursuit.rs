@@ -97,5 +97,10 @@ fn failure(examiner: &Examiner, first: &Catch, best: Shrunk, note: Option<String
         Failure::new(origin, input.text, answer.map(|answer| answer.text), trial, examiner.solution);
     failure.shrunk = Some((first.input.values, input.values));
     failure.notes.extend(note);
+    if failure.answer.is_none() && examiner.oracle.has_rejected() {
+        failure
+            .notes
+            .push("the reference rejects some inputs, and was too slow to vouch for this one".into());
+    }
     failure
 }

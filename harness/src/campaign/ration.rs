@@ -6,6 +6,8 @@ use std::time::Duration;
 use super::candidate::{Candidate, Load};
 
 const FREE: Duration = Duration::from_millis(500);
+/// Once a run has taken this long, two at a time might hold up every worker.
+const LONG_RUN: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Ration(Mutex<Uncompared>);
@@ -13,28 +15,48 @@ pub struct Ration(Mutex<Uncompared>);
 #[derive(Default)]
 struct Uncompared {
     spent: Duration,
-    /// The largest that have been run.
+    longest: Duration,
+    under_way: usize,
+    /// The largest that have been started.
     largest: Vec<Load>,
 }
 
+/// Work that may take long is under way for as long as this lives.
+pub struct LongRun<'a>(&'a Ration);
+
 impl Ration {
-    /// They may have a quarter of the time that all workers have `worked`.
-    pub fn is_spent(&self, worked: Duration) -> bool {
-        self.0.lock().unwrap().spent > FREE + worked / 4
+    /// They may have a quarter of the time that all workers have `worked`, and more for a new largest input.
+    pub fn admits(&self, input: &Candidate, worked: Duration) -> bool {
+        let own = self.0.lock().unwrap();
+        if own.under_way > 0 && own.longest > LONG_RUN {
+            return input.is_full_size && own.largest.iter().all(|load| load.values < input.values);
+        }
+        own.spent <= FREE + worked / 4 || !own.largest.iter().any(|load| load.covers(&whole_load(input)))
     }
 
-    /// An input larger than any that has been run is always run.
-    pub fn has_run_as_much(&self, input: &Candidate) -> bool {
-        self.0.lock().unwrap().largest.iter().any(|own| own.covers(&whole_load(input)))
+    pub fn is_idle(&self) -> bool {
+        self.0.lock().unwrap().under_way == 0
     }
 
-    pub fn note(&self, input: &Candidate, cpu: Duration) {
-        let (Uncompared { spent, largest }, load) = (&mut *self.0.lock().unwrap(), whole_load(input));
-        *spent += cpu;
+    pub fn start(&self, input: &Candidate) -> LongRun<'_> {
+        let (Uncompared { under_way, largest, .. }, load) = (&mut *self.0.lock().unwrap(), whole_load(input));
+        *under_way += 1;
         if !largest.iter().any(|own| own.covers(&load)) {
             largest.retain(|own| !load.covers(own));
             largest.push(load);
         }
+        LongRun(self)
+    }
+
+    pub fn charge(&self, cpu: Duration) {
+        let mut own = self.0.lock().unwrap();
+        (own.spent, own.longest) = (own.spent + cpu, own.longest.max(cpu));
+    }
+}
+
+impl Drop for LongRun<'_> {
+    fn drop(&mut self) {
+        self.0.0.lock().unwrap().under_way -= 1;
     }
 }
 

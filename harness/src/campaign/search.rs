@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::budget::Budget;
-use super::counts::CaseCounts;
+use super::counts::{CaseCounts, FEW_CASES};
 use super::examine::Examiner;
 use super::guide::{Guide, Tracer};
 use super::harness::Event;
@@ -19,6 +19,7 @@ use super::pursuit::{Pursued, pursue};
 use super::slowest::{Portrait, Slowest};
 use super::warning::Warning;
 use super::worst::{SlowSearch, Specimen};
+use crate::description::Sizes;
 use crate::problem::{Submission, Verdict};
 use crate::toolchain::Builder;
 
@@ -102,7 +103,10 @@ impl Search<'_, '_> {
         let (pool, quota) = (examiner.harness.pool, options.cases.map(|cases| shard.share_of(cases)));
         let budget = Budget::new(quota, time, pool.now(), options.exhaustive);
         let counts = CaseCounts::new(!examiner.oracle.is_empty(), inputs.has_generator());
-        let hunt = Hunt::new(examiner, source, shard, budget, counts);
+        let mut hunt = Hunt::new(examiner, source, shard, budget, counts);
+        // A narrowed run may hold a name still on purpose, and an enumeration starts by doing so.
+        let is_free = options.set.is_empty() && options.sizes == Sizes::Mixed && !options.exhaustive;
+        hunt.monotony = inputs.description.as_ref().filter(|_| is_free).map(|own| own.monotony().into());
         let failure = self.first_failure(&hunt, &outcome.submission);
         let ran_dry = options.exhaustive && matches!(failure, Ok(None)) && hunt.ran_dry(&mut pool.one());
         outcome.warnings.extend(hunt.shared_crash());
@@ -111,6 +115,10 @@ impl Search<'_, '_> {
         outcome.failure = failure?;
         if outcome.failure.is_none() {
             outcome.warnings.extend(counts.warnings(quota).into_iter().map(Warning::from));
+            let monotony = hunt.monotony.filter(|_| counts.passed() >= FEW_CASES);
+            outcome
+                .warnings
+                .extend(monotony.and_then(|own| own.into_inner().unwrap().warning()).map(Warning::from));
             if options.exhaustive && !ran_dry {
                 let cure = "raise --time, or narrow them with --set";
                 outcome.warnings.push(format!("the budget ended before the inputs did; {cure}").into());

@@ -1,13 +1,14 @@
 //! An input in the making. Whether a value was read or chosen, it is checked and spelled here.
 
 use super::input::Writer;
-use super::model::{Env, Field, Interval, Kind, Part, Result, RuleId, SizeRole, fingerprint};
-use super::rules::{RuleState, condition};
-use super::schema::{Block, Schema};
+use super::model::{Cause, Env, Field, Interval, Kind, Part, Result, RuleId, SizeRole, Slot, fingerprint};
+use super::rules::{Bags, RuleState, condition, spelling};
+use super::schema::{Action, Block, Item, Schema};
 
 pub struct InputBuilder<'a> {
     pub env: Env,
     pub rules: Vec<RuleState<'a>>,
+    pub bags: Bags,
     pub writer: Writer,
     /// The string in hand.
     pub letters: Vec<u8>,
@@ -16,7 +17,7 @@ pub struct InputBuilder<'a> {
 impl<'a> InputBuilder<'a> {
     pub fn new(schema: &'a Schema, bytes: usize) -> Self {
         let (env, rules) = (schema.env(), schema.rules.iter().map(RuleState::new).collect());
-        Self { env, rules, writer: Writer::with_capacity(bytes), letters: Vec::new() }
+        Self { env, rules, bags: Bags::default(), writer: Writer::with_capacity(bytes), letters: Vec::new() }
     }
 
     /// Returns how many values the field has.
@@ -36,20 +37,56 @@ impl<'a> InputBuilder<'a> {
         }
     }
 
+    /// Before the first element of an array, or the first pass of a counter's block.
+    pub fn start_recalls(&mut self, owner: &Field) -> Result<()> {
+        for recall in &owner.recalls {
+            self.env.set(Slot::new(recall.holder, Part::Value), recall.first.eval(&self.env)?);
+        }
+        Ok(())
+    }
+
+    /// After an element, or a pass, that had these items.
+    pub fn update_recalls(&mut self, owner: &Field, items: &[Item]) {
+        for recall in &owner.recalls {
+            let has_come =
+                |&&id: &&usize| items.iter().any(|item| matches!(item, Item::Field(own) if *own == id));
+            if let Some(&source) = recall.sources.iter().find(has_come) {
+                self.env.set(
+                    Slot::new(recall.holder, Part::Value),
+                    self.env.value(Slot::new(source, Part::Value)),
+                );
+            }
+        }
+    }
+
+    pub fn act(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Empty(bag) => self.bags.empty(*bag, &mut self.env),
+            Action::Drop(bag, span) => self.bags.drop_oldest(*bag, *span, &mut self.env)?,
+            Action::Guard(test, span) if test.eval(&self.env)? == 0 => {
+                return Err(Cause::Forbidden("this line comes where it may not").at(*span));
+            }
+            Action::Guard(..) => {}
+        }
+        Ok(())
+    }
+
     /// Takes a choice from the field's domain (for a string, with its `letters`), unless a condition or a
     /// rule forbids it.
     pub fn accept(&mut self, field: &Field, choice: i128) -> Result<()> {
         let value = match &field.kind {
-            Kind::Number | Kind::Counter { .. } => choice,
+            Kind::Number | Kind::Counter { .. } | Kind::Bag { .. } => choice,
+            Kind::Quote(array) => fingerprint(&self.env.stores[*array].texts[choice as usize]),
             Kind::Member(array) => self.env.stores[*array].members[choice as usize],
             Kind::Pick(texts) => fingerprint(texts[choice as usize].as_bytes()),
-            Kind::Letters(_) => {
+            Kind::Letters(class) => {
+                spelling::check(field, class, &self.letters, &self.env)?;
                 self.env.set(field.slot(Part::Length), choice);
                 fingerprint(&self.letters)
             }
         };
         self.env.set(field.slot(Part::Value), value);
-        if field.is_stored || field.condition.is_some() || !field.feeds.is_empty() {
+        if field.is_stored || field.condition.is_some() || !field.feeds.is_empty() || field.bag.is_some() {
             self.admit(field, value)?;
         }
         match &field.kind {
@@ -64,8 +101,13 @@ impl<'a> InputBuilder<'a> {
                 self.writer.letters(&self.letters);
                 self.writer.weigh(self.letters.iter().filter_map(|&letter| class.position(letter)).sum());
             }
-            Kind::Counter { .. } => {}
+            Kind::Quote(array) => {
+                self.writer.letters(&self.env.stores[*array].texts[choice as usize]);
+                self.writer.weigh(choice);
+            }
+            Kind::Counter { .. } | Kind::Bag { .. } => return Ok(()),
         }
+        self.update_recalls(field, &[Item::Field(field.id)]);
         Ok(())
     }
 
@@ -80,15 +122,19 @@ impl<'a> InputBuilder<'a> {
             }
             before
         });
-        let checked = condition::check(field, &self.env).and_then(|()| {
+        let checked = self.bags.check(field, value).and(condition::check(field, &self.env)).and_then(|()| {
             field.feeds.iter().try_for_each(|&id| self.rules[id].check(field, &self.env, &self.letters))
         });
-        match (checked, stored) {
-            (Ok(()), _) => field.feeds.iter().for_each(|&id| self.rules[id].record()),
-            (Err(_), Some(before)) => self.env.stores[field.id].elements.truncate(before),
-            (Err(_), None) => {}
+        if let (Err(_), Some(before)) = (checked, stored) {
+            self.env.stores[field.id].elements.truncate(before);
         }
-        checked
+        checked?;
+        field.feeds.iter().for_each(|&id| self.rules[id].record());
+        self.bags.record(field, value, &mut self.env);
+        if field.is_quoted {
+            self.env.stores[field.id].keep_text(&self.letters);
+        }
+        Ok(())
     }
 
     pub fn finish_field(&mut self, field: &Field) -> Result<()> {

@@ -142,6 +142,11 @@ impl Chooser for Odometer {
         indices.nth_simplest(wheel.rank).map(|index| ask.domain.at(index))
     }
 
+    /// Or the mended input would come twice.
+    fn bears_mending(&self) -> bool {
+        false
+    }
+
     /// Skips a refused value in place, which saves walking up to it again.
     fn retry(&mut self, ask: &Ask) -> bool {
         let wheel = &mut self.wheels[self.at - 1];

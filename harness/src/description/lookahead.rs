@@ -4,9 +4,11 @@
 //! A violation is certain, while "no violation" is only a hope. So narrowing a range by the lookahead
 //! never loses a valid input.
 
-use super::model::{Cause, Env, Field, Interval, Kind, Part, Result, RuleId, Span, decimal, interruptible};
+use super::model::{
+    Cause, Env, Field, Interval, Kind, Part, Result, RuleId, Slot, Span, decimal, interruptible,
+};
 use super::rules::{condition, range};
-use super::schema::{Block, Count, Item, Schema};
+use super::schema::{Action, Block, Count, Item, Schema};
 
 pub struct Lookahead<'a> {
     pub schema: &'a Schema,
@@ -48,7 +50,10 @@ impl<'a> Lookahead<'a> {
             Ok(size.saturating_add(match item {
                 Item::Word(word) => self.measure(1, || word.len() as u64),
                 Item::Field(id) => self.field(&self.schema.fields[*id])?,
-                Item::EndLine => 0,
+                Item::Action(Action::Guard(test, span)) if test.bounds(self.env).hi == 0 => {
+                    return Err(Cause::Condition.at(*span));
+                }
+                Item::EndLine | Item::Action(_) => 0,
                 Item::Block(block) => self.block(block)?,
             }))
         })
@@ -63,7 +68,13 @@ impl<'a> Lookahead<'a> {
             None => (Interval::ONE, self.element(field)?),
         };
         field.reset_store(self.env.bounds(field.slot(Part::Value)), self.env);
-        self.rules(&field.opens, Interval::ONE)?;
+        for &id in &field.feeds {
+            // A rule that no block holds can be foreseen once its last name has been passed.
+            let feeders = &self.schema.rules[id].feeders;
+            if feeders.last() == Some(&field.id) && self.schema.fields[feeders[0]].opens.contains(&id) {
+                self.rules(&[id], Interval::ONE)?;
+            }
+        }
         Ok(each.saturating_mul(to_size(size.lo)))
     }
 
@@ -78,6 +89,9 @@ impl<'a> Lookahead<'a> {
         Ok(match &field.kind {
             Kind::Letters(_) => self.measure(to_size(bounds.lo), || to_size(bounds.lo)),
             Kind::Pick(texts) => self.measure(1, || texts.iter().map(String::len).max().unwrap_or(0) as u64),
+            Kind::Quote(array) => {
+                self.measure(1, || to_size(self.env.bounds(self.schema.fields[*array].ranged()).lo))
+            }
             _ => self.measure(1, || width(bounds.lo).max(width(bounds.hi))),
         })
     }
@@ -113,6 +127,10 @@ impl<'a> Lookahead<'a> {
     ) -> Result<(Interval, u64)> {
         let index = owner.slot(Part::Index);
         self.env.bound(owner.slot(Part::Size), times);
+        owner
+            .recalls
+            .iter()
+            .for_each(|recall| self.env.bound(Slot::new(recall.holder, Part::Value), Interval::ALL));
         let mut ends = None;
         if owner.varies && times.lo > 1 {
             self.env.set(index, 1);

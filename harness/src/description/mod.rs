@@ -18,6 +18,7 @@ mod read;
 mod rules;
 mod schema;
 mod shrink;
+mod suspicion;
 mod syntax;
 mod tape;
 #[cfg(test)]
@@ -37,6 +38,7 @@ pub use mutate::Hints;
 pub use read::{Invalid, Spacing};
 use schema::Schema;
 pub use shrink::{Probe, Prober};
+pub use suspicion::Monotony;
 
 /// The choices that an enumeration may make between two inputs.
 const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
@@ -50,7 +52,23 @@ pub struct Description {
 impl Description {
     /// Also refuses a description that cannot be met, or whose smallest input is too large.
     pub fn parse(source: &str, origin: &str) -> Result<Description, Diagnostic> {
-        Self::checked(syntax::parse(source, origin)?)
+        let schema = syntax::parse(source, origin)?;
+        let doubt = schema.doubts.first().cloned();
+        Self::checked(schema).map_err(|error| Diagnostic { label: doubt.unwrap_or(error.label), ..error })
+    }
+
+    /// What it holds that is valid, but probably means something else to its writer.
+    pub fn doubts(&self) -> &[String] {
+        &self.schema.doubts
+    }
+
+    /// The same, for what only this input shows.
+    pub fn doubt_about(&self, text: &[u8]) -> Option<String> {
+        suspicion::shared_value(&self.schema, text)
+    }
+
+    pub fn monotony(&self) -> Monotony<'_> {
+        Monotony::new(&self.schema)
     }
 
     /// Applies a setting such as `n=1..8` or `n=5` to every declaration of that name.
@@ -70,7 +88,7 @@ impl Description {
 
     /// A valid input a few edits from `known`, of about `most` values at most. Not every try makes one.
     pub fn mutate(&self, known: &Input, hints: Hints, most: u64, dice: &mut Dice) -> Option<Input> {
-        mutate::mutate(&read::record(&self.schema, known), hints, most, dice)
+        mutate::mutate(&read::record(&self.schema, known.text()), hints, most, dice)
     }
 
     /// One that differs a little from `known`, or any. `constants` are worth trying as values and as steps.

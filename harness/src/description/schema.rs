@@ -1,7 +1,7 @@
 //! A parsed description, with every name resolved.
 
 use super::model::{Env, Expr, Field, FieldId, Part, RuleId, Slot, Span, Violation};
-use super::rules::{Graph, Known, Rule};
+use super::rules::{Graph, Known, Polygon, Rule, RuleKind};
 use crate::support::diagnostic::Diagnostic;
 
 /// The most blocks that an `until` with no range makes.
@@ -15,6 +15,10 @@ pub struct Schema {
     /// In the order of the source.
     pub fields: Vec<Field>,
     pub rules: Vec<Rule>,
+    /// Names that were declared together as `distinct`, which does not keep them apart from each other.
+    pub namesakes: Vec<Vec<FieldId>>,
+    /// What is valid, but probably means something else to its writer.
+    pub doubts: Vec<String>,
     /// The bounds of every field, whatever the input. Set once the description is known to be sound.
     pub declared: Env,
 }
@@ -25,6 +29,17 @@ pub enum Item {
     Field(FieldId),
     EndLine,
     Block(Block),
+    Action(Action),
+}
+
+/// What prints nothing, and is no choice.
+#[derive(Clone)]
+pub enum Action {
+    /// Declares a bag, which is empty from here.
+    Empty(FieldId),
+    Drop(FieldId, Span),
+    /// `if`.
+    Guard(Expr, Span),
 }
 
 /// `repeat`, `cases`, or the lines of a graph. Each run of the body is a *pass*.
@@ -66,7 +81,7 @@ impl Schema {
         match item {
             Item::Field(id) => self.fields[*id].span,
             Item::Block(block) => block.span,
-            Item::Word(_) | Item::EndLine => Span::default(),
+            Item::Word(_) | Item::EndLine | Item::Action(_) => Span::default(),
         }
     }
 
@@ -92,6 +107,11 @@ impl Schema {
 impl Block {
     pub fn graph<'a>(&self, schema: &'a Schema) -> Option<(RuleId, &'a Graph)> {
         self.rules.first().and_then(|&id| Some((id, schema.rules[id].graph()?)))
+    }
+
+    pub fn polygon<'a>(&self, schema: &'a Schema) -> Option<(RuleId, &'a Polygon)> {
+        let &id = self.rules.first()?;
+        if let RuleKind::Polygon(polygon) = &schema.rules[id].kind { Some((id, polygon)) } else { None }
     }
 
     pub fn slot(&self, part: Part) -> Slot {

@@ -34,6 +34,11 @@ pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 #[error("the time is up")]
 pub struct OutOfTime;
 
+/// A run has shown that the work is pointless, which is no fault and needs no repeat.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Moot(pub String);
+
 pub struct Ladder {
     /// The last one starts new processes.
     executors: Vec<Box<dyn Executor>>,
@@ -75,7 +80,9 @@ impl Ladder {
             (self.rung, self.lowest_used) = (Rung::Fresh, Rung::Fresh);
             rung = match &result {
                 Ok(value) => needs(value),
-                Err(error) if error.is::<Interrupted>() || error.is::<OutOfTime>() => return result,
+                Err(error) if error.is::<Interrupted>() || error.is::<OutOfTime>() || error.is::<Moot>() => {
+                    return result;
+                }
                 Err(_) => Rung::Fresh,
             };
             if rung <= used {

@@ -24,7 +24,7 @@ pub use executable::Executable;
 #[cfg(test)]
 pub use job::Executor;
 pub use job::{Job, Run, Termination};
-pub use ladder::{Ladder, OutOfTime, Rung};
+pub use ladder::{Ladder, Moot, OutOfTime, Rung};
 pub use limits::{Limit, Limits, MB, Usage};
 pub use os::process::Launch;
 pub use pool::WorkerPool;

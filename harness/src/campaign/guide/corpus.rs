@@ -24,6 +24,8 @@ pub struct Corpus {
     niches: HashMap<Niche, (Merit, u64)>,
     members: BTreeMap<u64, Member>,
     tried: HashSet<u64>,
+    /// The last round in which a trace showed something new.
+    pub last_gain: u64,
     next_key: u64,
     bytes: usize,
     /// Running totals of the members' weights, with their keys.
@@ -66,7 +68,11 @@ impl Corpus {
             let key =
                 self.insert(Member { input, printed, operands, work, born: round, niches: scores.len() });
             for (niche, score) in scores {
-                if let Some((_, loser)) = self.niches.insert(niche, ((score, Reverse(values)), key)) {
+                let before = self.niches.insert(niche, ((score, Reverse(values)), key));
+                if niche.is_traced() && before.is_none_or(|((best, _), _)| score > best) {
+                    self.last_gain = round;
+                }
+                if let Some((_, loser)) = before {
                     self.release(loser);
                 }
             }

@@ -44,6 +44,12 @@ pub enum Niche {
     },
 }
 
+impl Niche {
+    pub fn is_traced(self) -> bool {
+        matches!(self, Niche::Block { .. } | Niche::Equal { .. } | Niche::Close { .. })
+    }
+}
+
 pub struct Sighting {
     pub index: u64,
     pub text: Blob,

@@ -163,7 +163,7 @@ impl InputSource for Guide<'_, '_> {
             corpus.note_tried(fingerprints);
             corpus.grow(news, round, description);
         }
-        self.tracer.start_round(round);
+        self.tracer.start_round(round, self.corpus.read().unwrap().last_gain);
         self.round.store(round, Relaxed);
     }
 }

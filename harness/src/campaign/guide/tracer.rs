@@ -23,6 +23,7 @@ const HEAD_START: Duration = Duration::from_millis(400);
 const FIRST_TRACED_ROUND: u64 = 3;
 /// The work that tracing may add to the average case, in microseconds.
 const AFFORDED: u64 = 400;
+const MOST_BARREN: u64 = 8;
 const LONGEST_RUN: Duration = Duration::from_secs(1);
 const SURVEY_TIME: Duration = Duration::from_millis(300);
 /// The first cases hold the bounds, and come before any build.
@@ -50,6 +51,7 @@ struct Traced<'a> {
 struct Ledger {
     /// In this round, one case in so many is traced.
     stride: Option<u64>,
+    first_round: Option<u64>,
     traces: u64,
     cut_short: u64,
     failures: u64,
@@ -94,14 +96,17 @@ impl<'a, 'o> Tracer<'a, 'o> {
         result
     }
 
-    pub fn start_round(&self, round: u64) {
+    /// The longer traces have shown nothing new, the fewer cases are traced.
+    pub fn start_round(&self, round: u64, last_gain: u64) {
         for traced in &self.programs {
             let built = match self.must_repeat {
                 true => (round >= FIRST_TRACED_ROUND).then(|| self.await_build(traced)).flatten(),
                 false => traced.built.get().and_then(Option::as_ref),
             };
             let mut ledger = traced.ledger.lock().unwrap();
-            ledger.stride = built.map(|_| 1 + ledger.work / ledger.traces.max(1) / AFFORDED);
+            let barren = built.map_or(0, |_| round - last_gain.max(*ledger.first_round.get_or_insert(round)));
+            let for_cost = 1 + ledger.work / ledger.traces.max(1) / AFFORDED;
+            ledger.stride = built.map(|_| for_cost.max(barren.min(MOST_BARREN)));
         }
     }
 

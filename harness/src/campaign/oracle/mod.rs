@@ -16,7 +16,6 @@ use crate::trial::Wiring;
 pub use audit::audit;
 pub use reference::{Finding, ReferenceProgram, Wait};
 
-#[derive(Default)]
 pub struct Oracle<'a> {
     pub references: Vec<ReferenceProgram<'a>>,
 }
@@ -41,6 +40,17 @@ impl<'a> Oracle<'a> {
         wait: Wait,
     ) -> Result<Option<Answer>> {
         self.references.iter().find_map(|own| own.ask(ladder, wiring, input, wait).transpose()).transpose()
+    }
+
+    /// For an input whose answer was not asked for: fails with `Moot` if a reference soon says that it is not valid.
+    pub fn vet(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<()> {
+        let mut able = self.references.iter().filter(|own| own.admits(input));
+        able.try_for_each(|own| own.glance(ladder, wiring, input).map(drop))
+    }
+
+    /// Whether validity is something that only the references know.
+    pub fn has_rejected(&self) -> bool {
+        self.references.iter().any(ReferenceProgram::has_rejected)
     }
 
     /// For an answer that will be kept with no solution to agree with it.

@@ -89,7 +89,7 @@ impl Reach {
     }
 
     /// Its start, and a little for each value.
-    fn reading_time(&self, input: &Candidate) -> Duration {
+    pub fn reading_time(&self, input: &Candidate) -> Duration {
         let start = BASE_WAIT.max(self.quickest_start.unwrap_or_default() * 2)
             + self.quickest.unwrap_or(BASE_WAIT) * 3;
         start + PER_VALUE * input.values.min(400_000) as u32

@@ -9,13 +9,16 @@ use super::reach::Reach;
 use crate::campaign::candidate::{Answer, Candidate, Load};
 use crate::campaign::warning::Warning;
 use crate::description::{Description, Spacing};
-use crate::exec::{Ladder, Limits, Rung};
+use crate::exec::{Ladder, Limits, Moot, Rung};
 use crate::problem::settings::Reference;
 use crate::problem::{Problem, Verdict};
 use crate::support::blob::Blob;
 use crate::support::{interrupt, text};
 use crate::toolchain::{Builder, Checks, Program, Symptom};
 use crate::trial::{Case, Fault, HelperProgram, Role, Trial, Wiring, explain};
+
+/// With this exit code a reference says that the input is not valid.
+const NOT_VALID: i32 = 77;
 
 /// How long to wait for an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,6 +63,7 @@ struct Mishaps {
     /// The smallest inputs that it overflowed on, and whether checks can tell that of each.
     overflows: Vec<(Load, bool)>,
     first_overflow: Option<Warning>,
+    has_rejected: bool,
 }
 
 impl<'a> ReferenceProgram<'a> {
@@ -80,7 +84,7 @@ impl<'a> ReferenceProgram<'a> {
         })
     }
 
-    /// `None` if the input is beyond it.
+    /// `None` if the input is beyond it. It fails with [`Moot`] if it says that the input is not valid.
     pub fn ask(
         &self,
         ladder: &mut Ladder,
@@ -120,11 +124,14 @@ impl<'a> ReferenceProgram<'a> {
         self.time_for(input, wait, now).is_some() && self.admits(input)
     }
 
-    pub fn crashes_on(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<bool> {
-        let Some(cpu) = self.time_for(input, Wait::AtLeast(Duration::ZERO), ladder.now()) else {
-            return Ok(false);
-        };
-        Ok(self.perform(&self.built.program, ladder, wiring, &input.text, cpu)?.verdict == Verdict::Re)
+    /// Runs it briefly, whatever its record, and learns nothing of its reach.
+    pub fn glance(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<Verdict> {
+        let cpu = self.reach.lock().unwrap().reading_time(input);
+        Ok(self.perform(&self.built.program, ladder, wiring, &input.text, cpu)?.verdict)
+    }
+
+    pub fn has_rejected(&self) -> bool {
+        self.mishaps.lock().unwrap().has_rejected
     }
 
     /// Says which of these inputs it will probably be asked about next, and leaves the others.
@@ -219,7 +226,15 @@ impl<'a> ReferenceProgram<'a> {
         input: &Blob,
         cpu: Duration,
     ) -> Result<Trial> {
-        wiring.perform(ladder, program, &Case::new(input, None, self.limits(cpu)), true)
+        let trial = wiring.perform(ladder, program, &Case::new(input, None, self.limits(cpu)), true)?;
+        if trial.run.exit_code() == Some(NOT_VALID) {
+            self.mishaps.lock().unwrap().has_rejected = true;
+            bail!(Moot(format!(
+                "the reference {} exits with {NOT_VALID}, so the input is not valid",
+                self.built.name
+            )));
+        }
+        Ok(trial)
     }
 
     fn time_for(&self, input: &Candidate, wait: Wait, now: Duration) -> Option<Duration> {

@@ -87,7 +87,7 @@ fn worst(nanos: u64) -> Played {
 
 #[test]
 fn the_slowest_input_is_found_with_its_law_and_without_the_reference() {
-    let played = worst(2);
+    let played = worst(1);
     let slowest = played.outcome().counts.as_ref().unwrap().slowest.as_ref().unwrap();
     assert_eq!((played.outcome().verdict(), slowest.values), (Some(Verdict::Ac), 20_001));
     let portrait = slowest.portrait.as_ref().unwrap();

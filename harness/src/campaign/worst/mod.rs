@@ -1,4 +1,4 @@
-//! Looks for the input on which a solution is slowest. It asks no reference.
+//! Looks for the input on which a solution is slowest. It asks no reference for an answer.
 //!
 //! It searches among designs, which look the same at every size. Many are tried small, and those that
 //! stand out there are tried larger, and at last at full size.
@@ -20,7 +20,7 @@ use super::harness::Event;
 use super::inputs::{InputSource, Inputs, Made};
 use super::options::Shard;
 use crate::description::{Description, Design, Dice, Hints, Spacing};
-use crate::exec::{Ladder, Limits, Rung};
+use crate::exec::{Ladder, Limits, Moot, Rung};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 use portrait::Sizings;
@@ -202,6 +202,19 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
         let rung = if input.values <= tiers::SMALLEST * 2 { Rung::Quick } else { Rung::Fresh };
         let mut examined =
             ladder.confirmed(rung, |own| examiner.attempt(own, input, None, self.limits), |_| rung)?;
+        let Examiner { oracle, judge, limits, .. } = examiner;
+        let is_a_record = || self.slowest().is_none_or(|own| examined.trial.run.usage.cpu > own.cpu);
+        if !examined.trial.passed()
+            || (oracle.has_rejected() || limits.nearly_broken_by(examined.trial.run.usage)) && is_a_record()
+        {
+            match oracle.vet(ladder, &judge.wiring, input) {
+                Err(error) if error.is::<Moot>() => {
+                    self.counts.lock().unwrap().dropped += 1;
+                    return Ok(None);
+                }
+                other => other?,
+            }
+        }
         if !matches!(examined.trial.verdict, Verdict::Ac | Verdict::Tle) {
             examined = examiner.confirm(ladder, input, examined)?;
         }

@@ -5,7 +5,7 @@ use super::dice::Dice;
 use super::graph::Outline;
 use super::motif::{Motif, Share};
 use super::style::{Series, Style};
-use crate::description::model::{Field, Kind, SizeRole};
+use crate::description::model::{Field, Kind, Pattern, SizeRole};
 use crate::description::schema::Schema;
 
 #[derive(Clone)]
@@ -125,6 +125,9 @@ fn traits(schema: &Schema) -> Vec<Trait<'_>> {
     for field in &schema.fields {
         if field.is_graph_part() {
             traits.extend((!std::mem::replace(&mut has_graph, true)).then_some(Trait::Graph));
+            continue;
+        }
+        if let Pattern::Corner(..) = field.pattern {
             continue;
         }
         let varies = !schema.declared.bounds(field.ranged()).is_point();

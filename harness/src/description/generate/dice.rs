@@ -42,6 +42,17 @@ impl Dice {
         items[self.below(items.len() as u64) as usize]
     }
 
+    /// At most `count` of the items, in their order.
+    pub fn thinned<T>(&mut self, mut items: Vec<T>, mut count: u64) -> Vec<T> {
+        let mut left = items.len() as u64;
+        items.retain(|_| {
+            let is_kept = self.below(left) < count;
+            (left, count) = (left - 1, count - u64::from(is_kept));
+            is_kept
+        });
+        items
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in interruptible::each(1..items.len()) {
             items.swap(last, self.below(last as u64 + 1) as usize);

@@ -153,7 +153,7 @@ impl Sequence {
 pub fn sample(shape: Shape, vertices: u64, count: u64, outline: Outline, dice: &mut Dice) -> Vec<Line> {
     let (edges, present) = Default::default();
     let mut graph = Sampler { shape, outline, vertices, count: count as usize, edges, present, dice };
-    if shape.connected || outline.has_tree {
+    if shape.connected || shape.is_forest || outline.has_tree {
         graph.grow_tree();
     }
     graph.add_edges();
@@ -173,7 +173,9 @@ struct Sampler<'a> {
 
 impl Sampler<'_> {
     fn grow_tree(&mut self) {
-        let vertices = self.vertices.min(self.count as u64 + 1);
+        // A forest is a larger tree that has lost some edges.
+        let grown = if self.shape.is_forest { self.dice.pick(&[1, 2, 4]) } else { 1 };
+        let vertices = self.vertices.min(grown * self.count as u64 + 1);
         let may_turn = self.shape.is_two_way() && self.dice.one_in(2);
         for vertex in interruptible::each(1..vertices) {
             let parent = self.outline.form.parent(vertex, vertices, self.dice);
@@ -182,6 +184,9 @@ impl Sampler<'_> {
             } else {
                 (parent, vertex)
             });
+        }
+        if grown > 1 {
+            self.edges = self.dice.thinned(std::mem::take(&mut self.edges), self.count as u64);
         }
     }
 

@@ -6,6 +6,7 @@ mod graph;
 mod motif;
 pub mod numbers;
 mod plan;
+mod polygon;
 mod predrawn;
 mod random;
 mod style;

@@ -68,6 +68,18 @@ impl Predrawn {
         }
     }
 
+    pub fn reverse(&mut self) {
+        self.values.reverse();
+    }
+
+    pub fn set_corners(&mut self, corners: &[[i128; 2]]) {
+        self.values = corners.as_flattened().to_vec();
+    }
+
+    pub fn coordinate(&self, corner: u64, axis: usize) -> Option<i128> {
+        self.values.get(2 * corner as usize + axis).copied()
+    }
+
     pub fn draw_graph(&mut self, shape: Shape, vertices: u64, edges: u64, outline: Outline, dice: &mut Dice) {
         self.first_vertex = shape.first_vertex;
         self.lines = graph::sample(shape, vertices, edges, outline, dice);

@@ -1,119 +1,33 @@
 //! Integer expressions, evaluated exactly or over intervals.
 
-use super::interruptible;
+use super::env::{Env, FieldId, Part, Slot};
 use super::interval::Interval;
 use super::violation::{Cause, Result, Span};
-
-pub type FieldId = usize;
-
-/// The numbers that are kept about a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// The latest number, or the latest text's [`fingerprint`].
-    Value,
-    /// The latest string's length.
-    Length,
-    /// An array's elements, or a block's passes.
-    Size,
-    /// The position in an array or a block, from 1.
-    Index,
-}
-
-/// Where one [`Part`] of one field is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot(u32);
-
-impl Slot {
-    pub const PER_FIELD: usize = 4;
-
-    pub fn new(field: FieldId, part: Part) -> Self {
-        Self((field * Self::PER_FIELD + part as usize) as u32)
-    }
-
-    pub fn field(self) -> FieldId {
-        self.offset() / Self::PER_FIELD
-    }
-
-    pub fn offset(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// What is known of each slot: a point for what has been chosen, bounds for what lies ahead.
-#[derive(Clone, Default)]
-pub struct Env {
-    slots: Vec<Interval>,
-    /// Indexed by field, up to the last that is stored.
-    pub stores: Vec<Store>,
-}
-
-/// The elements of an array or a string that something later refers to.
-#[derive(Clone, Default)]
-pub struct Store {
-    pub elements: Vec<i128>,
-    pub hull: Interval,
-    /// The elements, sorted and without repeats, for `in`.
-    pub members: Vec<i128>,
-}
-
-impl Env {
-    pub fn new(fields: usize, stores: usize) -> Self {
-        Self { slots: vec![Interval::ZERO; fields * Slot::PER_FIELD], stores: vec![Store::default(); stores] }
-    }
-
-    pub fn bounds(&self, slot: Slot) -> Interval {
-        self.slots[slot.offset()]
-    }
-
-    pub fn value(&self, slot: Slot) -> i128 {
-        self.bounds(slot).lo
-    }
-
-    pub fn bound(&mut self, slot: Slot, bounds: Interval) {
-        self.slots[slot.offset()] = bounds;
-    }
-
-    pub fn set(&mut self, slot: Slot, value: i128) {
-        self.bound(slot, Interval::point(value));
-    }
-}
-
-impl Store {
-    pub fn reset(&mut self, hull: Interval) {
-        self.elements.clear();
-        self.members.clear();
-        self.hull = hull;
-    }
-
-    pub fn finish(&mut self) {
-        self.members.clone_from(&self.elements);
-        interruptible::sort(&mut self.members);
-        self.members.dedup();
-        if let (Some(&lo), Some(&hi)) = (self.members.first(), self.members.last()) {
-            self.hull = Interval::new(lo, hi);
-        }
-    }
-
-    fn get(&self, position: i128) -> Option<i128> {
-        self.elements.get(usize::try_from(position).ok()?.checked_sub(1)?).copied()
-    }
-}
-
-/// A number that stands for a text in comparisons. One character stands for its code.
-pub fn fingerprint(text: &[u8]) -> i128 {
-    match text {
-        [character] => i128::from(*character),
-        _ => xxhash_rust::xxh3::xxh3_128(text) as i128,
-    }
-}
 
 /// A condition is an expression that is 1 or 0.
 #[derive(Clone, Debug)]
 pub enum Expr {
     Const(i128),
     Var(Slot),
-    Element { field: FieldId, position: Box<Expr>, span: Span },
+    Element {
+        field: FieldId,
+        position: Box<Expr>,
+        span: Span,
+    },
+    /// Of an array that has ended.
+    Whole(Summary, FieldId, Span),
+    /// What a bag holds just now. Looking ahead knows only these bounds.
+    Live(Slot, Interval),
     Binary(Op, Box<[Expr; 2]>, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Summary {
+    Sum,
+    Least,
+    Greatest,
+    /// How many different strings there are.
+    Texts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +40,8 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    Distance,
+    Gcd,
     Equal,
     Less,
     And,
@@ -133,7 +49,7 @@ pub enum Op {
 }
 
 /// `scale * slot + offset`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Linear {
     pub slot: Slot,
     pub scale: i128,
@@ -165,7 +81,8 @@ impl Expr {
     pub fn eval(&self, env: &Env) -> Result<i128> {
         match self {
             Expr::Const(value) => Ok(*value),
-            Expr::Var(slot) => Ok(env.value(*slot)),
+            Expr::Var(slot) | Expr::Live(slot, _) => Ok(env.value(*slot)),
+            Expr::Whole(summary, field, span) => summary.of(*field, env).map_err(|cause| cause.at(*span)),
             Expr::Element { field, position, span } => {
                 env.stores[*field].get(position.eval(env)?).ok_or(Cause::NoSuchElement.at(*span))
             }
@@ -195,6 +112,8 @@ impl Expr {
         match self {
             Expr::Const(value) => Interval::point(*value),
             Expr::Var(slot) => env.bounds(*slot),
+            Expr::Live(_, bounds) => *bounds,
+            Expr::Whole(summary, field, _) => summary.bound(*field, env),
             Expr::Element { field, position, .. } => {
                 let (store, position) = (&env.stores[*field], position.bounds(env));
                 store.get(position.lo).filter(|_| position.is_point()).map_or(store.hull, Interval::point)
@@ -207,7 +126,7 @@ impl Expr {
     pub fn visit(&self, visit: &mut impl FnMut(&Expr)) {
         visit(self);
         match self {
-            Expr::Const(_) | Expr::Var(_) => {}
+            Expr::Const(_) | Expr::Var(_) | Expr::Whole(..) | Expr::Live(..) => {}
             Expr::Element { position, .. } => position.visit(visit),
             Expr::Binary(_, operands, _) => operands.iter().for_each(|operand| operand.visit(visit)),
         }
@@ -217,8 +136,8 @@ impl Expr {
     pub fn mentions(&self) -> Vec<FieldId> {
         let mut fields = Vec::new();
         self.visit(&mut |part| match part {
-            Expr::Var(slot) => fields.push(slot.field()),
-            Expr::Element { field, .. } => fields.push(*field),
+            Expr::Var(slot) | Expr::Live(slot, _) => fields.push(slot.field()),
+            Expr::Element { field, .. } | Expr::Whole(_, field, _) => fields.push(*field),
             Expr::Const(_) | Expr::Binary(..) => {}
         });
         fields
@@ -244,6 +163,28 @@ impl Expr {
     }
 }
 
+impl Summary {
+    fn of(self, array: FieldId, env: &Env) -> Result<i128, Cause> {
+        let store = &env.stores[array];
+        match self {
+            Summary::Sum => store.sum.ok_or(Cause::Overflow),
+            Summary::Least => store.members.first().copied().ok_or(Cause::NoSuchElement),
+            Summary::Greatest => store.members.last().copied().ok_or(Cause::NoSuchElement),
+            Summary::Texts => Ok(store.texts.len() as i128),
+        }
+    }
+
+    fn bound(self, array: FieldId, env: &Env) -> Interval {
+        let (store, size) = (&env.stores[array], env.bounds(Slot::new(array, Part::Size)));
+        match self {
+            _ if !store.members.is_empty() => self.of(array, env).map_or(Interval::ALL, Interval::point),
+            Summary::Sum => store.hull * size,
+            Summary::Least | Summary::Greatest => store.hull,
+            Summary::Texts => Interval::new(size.lo.min(1), size.hi),
+        }
+    }
+}
+
 impl Op {
     pub fn apply(self, a: i128, b: i128) -> Result<i128, Cause> {
         let result = match self {
@@ -257,6 +198,8 @@ impl Op {
             Op::Pow => a.checked_pow(exponent(b)),
             Op::Min | Op::And => Some(a.min(b)),
             Op::Max | Op::Or => Some(a.max(b)),
+            Op::Distance => a.abs_diff(b).try_into().ok(),
+            Op::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
             Op::Equal => Some(i128::from(a == b)),
             Op::Less => Some(i128::from(a < b)),
         };
@@ -272,6 +215,10 @@ impl Op {
             Op::Mul => a * b,
             Op::Min | Op::And => Interval::new(a.lo.min(b.lo), a.hi.min(b.hi)),
             Op::Max | Op::Or => Interval::new(a.lo.max(b.lo), a.hi.max(b.hi)),
+            Op::Distance => {
+                let (up, down) = (a - b, b - a);
+                Interval::new(up.lo.max(down.lo).max(0), up.hi.max(down.hi))
+            }
             Op::Equal => truth(a.is_point() && a == b, a.meets(b)),
             Op::Less => truth(a.hi < b.lo, a.lo < b.hi),
             _ if a.is_point() && b.is_point() => {
@@ -280,9 +227,20 @@ impl Op {
             Op::Div if b.lo >= 0 && b.hi > 0 => a.corners(Interval::new(b.lo.max(1), b.hi), quotient),
             Op::Rem if b.lo >= 0 && b.hi > 0 => Interval::new(0, b.hi - 1),
             Op::Pow if a.lo >= 0 => a.corners(b, |a, b| a.saturating_pow(exponent(b.max(0)))),
+            Op::Gcd => {
+                let [a, b] = [a, b].map(|own| Op::Distance.bound(own, Interval::ZERO));
+                Interval::new(
+                    a.lo.max(b.lo).min(1),
+                    if a.lo.min(b.lo) > 0 { a.hi.min(b.hi) } else { a.hi.max(b.hi) },
+                )
+            }
             Op::Div | Op::Rem | Op::Pow => Interval::ALL,
         }
     }
+}
+
+fn gcd(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 fn floor_div(a: i128, b: i128) -> Option<i128> {

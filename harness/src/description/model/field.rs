@@ -1,7 +1,9 @@
 //! A declared name: what its values are, and what is known of its part in the input.
 
-use super::expr::{Env, Expr, FieldId, Part, Slot, fingerprint};
+use super::env::{Env, FieldId, Part, Slot, fingerprint};
+use super::expr::Expr;
 use super::interval::Interval;
+use super::spelling::{Class, Huge, Spelling};
 use super::violation::Span;
 
 pub type RuleId = usize;
@@ -24,6 +26,13 @@ pub struct Field {
     pub feeds: Vec<RuleId>,
     /// Something later refers to its elements, so an [`Env`] keeps them.
     pub is_stored: bool,
+    /// An array of strings that `in` takes one of.
+    pub is_quoted: bool,
+    pub bag: Option<(FieldId, BagUse)>,
+    /// For an array or a block's counter.
+    pub recalls: Vec<Recall>,
+    /// Through `prev`, each value raises the lower bound of the next (1), or lowers its upper bound (-1).
+    pub drift: i8,
     pub pattern: Pattern,
     pub role: SizeRole,
     /// How many lists of one subcase enclose each of its values, characters or choices of an alternative.
@@ -46,17 +55,35 @@ pub enum Kind {
     Pick(Vec<String>),
     /// An element of this array.
     Member(FieldId),
-    /// Unnamed and unprinted; it holds a block's size and index.
+    /// A string of this array.
+    Quote(FieldId),
+    /// Unprinted. It holds its size, and as its value and its length its least and greatest member.
+    Bag {
+        is_set: bool,
+    },
+    /// Unprinted. It holds a block's size, index and alternative, or the value of a [`Recall`].
     Counter {
         open_ended: bool,
     },
 }
 
-/// The characters of a string, simplest first.
+/// What a value does to a bag.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BagUse {
+    /// A set takes only what it lacks.
+    Add {
+        to_a_set: bool,
+    },
+    Remove,
+    Read,
+}
+
+/// One `prev`. A field that is not printed holds the value of a source in the pass or the element before.
 #[derive(Clone)]
-pub struct Class {
-    pub letters: Vec<u8>,
-    positions: [Option<u8>; 128],
+pub struct Recall {
+    pub holder: FieldId,
+    pub sources: Vec<FieldId>,
+    pub first: Expr,
 }
 
 #[derive(Clone)]
@@ -65,6 +92,10 @@ pub struct Range {
     pub hi: Expr,
     pub step: Expr,
     pub prime: bool,
+    /// The length of a string that is all pairs.
+    pub is_even: bool,
+    /// It was written with `..`.
+    pub has_two_ends: bool,
     /// A decimal is kept as a whole number of its last place.
     pub places: u32,
     /// What `--set` leaves.
@@ -77,7 +108,13 @@ pub struct Range {
 pub enum Pattern {
     Free,
     Distinct(RuleId),
-    Rising { rule: RuleId, gap: i128 },
+    Ordered {
+        rule: RuleId,
+        gap: i128,
+        falls: bool,
+    },
+    /// A polygon's x or y.
+    Corner(RuleId, usize),
     Graph(RuleId, GraphPart),
 }
 
@@ -136,7 +173,21 @@ impl Field {
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.kind, Kind::Letters(_) | Kind::Pick(_))
+        matches!(self.kind, Kind::Letters(_) | Kind::Pick(_) | Kind::Quote(_))
+    }
+
+    pub fn is_unprinted(&self) -> bool {
+        matches!(self.kind, Kind::Counter { .. } | Kind::Bag { .. })
+    }
+
+    /// Whether a choice is a position among texts.
+    pub fn is_pick(&self) -> bool {
+        self.is_text() && !self.is_string()
+    }
+
+    pub fn huge(&self) -> Option<&Huge> {
+        let Kind::Letters(class) = &self.kind else { return None };
+        if let Spelling::Integer(huge) = &class.spelling { Some(huge) } else { None }
     }
 
     pub fn is_open_ended(&self) -> bool {
@@ -175,27 +226,25 @@ impl Field {
             Kind::Pick(texts) => {
                 texts.iter().position(|text| fingerprint(text.as_bytes()) == value).map(|at| at as i128)
             }
+            Kind::Quote(array) => env.stores[*array].places.get(&value).copied(),
             _ => self.choices_for(Interval::point(value), env).non_empty().map(|choices| choices.lo),
         }
     }
 }
 
-impl Class {
-    /// The letters must be ASCII and differ.
-    pub fn new(letters: Vec<u8>) -> Self {
-        let mut positions = [None; 128];
-        (0..).zip(&letters).for_each(|(position, &letter)| positions[usize::from(letter)] = Some(position));
-        Self { letters, positions }
-    }
-
-    pub fn position(&self, letter: u8) -> Option<i128> {
-        self.positions.get(usize::from(letter))?.map(i128::from)
-    }
-}
-
 impl Range {
     pub fn new(lo: Expr, hi: Expr, span: Span) -> Self {
-        Self { lo, hi, step: Expr::Const(1), prime: false, places: 0, limit: Interval::ALL, span }
+        Self {
+            lo,
+            hi,
+            step: Expr::Const(1),
+            prime: false,
+            is_even: false,
+            has_two_ends: false,
+            places: 0,
+            limit: Interval::ALL,
+            span,
+        }
     }
 
     pub fn fixed(lo: i128, hi: i128, span: Span) -> Self {
@@ -203,7 +252,9 @@ impl Range {
     }
 
     pub fn bounds(&self, env: &Env) -> Interval {
-        Interval::new(self.lo.bounds(env).lo, self.hi.bounds(env).hi).meet(self.limit)
+        let Interval { lo, hi } =
+            Interval::new(self.lo.bounds(env).lo, self.hi.bounds(env).hi).meet(self.limit);
+        if self.is_even { Interval::new(lo.saturating_add(1) & !1, hi & !1) } else { Interval::new(lo, hi) }
     }
 }
 

@@ -18,7 +18,8 @@ impl Reader<'_, '_> {
     pub(super) fn expectation(&self, field: &Field) -> String {
         let what = match (&field.kind, field.range.places) {
             (Kind::Pick(texts), _) => one_of(texts.iter()),
-            (Kind::Letters(_), _) => "a string".to_owned(),
+            (Kind::Quote(array), _) => format!("a string of `{}`", self.schema.fields[*array].name),
+            (Kind::Letters(_), _) if field.huge().is_none() => "a string".to_owned(),
             (_, 0) => "an integer".to_owned(),
             (_, 1) => "a number with at most 1 decimal place".to_owned(),
             (_, places) => format!("a number with at most {places} decimal places"),
@@ -31,6 +32,12 @@ impl Reader<'_, '_> {
         let (shown, written) = (show(value, places), self.schema.quote(field.range.span));
         let bounds = format!("{}..{}", show(domain.bounds.lo, places), show(domain.bounds.hi, places));
         self.cursor.invalid(match field.kind {
+            Kind::Letters(_) if field.huge().is_some() => {
+                format!("{name} has {value} characters, which breaks `{written}`")
+            }
+            Kind::Letters(_) if field.range.is_even && value % 2 == 1 => {
+                format!("{name} has an odd length, so its brackets cannot match")
+            }
             Kind::Letters(_) if domain.bounds.is_point() => {
                 format!("{name} has length {value}, not {}", domain.bounds.lo)
             }
@@ -43,9 +50,10 @@ impl Reader<'_, '_> {
     pub(super) fn stray_letter(&self, field: &Field, position: usize) -> Invalid {
         let letter = quote(&self.builder.letters[position..=position]);
         self.cursor.invalid(format!(
-            "character {} of {} is {letter}, outside its class",
+            "character {} of {} is {letter}, {}",
             position + 1,
-            self.name(field)
+            self.name(field),
+            if field.huge().is_some() { "which is no digit" } else { "outside its class" }
         ))
     }
 
@@ -57,6 +65,9 @@ impl Reader<'_, '_> {
             Cause::Condition => self.cursor.invalid(format!("{value}, which breaks `where {rule}`")),
             Cause::Repeated => self.cursor.invalid(format!("{value}, a repeat that breaks `{rule}`")),
             Cause::OutOfOrder => self.cursor.invalid(format!("{value}, which breaks `{rule}`")),
+            Cause::Forbidden(why) if field.bag.is_some() => {
+                self.cursor.invalid(format!("{value}: {why}, which breaks `{rule}`"))
+            }
             _ => self.broken(violation),
         }
     }

@@ -6,7 +6,7 @@ mod message;
 
 use super::builder::InputBuilder;
 use super::input::Input;
-use super::model::{Class, Expr, Field, Interval, Kind, Part, Slot, decimal, interruptible};
+use super::model::{Class, Expr, Field, Interval, Kind, Part, Slot, decimal, fingerprint, interruptible};
 use super::rules::Domain;
 use super::schema::{Block, Count, Item, Schema, first_word};
 use super::tape::{Elements, Link, List, Tape};
@@ -36,8 +36,8 @@ pub fn read(schema: &Schema, text: &[u8], spacing: Spacing) -> Result<Input, Inv
 }
 
 /// The input's choices. One that cannot be read has none, and so no edit makes anything of it.
-pub fn record<'a>(schema: &'a Schema, input: &Input) -> Tape<'a> {
-    let reader = Reader::run(schema, input.text(), Some(Tape::new(schema)));
+pub fn record<'a>(schema: &'a Schema, text: &[u8]) -> Tape<'a> {
+    let reader = Reader::run(schema, text, Some(Tape::new(schema)));
     let mut tape = reader.ok().and_then(|reader| reader.tape).unwrap_or_else(|| Tape::new(schema));
     tape.find_dimensions();
     tape
@@ -72,6 +72,9 @@ impl<'a, 't> Reader<'a, 't> {
                 Item::Field(id) => self.field(&self.schema.fields[*id])?,
                 Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block)?,
+                Item::Action(action) => {
+                    self.builder.act(action).map_err(|violation| self.broken(violation))?
+                }
             }
         }
         Ok(())
@@ -81,6 +84,7 @@ impl<'a, 't> Reader<'a, 't> {
         let size = self.builder.start_field(field).map_err(|violation| self.broken(violation))?;
         let (first, length) = (self.cells(), field.size.as_ref().and_then(|size| self.link(size)));
         let mut starts = (self.tape.is_some() && field.is_string()).then(|| vec![first]);
+        self.builder.start_recalls(field).map_err(|violation| self.broken(violation))?;
         for index in 1..=size {
             self.builder.env.set(field.slot(Part::Index), index);
             self.value(field)?;
@@ -104,9 +108,14 @@ impl<'a, 't> Reader<'a, 't> {
                 token.clone_into(&mut self.builder.letters);
                 token.len() as i128
             }),
+            Kind::Quote(_) => {
+                self.cursor.token().and_then(|token| field.choice_for(fingerprint(token), &self.builder.env))
+            }
             _ => self.cursor.token().and_then(|token| decimal::parse(token, field.range.places)),
         };
         let Some(value) = choice else { return Err(before.unexpected(&self.expectation(field))) };
+        // That a value is not in a bag says more than that it is out of range.
+        self.builder.bags.check(field, value).map_err(|violation| self.refused(field, before, violation))?;
         let domain = Domain::of(field, &self.builder.env).map_err(|violation| self.broken(violation))?;
         let choice = if field.is_text() { Some(value) } else { field.choice_for(value, &self.builder.env) };
         let Some(choice) = choice.filter(|&choice| domain.contains(choice)) else {
@@ -127,7 +136,9 @@ impl<'a, 't> Reader<'a, 't> {
             }
         }
         if self.tape.is_some() {
-            let given = self.link(&field.range.hi).filter(|_| field.range.lo.linear().is_some());
+            let given = self
+                .link(&field.range.hi)
+                .filter(|_| field.range.lo.linear().is_some() && field.huge().is_none());
             let length = given.unwrap_or(Link::to(length_cell));
             self.list(List::new(field.id, Some(length), Elements::Cells(length_cell + 1..self.cells())));
         }
@@ -149,6 +160,9 @@ impl<'a, 't> Reader<'a, 't> {
         let vertices = graph.and_then(|(_, graph)| self.link(&graph.vertices));
         let mut starts = Vec::from_iter(self.tape.is_some().then(|| self.cells()));
         self.builder.start_block(block, count.unwrap_or(0));
+        self.builder
+            .start_recalls(&self.schema.fields[block.counter])
+            .map_err(|violation| self.broken(violation))?;
         let mut passes = 0;
         while count.map_or_else(|| !self.ends(block), |count| passes < count) {
             passes += 1;
@@ -190,6 +204,7 @@ impl<'a, 't> Reader<'a, 't> {
         let (before, start) = (self.cursor, self.builder.writer.mark());
         let items = self.alternative(block)?;
         self.items(items)?;
+        self.builder.update_recalls(&self.schema.fields[block.counter], items);
         if block.is_pack {
             self.builder.writer.end_subcase(&start);
         }
@@ -213,6 +228,9 @@ impl<'a, 't> Reader<'a, 't> {
             return Err(self.cursor.unexpected(&message::one_of(words())));
         };
         self.note(block.slot(Part::Index), choice as i128, positions(&block.alternatives));
+        self.builder
+            .accept(&self.schema.fields[block.counter], choice as i128)
+            .map_err(|violation| self.broken(violation))?;
         self.builder.writer.weigh(choice as i128);
         Ok(&block.alternatives[choice])
     }

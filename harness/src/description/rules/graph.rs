@@ -27,6 +27,8 @@ pub struct Shape {
     pub connected: bool,
     pub ordered: bool,
     pub is_tree: bool,
+    /// No cycle, whatever the directions.
+    pub is_forest: bool,
     /// Written as one list of successors for each vertex.
     pub as_lists: bool,
 }
@@ -51,7 +53,7 @@ impl Shape {
 
     /// The numbers of edges that a graph of this shape can have.
     pub fn edges(self, vertices: Interval) -> Interval {
-        let pairs = self.pairs(vertices.hi);
+        let pairs = if self.is_forest { (vertices.hi - 1).max(0) } else { self.pairs(vertices.hi) };
         let least = if self.connected { vertices.lo - 1 } else { 0 };
         Interval::new(least, if self.multi && pairs > 0 { i128::MAX } else { pairs })
     }
@@ -72,6 +74,8 @@ impl Constraint for Graph {
             "an edge has its higher endpoint first"
         } else if !shape.multi && state.seen.contains(edge) {
             "an edge is repeated"
+        } else if shape.is_forest && self.closes_cycle(&mut state.edges, a, b, env)? {
+            "an edge closes a cycle"
         } else if shape.connected && self.is_wasted(&mut state.edges, a, b, env)? {
             "an edge closes a cycle, so the rest cannot connect all vertices"
         } else {
@@ -94,7 +98,7 @@ impl Constraint for Graph {
             Cause::EdgeCount
         } else if shape.connected && !state.edges.connect(vertices) {
             Cause::Forbidden("the edges do not connect all vertices")
-        } else if shape.acyclic && state.edges.have_cycle() {
+        } else if shape.acyclic && state.edges.have_cycle() || shape.is_forest && !state.edges.form_forest() {
             Cause::Forbidden("the edges form a cycle")
         } else {
             return Ok(());
@@ -113,12 +117,17 @@ impl Graph {
     /// Whether the edge closes a cycle when the rest are needed to connect the graph. Catching that here
     /// names the line, and spares the enumerator every way to go on.
     fn is_wasted(&self, edges: &mut Edges, a: u64, b: u64, env: &Env) -> Result<bool> {
+        let left = self.lines.eval(env)? - edges.list.len() as i128;
+        Ok(self.closes_cycle(edges, a, b, env)? && left < self.vertices.eval(env)? - edges.joins as i128)
+    }
+
+    /// False where components are not tracked.
+    fn closes_cycle(&self, edges: &mut Edges, a: u64, b: u64, env: &Env) -> Result<bool> {
         let vertices = self.vertices.eval(env)?;
         if self.shape.as_lists || vertices > TRACKED_VERTICES {
             return Ok(false);
         }
         edges.track_components(vertices as usize);
-        let left = self.lines.eval(env)? - edges.list.len() as i128;
-        Ok(left < vertices - edges.joins as i128 && edges.are_joined(a, b))
+        Ok(edges.are_joined(a, b))
     }
 }

@@ -1,31 +1,40 @@
 //! What a description may demand of values: a file for each rule, with all that the rule means.
 //!
-//! [`range`], [`prime`] and [`condition`] judge one value alone. The others span many values: each is a
+//! [`range`], [`prime`], [`spelling`] and [`condition`] judge one value alone. A [`bag`] spans blocks. The others span many values: each is a
 //! [`Constraint`], which keeps what it has seen in a [`RuleState`].
 
+mod bag;
 pub mod condition;
+mod cover;
 mod distinct;
 mod graph;
 mod key_set;
 mod order;
+mod polygon;
 pub mod prime;
 pub mod range;
+pub mod spelling;
 mod state;
+mod symmetry;
 pub mod topology;
 mod total;
 
 use super::model::{Cause, Env, Field, FieldId, Interval, Part, Result, Slot, Span};
-pub use distinct::Distinct;
+pub use bag::Bags;
+pub use cover::Coverage;
+pub use distinct::{AllDistinct, Distinct};
 pub use graph::{Graph, Shape};
 pub use order::Chain;
+pub use polygon::Polygon;
 pub use range::Domain;
 pub use state::RuleState;
+pub use symmetry::Symmetry;
 pub use total::{Pacer, Quota, Term, Total, keeps_quotas};
 
 #[derive(Clone)]
 pub struct Rule {
     pub kind: RuleKind,
-    /// The fields that feed the rule, in order. Only a chain has more than one.
+    /// The fields that feed the rule, in order. Only a chain or `alldistinct` has more than one.
     pub feeders: Vec<FieldId>,
     /// Within one alternative, so a pass may leave it out.
     pub is_optional: bool,
@@ -38,6 +47,10 @@ pub enum RuleKind {
     Chain(Chain),
     Total(Total),
     Graph(Graph),
+    AllDistinct(AllDistinct),
+    Coverage(Coverage),
+    Symmetry(Symmetry),
+    Polygon(Polygon),
 }
 
 /// The meaning of a rule. Checking decides what is valid. Looking ahead and narrowing only spare a search,
@@ -61,6 +74,19 @@ pub trait Constraint {
     fn window(&self, _state: &RuleState, _field: &Field, _left: u64) -> Interval {
         Interval::ALL
     }
+
+    /// Where no window can say what is left: the wish if the rule can still be met after it, or else a number
+    /// after which it can.
+    fn mend(
+        &self,
+        _state: &mut RuleState,
+        _field: &Field,
+        _env: &Env,
+        wish: i128,
+        _left: u64,
+    ) -> Result<i128> {
+        Ok(wish)
+    }
 }
 
 /// All that a rule can see of the values to come: the bounds in `env`.
@@ -78,6 +104,10 @@ impl Rule {
             RuleKind::Chain(chain) => chain,
             RuleKind::Total(total) => total,
             RuleKind::Graph(graph) => graph,
+            RuleKind::AllDistinct(all) => all,
+            RuleKind::Coverage(coverage) => coverage,
+            RuleKind::Symmetry(symmetry) => symmetry,
+            RuleKind::Polygon(polygon) => polygon,
         }
     }
 

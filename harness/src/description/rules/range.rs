@@ -21,6 +21,9 @@ impl Domain {
         let range = &field.range;
         let domain = if let Kind::Member(_) = field.kind {
             field.choices_for(range.limit, env).non_empty().map(Self::plain)
+        } else if range.is_even {
+            let lengths = Interval::new(range.lo.eval(env)?, range.hi.eval(env)?).meet(range.limit);
+            Self { bounds: Interval::at_least(0), step: 2, prime: false }.within(lengths)
         } else {
             let (bounds, step) =
                 (Interval::new(range.lo.eval(env)?, range.hi.eval(env)?), range.step.eval(env)?);

@@ -2,7 +2,7 @@
 
 use super::key_set::KeySet;
 use super::topology::Edges;
-use super::{Known, Rule};
+use super::{Known, Rule, RuleKind};
 use crate::description::model::{Env, Field, Interval, Result};
 
 pub struct RuleState<'a> {
@@ -13,9 +13,17 @@ pub struct RuleState<'a> {
     pub(super) last: Option<i128>,
     pub(super) seen: KeySet,
     pub(super) edges: Edges,
+    /// Numbers in the order that they came, and those of the value in hand.
+    pub(super) kept: Vec<i128>,
+    pub(super) in_hand: Vec<i128>,
+    /// How far a search for a missing number has got.
+    pub(super) searched: i128,
+    /// The entries of this pass.
+    pub(super) taken: u64,
     /// The entry of the value in hand.
     pending: i128,
-    last_at_checkpoint: Option<i128>,
+    /// `last`, the length of `kept`, and `searched`.
+    checkpoint: (Option<i128>, usize, i128),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,13 +45,26 @@ pub struct Forecast {
 
 impl<'a> RuleState<'a> {
     pub fn new(rule: &'a Rule) -> Self {
-        let (forecast, seen, edges) = Default::default();
-        Self { rule, forecast, last: None, seen, edges, pending: 0, last_at_checkpoint: None }
+        let (forecast, seen, edges, kept, in_hand, searched, taken, checkpoint) = Default::default();
+        Self {
+            rule,
+            forecast,
+            last: None,
+            seen,
+            edges,
+            kept,
+            in_hand,
+            searched,
+            taken,
+            pending: 0,
+            checkpoint,
+        }
     }
 
     /// Starts afresh. The number of entries is only a hint.
     pub fn open(&mut self, entries: i128) {
-        self.last = None;
+        (self.last, self.searched, self.taken) = (None, 0, 0);
+        self.kept.clear();
         self.seen.reset(entries);
         self.edges.clear();
     }
@@ -55,19 +76,21 @@ impl<'a> RuleState<'a> {
     }
 
     pub fn record(&mut self) {
-        self.last = Some(self.pending);
+        (self.last, self.taken) = (Some(self.pending), self.taken + 1);
         self.rule.constraint().record(self, self.pending);
     }
 
     /// Marks what a failed pass goes back to.
     pub fn checkpoint(&mut self) {
-        self.last_at_checkpoint = self.last;
+        self.checkpoint = (self.last, self.kept.len(), self.searched);
         self.seen.checkpoint();
         self.edges.checkpoint();
     }
 
     pub fn roll_back(&mut self) {
-        self.last = self.last_at_checkpoint;
+        let (last, kept, searched) = self.checkpoint;
+        (self.last, self.searched) = (last, searched);
+        self.kept.truncate(kept);
         self.seen.roll_back();
         self.edges.roll_back();
     }
@@ -87,6 +110,13 @@ impl<'a> RuleState<'a> {
     /// The values that the rule takes after the one in hand, if each later pass has `per_pass`.
     pub fn ahead(&self, field: &Field, left: u64, per_pass: i128) -> i128 {
         let later_feeders = self.rule.feeders.iter().filter(|&&id| id > field.id).count() as i128;
-        (i128::from(left) + later_feeders).saturating_add(self.forecast.passes_left.saturating_mul(per_pass))
+        let in_this_pass = match self.rule.kind {
+            // Only here can a later name be an array.
+            RuleKind::AllDistinct(_) => {
+                (self.forecast.entries_per_pass.lo - i128::from(self.taken) - 1).max(left.into())
+            }
+            _ => i128::from(left) + later_feeders,
+        };
+        in_this_pass.saturating_add(self.forecast.passes_left.saturating_mul(per_pass))
     }
 }

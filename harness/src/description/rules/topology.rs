@@ -67,6 +67,14 @@ impl Edges {
         needed <= self.joins as i128 || needed <= self.list.len() as i128 && count_joins() == needed
     }
 
+    pub fn form_forest(&self) -> bool {
+        self.joins == self.list.len() || {
+            let (edges, labels) = renumbered(self.list.iter().map(|&edge| edge.into()));
+            let mut sets = DisjointSets::new(labels.len());
+            interruptible::each(edges).all(|[a, b]| sets.join(a, b))
+        }
+    }
+
     /// Peels off vertices that nothing points to.
     pub fn have_cycle(&self) -> bool {
         let (arcs, labels) = renumbered(self.list.iter().map(|&edge| edge.into()));

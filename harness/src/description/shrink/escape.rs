@@ -53,7 +53,7 @@ impl Shrinker<'_> {
                 continue;
             };
             let (before, own) =
-                (self.improvements, std::mem::replace(&mut self.tape, record(self.schema, &evened)));
+                (self.improvements, std::mem::replace(&mut self.tape, record(self.schema, evened.text())));
             self.for_each_dimension(Self::cut_ends);
             if self.improvements > before {
                 return;

@@ -101,7 +101,7 @@ impl<'a> Shrinker<'a> {
             probe,
             probed: HashSet::default(),
             upcoming: VecDeque::new(),
-            tape: record(schema, &best),
+            tape: record(schema, best.text()),
             best,
             fresh: Fresh::default(),
             mutants: 0,
@@ -199,7 +199,7 @@ impl<'a> Shrinker<'a> {
         let verdict = (self.probe)(&candidate, self.upcoming.make_contiguous());
         self.is_stopped = verdict == Probe::Stop;
         if verdict == Probe::Fails {
-            self.tape = record(self.schema, &candidate);
+            self.tape = record(self.schema, candidate.text());
             if candidate.values() < self.best.values() {
                 self.fresh.probes = 0;
             }

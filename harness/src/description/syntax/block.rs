@@ -1,4 +1,4 @@
-//! Blocks: `repeat`, `cases`, `tree`, `graph` and `dag`.
+//! Blocks: `repeat`, `cases`, `tree`, `graph`, `dag` and `polygon`.
 
 use super::field::{check_told_apart, names};
 use super::scanner::{ParseResult, fail};
@@ -11,7 +11,8 @@ impl Parser<'_> {
     /// A block's keyword is an ordinary name where a declaration's `:` follows.
     pub(super) fn sees_block(&self) -> bool {
         let mut ahead = self.scanner;
-        matches!(ahead.peek_name(), Some("repeat" | "cases" | "tree" | "graph" | "dag"))
+        let is_polygon = ahead.peek_name() == Some("polygon") && !self.awaits_vertices();
+        (is_polygon || matches!(ahead.peek_name(), Some("repeat" | "cases" | "tree" | "graph" | "dag")))
             && !names(&mut ahead).is_empty()
             && !ahead.sees(":")
     }
@@ -29,26 +30,54 @@ impl Parser<'_> {
         self.check_nesting(self.frames.len() + 1)?;
         let (keyword, start) = self.scanner.name().unwrap_or_default();
         let counter = self.add_field(keyword, start, Kind::Counter { open_ended: false });
-        let is_graph = !matches!(keyword, "repeat" | "cases");
+        let is_graph = !matches!(keyword, "repeat" | "cases" | "polygon");
         let graph = is_graph.then(|| self.graph_header(keyword, start)).transpose()?;
         let count = match &graph {
             Some(graph) => Count::Exactly(graph.lines.clone()),
+            None if keyword == "polygon" => Count::Exactly(self.polygon_header()?),
             None => self.count(counter)?,
         };
         let span = self.scanner.since(start);
         self.field(counter).span = span;
         let rule = graph.map(|graph| self.add_rule(RuleKind::Graph(graph), span));
         let is_pack = keyword == "cases" && self.frames.is_empty();
-        self.frames.push(Frame { counter, rules: Vec::from_iter(rule), first_field: counter });
+        let passes = if let Count::Exactly(passes) = &count { Some(passes.clone()) } else { None };
+        self.frames.push(Frame { counter, passes, rules: Vec::from_iter(rule), first_field: counter });
+        self.index_name(counter)?;
         let alternatives = self.body(span)?;
-        let rules = self.frames.pop().map(|frame| frame.rules).unwrap_or_default();
+        let mut rules = self.frames.pop().map(|frame| frame.rules).unwrap_or_default();
+        self.ended.extend(self.visible.extract_if(|_, id| *id == counter).map(|(name, _)| name));
 
+        let single = |item: &Item| {
+            if let &Item::Field(id) = item {
+                self.schema.fields[id].size.is_none().then_some(id)
+            } else {
+                None
+            }
+        };
+        let members: Vec<FieldId> = alternatives.iter().flatten().filter_map(single).collect();
+        self.resolve_recalls(counter, &members)?;
+        if keyword == "polygon" {
+            rules.insert(0, self.polygon_rule(if alternatives.len() > 1 { &[] } else { &members }, span)?);
+        }
         if alternatives.len() > 1 {
             rules.iter().for_each(|&id| self.schema.rules[id].is_optional = true);
         }
         self.field(counter).varies &=
             !alternatives.iter().flatten().any(|item| matches!(item, Item::Block(_)));
         Ok(Block { counter, count, alternatives, rules, is_pack, span })
+    }
+
+    /// Reads `as NAME`, if that is next.
+    fn index_name(&mut self, counter: FieldId) -> ParseResult<()> {
+        if !self.scanner.keyword("as") {
+            return Ok(());
+        }
+        let Some((name, _)) = self.scanner.name() else {
+            return self.scanner.expected("a name", "write `repeat n as i`");
+        };
+        name.clone_into(&mut self.field(counter).name);
+        self.reveal(name, counter)
     }
 
     fn count(&mut self, counter: FieldId) -> ParseResult<Count> {

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::scanner::{ParseResult, fail};
-use crate::description::model::{Expr, FieldId, Kind, Op, Part, Span, fingerprint};
+use crate::description::model::{Expr, Field, FieldId, Kind, Op, Part, Span, fingerprint};
 
 /// Evaluation recurses, so a long chain of operators could exhaust the stack.
 const MAX_HEIGHT: u32 = 200;
@@ -13,6 +13,8 @@ pub struct Typed {
     pub of: Type,
     pub span: Span,
     height: u32,
+    /// Written as `10^k`.
+    is_power_of_ten: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,17 +24,27 @@ pub enum Type {
     Truth,
 }
 
-const INTEGER: Type = Type::Number { places: 0 };
+pub const INTEGER: Type = Type::Number { places: 0 };
+
+impl Type {
+    pub fn of(field: &Field) -> Self {
+        if field.is_text() { Type::Text } else { Type::Number { places: field.range.places } }
+    }
+}
 
 impl Typed {
     pub fn new(expr: Expr, of: Type, span: Span) -> Self {
-        Self { expr, of, span, height: 0 }
+        Self { expr, of, span, height: 0, is_power_of_ten: false }
     }
 
     pub fn places(&self) -> ParseResult<u32> {
         match self.of {
             Type::Number { places } => Ok(places),
-            Type::Text => fail(self.span, "expected a number, found a text", "a string's length is `len(s)`"),
+            Type::Text => fail(
+                self.span,
+                "expected a number, found a text",
+                "a string's length is `len(s)`, and a huge integer can only be a whole bound",
+            ),
             Type::Truth => {
                 fail(self.span, "expected a number, found a condition", "conditions go after `where`")
             }
@@ -61,7 +73,10 @@ impl Typed {
 
     fn negated(self, span: Span) -> ParseResult<Typed> {
         let (height, zero) = (self.height + 1, Expr::Const(0));
-        Ok(Typed { expr: Expr::binary(Op::Equal, self.truth()?, zero, span), of: Type::Truth, span, height })
+        Ok(Typed {
+            height,
+            ..Typed::new(Expr::binary(Op::Equal, self.truth()?, zero, span), Type::Truth, span)
+        })
     }
 }
 
@@ -73,17 +88,27 @@ fn folded(op: Op, left: Expr, right: Expr, span: Span) -> ParseResult<Expr> {
     }
 }
 
-fn combine(op: Op, left: Typed, right: Typed) -> ParseResult<Typed> {
+pub fn combine(op: Op, left: Typed, right: Typed) -> ParseResult<Typed> {
     let span = Span { start: left.span.start.min(right.span.start), end: left.span.end.max(right.span.end) };
     let height = left.height.max(right.height) + 1;
     if height > MAX_HEIGHT {
         let label = format!("the limit is {MAX_HEIGHT} operators in a row");
         return fail(span, "this expression is too long", label);
     }
+    let is_power_of_ten = op == Op::Pow && left.expr.constant() == Some(10);
+    // `1.5*10^5` is `1.5e5`.
+    if let (Op::Mul, Type::Number { places }, Some(power)) = (op, left.of, right.expr.constant())
+        && right.is_power_of_ten
+        && left.expr.constant().is_some()
+        && power >= 10i128.pow(places)
+    {
+        let power = Expr::Const(power / 10i128.pow(places));
+        return Ok(Typed::new(folded(op, left.expr, power, span)?, INTEGER, span));
+    }
     let (of, left, right) = match op {
         Op::And | Op::Or => (Type::Truth, left.truth()?, right.truth()?),
         Op::Equal if (left.of, right.of) == (Type::Text, Type::Text) => (Type::Truth, left.expr, right.expr),
-        Op::Div | Op::Rem | Op::Pow => (INTEGER, left.scaled(0)?, right.scaled(0)?),
+        Op::Div | Op::Rem | Op::Pow | Op::Gcd => (INTEGER, left.scaled(0)?, right.scaled(0)?),
         Op::Mul => {
             (Type::Number { places: (left.places()? + right.places()?).min(99) }, left.expr, right.expr)
         }
@@ -96,7 +121,7 @@ fn combine(op: Op, left: Typed, right: Typed) -> ParseResult<Typed> {
     if matches!(of, Type::Number { places: 31.. }) {
         return fail(span, "this has too many decimal places", "the limit is 30");
     }
-    Ok(Typed { expr: folded(op, left, right, span)?, of, span, height })
+    Ok(Typed { expr: folded(op, left, right, span)?, of, span, height, is_power_of_ten })
 }
 
 impl Parser<'_> {
@@ -123,26 +148,44 @@ impl Parser<'_> {
         if !self.visible.contains_key("not") && self.scanner.keyword("not") {
             return self.nested(Self::negation)?.negated(self.scanner.since(start));
         }
-        let left = self.sum()?;
-        let symbols = ["==", "!=", "<=", ">=", "<", ">"];
-        let Some(symbol) = symbols.into_iter().find(|symbol| self.scanner.eat(symbol)) else {
-            return Ok(left);
-        };
-        let right = self.sum()?;
-        let plain = match symbol {
-            "==" | "!=" => combine(Op::Equal, left, right)?,
-            "<" | ">=" => combine(Op::Less, left, right)?,
-            _ => combine(Op::Less, right, left)?,
-        };
-        if matches!(symbol, "!=" | "<=" | ">=") {
-            plain.negated(self.scanner.since(start))
-        } else {
-            Ok(plain)
+        let (mut left, mut all) = (self.sum()?, None);
+        // `1 <= x <= 5` is two comparisons.
+        while let Some(symbol) =
+            ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(|symbol| self.scanner.eat(symbol))
+        {
+            let right = self.sum()?;
+            let before = std::mem::replace(&mut left, right.clone());
+            let mut test = match symbol {
+                "==" | "!=" => combine(Op::Equal, before, right)?,
+                "<" | ">=" => combine(Op::Less, before, right)?,
+                _ => combine(Op::Less, right, before)?,
+            };
+            if matches!(symbol, "!=" | "<=" | ">=") {
+                test = test.negated(self.scanner.since(start))?;
+            }
+            all = Some(match all {
+                Some(earlier) => combine(Op::And, earlier, test)?,
+                None => test,
+            });
         }
+        Ok(all.unwrap_or(left))
     }
 
+    /// All that is not a condition. As in C, `<<` binds less tightly than `+`.
     pub(super) fn sum(&mut self) -> ParseResult<Typed> {
-        self.chain(Self::product, |this| this.operator(&[("+", Op::Add), ("-", Op::Sub)]))
+        let terms = |this: &mut Self| {
+            this.chain(Self::product, |this| this.operator(&[("+", Op::Add), ("-", Op::Sub)]))
+        };
+        let mut left = terms(self)?;
+        while self.scanner.eat("<<") {
+            let bits = terms(self)?;
+            left = combine(
+                Op::Mul,
+                left,
+                combine(Op::Pow, Typed::new(Expr::Const(2), INTEGER, bits.span), bits)?,
+            )?;
+        }
+        Ok(left)
     }
 
     fn product(&mut self) -> ParseResult<Typed> {
@@ -161,6 +204,9 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> ParseResult<Typed> {
         let start = self.scanner.next_span();
+        if let Some(call) = self.function()? {
+            return Ok(Typed { span: self.scanner.since(start), ..call });
+        }
         let atom = match self.scanner.peek() {
             Some('0'..='9') => {
                 let (value, places) = self.scanner.number()?;
@@ -170,9 +216,6 @@ impl Parser<'_> {
                 Typed::new(Expr::Const(fingerprint(self.scanner.quoted()?.0.as_bytes())), Type::Text, start)
             }
             _ if self.scanner.eat("(") => self.bracketed(Self::either)?,
-            _ if self.scanner.call("min") => self.bracketed(|this| this.arguments(Op::Min))?,
-            _ if self.scanner.call("max") => self.bracketed(|this| this.arguments(Op::Max))?,
-            _ if self.scanner.call("len") => self.bracketed(Self::length)?,
             _ => match self.scanner.name() {
                 Some(("index", span)) if !self.visible.contains_key("index") => self.index(span)?,
                 Some((name, span)) => self.named(self.resolve(name, span)?, span)?,
@@ -186,22 +229,6 @@ impl Parser<'_> {
         Ok(Typed { span: self.scanner.since(start), ..atom })
     }
 
-    fn arguments(&mut self, op: Op) -> ParseResult<Typed> {
-        self.chain(Self::sum, |this| this.scanner.eat(",").then_some(op))
-    }
-
-    fn length(&mut self) -> ParseResult<Typed> {
-        let (id, name, span) = self.reference("`len` takes a string or an array")?;
-        let field = &self.schema.fields[id];
-        let part = match (&field.kind, &field.size) {
-            (Kind::Letters(_), None) => Part::Length,
-            (Kind::Letters(_), Some(_)) if self.element == Some(id) => Part::Length,
-            (_, Some(_)) => Part::Size,
-            _ => return fail(span, format!("`{name}` has no length"), "`len` takes a string or an array"),
-        };
-        Ok(Typed::new(self.variable(id, part), INTEGER, span))
-    }
-
     fn index(&mut self, span: Span) -> ParseResult<Typed> {
         match self.element.or(self.frames.last().map(|frame| frame.counter)) {
             Some(owner) => Ok(Typed::new(self.variable(owner, Part::Index), INTEGER, span)),
@@ -212,7 +239,17 @@ impl Parser<'_> {
     /// A name, with its subscript if it has one.
     pub(super) fn named(&mut self, id: FieldId, span: Span) -> ParseResult<Typed> {
         let field = &self.schema.fields[id];
-        let of = if field.is_text() { Type::Text } else { Type::Number { places: field.range.places } };
+        let of = match field.kind {
+            Kind::Counter { .. } => return Ok(Typed::new(self.variable(id, Part::Index), INTEGER, span)),
+            Kind::Bag { .. } => {
+                return fail(
+                    span,
+                    format!("`{}` is a bag", field.name),
+                    "its size is `len(…)`; take a member by `from` or `in`",
+                );
+            }
+            _ => Type::of(field),
+        };
         let (is_array, is_string) = (field.size.is_some(), field.is_string());
         let position = if (is_array || is_string) && self.scanner.eat("[") {
             let position = self.nested(Self::sum)?;
@@ -229,14 +266,14 @@ impl Parser<'_> {
         };
         let (span, height) = (self.scanner.since(span), position.height + 1);
         let expr = Expr::Element { field: self.stored(id), position: Box::new(position.scaled(0)?), span };
-        Ok(Typed { expr, of, span, height })
+        Ok(Typed { height, ..Typed::new(expr, of, span) })
     }
 
     fn operator(&mut self, operators: &[(&str, Op)]) -> Option<Op> {
         operators.iter().find(|(symbol, _)| self.scanner.eat(symbol)).map(|&(_, op)| op)
     }
 
-    fn chain(
+    pub(super) fn chain(
         &mut self,
         operand: fn(&mut Self) -> ParseResult<Typed>,
         operator: impl Fn(&mut Self) -> Option<Op>,
@@ -248,7 +285,10 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn bracketed(&mut self, inside: impl FnOnce(&mut Self) -> ParseResult<Typed>) -> ParseResult<Typed> {
+    pub(super) fn bracketed(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> ParseResult<Typed>,
+    ) -> ParseResult<Typed> {
         let inside = self.nested(inside)?;
         self.scanner.expect(")", "a bracket is still open")?;
         Ok(inside)

@@ -4,14 +4,29 @@ use super::Parser;
 use super::expression::{Type, Typed};
 use super::scanner::{ParseResult, Scanner, fail};
 use crate::description::input::tokens;
-use crate::description::model::{Class, Expr, FieldId, Interval, Kind, Range, Span, decimal};
-use crate::description::rules::Domain;
+use crate::description::model::{
+    BagUse, Class, Expr, FieldId, Interval, Kind, Range, Span, Spelling, Summary, decimal,
+};
+use crate::description::rules::{Domain, RuleKind};
 use crate::support::text::nearest_name;
 
 /// Each name reads the shared range anew.
 const MAX_NAMES: usize = 64;
 
-const MODIFIERS: [&str; 7] = ["increasing", "sorted", "distinct", "sum", "prime", "step", "where"];
+const MODIFIERS: [&str; 12] = [
+    "increasing",
+    "sorted",
+    "decreasing",
+    "nonincreasing",
+    "distinct",
+    "covers",
+    "balanced",
+    "sum",
+    "prime",
+    "step",
+    "into",
+    "where",
+];
 
 /// A name to be declared, and where its `[size]` stands.
 pub struct Declared<'a> {
@@ -60,6 +75,11 @@ impl<'a> Parser<'a> {
         if self.scanner.keyword("where") {
             self.attach_condition(&ids)?;
         }
+        ids.iter().try_for_each(|&id| self.resolve_recalls(id, &[id]))?;
+        let is_distinct = |&rule: &usize| matches!(self.schema.rules[rule].kind, RuleKind::Distinct(_));
+        if ids.len() > 1 && self.schema.fields[ids[0]].feeds.iter().any(is_distinct) {
+            self.schema.namesakes.push(ids.clone());
+        }
         self.reject_stray_word()?;
         Ok(ids)
     }
@@ -68,9 +88,11 @@ impl<'a> Parser<'a> {
         let id = self.sized_field(&declared)?;
         self.scanner = shared;
         self.element = declared.size.map(|_| id);
-        let (kind, range) = self.domain()?;
+        let start = self.scanner.next_span();
+        let (kind, range) = self.domain(id)?;
+        self.doubt_range(self.scanner.since(start));
         (self.field(id).kind, self.field(id).range) = (kind, range);
-        while self.thinning(id)? || self.rule_modifier(id)? {}
+        while self.thinning(id)? || self.rule_modifier(id)? || self.into_bag(id)? {}
         self.element = None;
         self.settle_constant_range(id)?;
         self.reveal(declared.name, id)?;
@@ -98,16 +120,16 @@ impl<'a> Parser<'a> {
             self.element = self.field(id).size.as_ref().map(|_| id);
             let condition = self.condition()?;
             self.element = None;
-            let latest = condition.0.mentions().into_iter().max();
+            let is_mentioned = condition.0.mentions().contains(&id);
             self.field(id).condition = Some(condition);
-            if latest == Some(id) {
+            if is_mentioned {
                 break;
             }
         }
         Ok(())
     }
 
-    fn domain(&mut self) -> ParseResult<(Kind, Range)> {
+    fn domain(&mut self, id: FieldId) -> ParseResult<(Kind, Range)> {
         let start = self.scanner.next_span();
         let mut ahead = self.scanner;
         if self.scanner.sees("[") {
@@ -122,18 +144,25 @@ impl<'a> Parser<'a> {
             self.scanner = ahead;
             self.pick(start)
         } else if !self.visible.contains_key("in") && self.scanner.keyword("in") {
-            self.member(start)
+            if self.sees_bag() { self.member_of_bag(id, BagUse::Read, start) } else { self.member(start) }
+        } else if !self.visible.contains_key("from") && self.scanner.keyword("from") {
+            self.member_of_bag(id, BagUse::Remove, start)
         } else {
-            Ok((Kind::Number, self.range()?))
+            let before = self.scanner;
+            self.range().map(|range| (Kind::Number, range)).or_else(|error| {
+                self.scanner = before;
+                self.huge_range().unwrap_or(Err(error))
+            })
         }
     }
 
     /// `LO..HI`, or one value.
     pub(super) fn range(&mut self) -> ParseResult<Range> {
         let lo = self.sum()?;
-        let hi = if self.scanner.eat("..") { self.sum()? } else { lo.clone() };
+        let has_two_ends = self.scanner.eat("..");
+        let hi = if has_two_ends { self.sum()? } else { lo.clone() };
         let (span, places) = (lo.span.to(hi.span), lo.places()?.max(hi.places()?));
-        Ok(Range { places, ..Range::new(lo.scaled(places)?, hi.scaled(places)?, span) })
+        Ok(Range { places, has_two_ends, ..Range::new(lo.scaled(places)?, hi.scaled(places)?, span) })
     }
 
     pub(super) fn whole_range(&mut self) -> ParseResult<Range> {
@@ -148,7 +177,10 @@ impl<'a> Parser<'a> {
             range = self.whole_range()?;
             self.scanner.expect("}", "a string's length looks like `{n}` or `{1..100}`")?;
         }
-        Ok((Kind::Letters(Box::new(Class::new(class))), Range { limit: Interval::at_least(1), ..range }))
+        Ok((
+            Kind::Letters(Box::new(Class::new(class, Spelling::Free))),
+            Range { limit: Interval::at_least(1), ..range },
+        ))
     }
 
     fn pick(&mut self, start: Span) -> ParseResult<(Kind, Range)> {
@@ -169,9 +201,14 @@ impl<'a> Parser<'a> {
     fn member(&mut self, start: Span) -> ParseResult<(Kind, Range)> {
         let (id, name, span) = self.reference("`in` takes an earlier array")?;
         let array = self.field(id);
-        if array.size.is_none() || array.is_text() {
-            let title = format!("`{name}` is not an array of numbers");
+        if array.size.is_none() || array.is_pick() {
+            let title = format!("`{name}` is not an array of numbers or of strings");
             return fail(span, title, "`in` takes one of its elements");
+        }
+        if array.is_string() {
+            array.is_quoted = true;
+            let last = Expr::Whole(Summary::Texts, self.stored(id), span).plus(-1, span);
+            return Ok((Kind::Quote(id), Range::new(Expr::Const(0), last, start.to(span))));
         }
         let range =
             Range { places: array.range.places, ..Range::fixed(i128::MIN, i128::MAX, start.to(span)) };
@@ -185,7 +222,10 @@ impl<'a> Parser<'a> {
         if !is_prime && !self.scanner.keyword("step") {
             return Ok(false);
         }
-        if !self.field(id).is_number() || (is_prime && places > 0) {
+        if !self.field(id).is_number()
+            || self.field(id).varies && self.field(id).bag.is_some()
+            || (is_prime && places > 0)
+        {
             return fail(span, "this modifier does not apply here", "it thins a range of numbers");
         }
         if is_prime {
@@ -219,7 +259,9 @@ impl<'a> Parser<'a> {
 
     fn reject_stray_word(&mut self) -> ParseResult<()> {
         let mut ahead = self.scanner;
-        let Some((word, span)) = ahead.name().filter(|_| !ahead.sees(":") && !ahead.sees("[")) else {
+        let Some((word, span)) =
+            ahead.name().filter(|&(word, _)| word != "if" && !ahead.sees(":") && !ahead.sees("["))
+        else {
             return Ok(());
         };
         if MODIFIERS.contains(&word) {
@@ -227,7 +269,7 @@ impl<'a> Parser<'a> {
         }
         let label = match nearest_name(word, MODIFIERS.into_iter()) {
             Some(modifier) if word.len() > 2 => format!("did you mean `{modifier}`?"),
-            _ => "the modifiers are increasing, sorted, distinct, sum<=X, prime, step K and where".to_owned(),
+            _ => format!("the modifiers are {}", MODIFIERS.join(", ")),
         };
         fail(span, format!("`{word}` is not a modifier"), label)
     }

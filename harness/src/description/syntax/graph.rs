@@ -22,11 +22,14 @@ impl<'a> Parser<'a> {
             _ if self.scanner.sees("{") => {
                 return self.scanner.expected("the number of edges", "write `graph n m`");
             }
-            _ => {
-                (self.integer()?, &["connected", "directed", "acyclic", "loops", "multi", "ordered", "from"])
-            }
+            _ => (
+                self.integer()?,
+                &["connected", "directed", "acyclic", "forest", "loops", "multi", "ordered", "from"],
+            ),
         };
-        while let Some((flag, span)) = self.scanner.name() {
+        while self.scanner.peek_name() != Some("as")
+            && let Some((flag, span)) = self.scanner.name()
+        {
             match flag {
                 _ if !flags.contains(&flag) => {
                     let label = format!("it takes {}", flags.join(", "));
@@ -35,6 +38,7 @@ impl<'a> Parser<'a> {
                 "connected" => shape.connected = true,
                 "directed" => shape.directed = true,
                 "acyclic" => (shape.acyclic, shape.directed) = (true, true),
+                "forest" => shape.is_forest = true,
                 "loops" => shape.loops = true,
                 "multi" => shape.multi = true,
                 "ordered" => shape.ordered = true,
@@ -53,6 +57,13 @@ impl<'a> Parser<'a> {
         if shape.acyclic && shape.loops {
             return fail(self.scanner.since(start), "an acyclic graph has no loops", "a loop is a cycle");
         }
+        if shape.is_forest && (shape.loops || shape.multi) {
+            return fail(
+                self.scanner.since(start),
+                "a forest has no loops or repeated edges",
+                "each is a cycle",
+            );
+        }
         Ok(Graph { vertices, lines, tail: Expr::Const(0), shape })
     }
 
@@ -60,6 +71,11 @@ impl<'a> Parser<'a> {
     pub(super) fn open_graph(&self) -> Option<(RuleId, Graph)> {
         let &rule = self.frames.last()?.rules.first()?;
         Some((rule, self.schema.rules[rule].graph()?.clone()))
+    }
+
+    /// Whether the next words with no range name a graph's vertices, whatever they are.
+    pub(super) fn awaits_vertices(&self) -> bool {
+        self.open_graph().is_some() && self.graph_parts().len() < 2
     }
 
     /// The names that it has so far: the tail or the degree, then the head or the successors.

@@ -1,19 +1,27 @@
 //! The parser. It resolves names as it goes, since only earlier ones are visible.
 
+mod advice;
+mod bag;
 mod block;
 mod expression;
 mod field;
+mod function;
 mod graph;
+mod huge;
+mod polygon;
+mod previous;
 mod roles;
 mod rule;
 mod scanner;
 mod setting;
+mod shaping;
 
 use foldhash::{HashMap, HashSet};
 
 use super::model::{Expr, Field, FieldId, Kind, Part, Pattern, Range, RuleId, SizeRole, Span};
-use super::schema::{Item, Schema};
+use super::schema::{Item, Schema, first_word};
 use crate::support::diagnostic::Diagnostic;
+use previous::Unresolved;
 use scanner::{ParseResult, Scanner, fail};
 pub use setting::apply_setting;
 
@@ -40,10 +48,13 @@ struct Parser<'a> {
     /// The array whose element is being described: `index` and the bare names of arrays refer to it.
     element: Option<FieldId>,
     brackets: usize,
+    /// Each `prev` whose array or block has not ended.
+    unresolved: Vec<Unresolved<'a>>,
 }
 
 struct Frame {
     counter: FieldId,
+    passes: Option<Expr>,
     rules: Vec<RuleId>,
     /// The first field of the alternative being read.
     first_field: FieldId,
@@ -53,12 +64,25 @@ impl<'a> Parser<'a> {
     fn run<T>(source: &'a str, origin: &str, parse: impl FnOnce(Self) -> ParseResult<T>) -> ParseResult<T> {
         let schema = Schema { source: source.to_owned(), origin: origin.to_owned(), ..Schema::default() };
         let (scanner, (visible, ended, frames)) = (Scanner::new(source), Default::default());
-        parse(Self { scanner, schema, visible, ended, frames, element: None, brackets: 0 })
-            .map_err(|error| Diagnostic { origin: origin.to_owned(), source: source.to_owned(), ..error })
+        parse(Self {
+            scanner,
+            schema,
+            visible,
+            ended,
+            frames,
+            element: None,
+            brackets: 0,
+            unresolved: Vec::new(),
+        })
+        .map_err(|error| Diagnostic {
+            origin: origin.to_owned(),
+            source: source.to_owned(),
+            ..error
+        })
     }
 
     fn description(mut self) -> ParseResult<Schema> {
-        self.schema.items = self.lines()?;
+        self.schema.items = self.lines().map_err(|error| self.advised(error))?;
         let span = self.scanner.next_span();
         match self.scanner.peek() {
             Some('|') => fail(span, "alternatives need a block", "wrap them in `repeat 1 { … }`"),
@@ -78,6 +102,9 @@ impl<'a> Parser<'a> {
             if matches!(self.scanner.peek(), None | Some('|' | '}')) {
                 return Ok(items);
             }
+            if self.count_of_alternative(&mut items)? {
+                continue;
+            }
             self.check_reachable(items.last())?;
             if self.sees_block() {
                 items.push(Item::Block(self.block()?));
@@ -88,7 +115,7 @@ impl<'a> Parser<'a> {
     }
 
     fn line(&mut self, items: &mut Vec<Item>) -> ParseResult<()> {
-        let before = items.len();
+        let (before, first_field) = (items.len(), self.schema.fields.len());
         loop {
             if self.scanner.sees("\"") {
                 items.push(Item::Word(self.scanner.quoted()?.0));
@@ -98,8 +125,12 @@ impl<'a> Parser<'a> {
                     "a block starts a line",
                     "write `;` before it, not `,`",
                 );
-            } else if !self.rule()? {
+            } else if !self.bag_action(items)? && !self.rule()? {
                 items.extend(self.declaration()?.into_iter().map(Item::Field));
+            }
+            if let Some(guard) = self.guard(first_field)? {
+                // The first word stays first, since it names the alternative.
+                items.insert(before + usize::from(first_word(&items[before..]).is_some()), guard);
             }
             if !self.scanner.eat(",") {
                 break;
@@ -109,7 +140,7 @@ impl<'a> Parser<'a> {
         if !matches!(self.scanner.peek(), None | Some(';' | '\n' | '|' | '}')) {
             return self.scanner.expected("`,` or `;`", "`,` continues a line of the input, and `;` ends it");
         }
-        if items.len() > before {
+        if items[before..].iter().any(|item| !matches!(item, Item::Action(_))) {
             items.push(Item::EndLine);
         }
         Ok(())
@@ -129,6 +160,10 @@ impl<'a> Parser<'a> {
             opens: Vec::new(),
             feeds: Vec::new(),
             is_stored: false,
+            is_quoted: false,
+            bag: None,
+            recalls: Vec::new(),
+            drift: 0,
             pattern: Pattern::Free,
             role: SizeRole::Value,
             depth: 0,

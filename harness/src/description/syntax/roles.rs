@@ -1,6 +1,6 @@
 //! Works out which fields decide an input's size, so that the generator can keep them small.
 
-use crate::description::model::{Expr, Field, FieldId, Op, SizeRole};
+use crate::description::model::{Expr, Field, FieldId, Op, Recall, SizeRole};
 use crate::description::schema::{Block, Count, Item, Schema};
 
 pub fn assign(mut schema: Schema) -> Schema {
@@ -10,6 +10,7 @@ pub fn assign(mut schema: Schema) -> Schema {
     // Backwards, so that a role reaches the bounds of a bound.
     schema.fields.iter().rev().for_each(|field| finder.pass_to_bounds(field));
     rivals(&schema).into_iter().for_each(|id| fields[id].has_rival = true);
+    schema.fields.iter().flat_map(|owner| &owner.recalls).for_each(|recall| mark_drift(recall, &mut fields));
     schema.fields = fields;
     schema
 }
@@ -25,7 +26,7 @@ impl RoleFinder<'_> {
         let heights = items.iter().map(|item| match item {
             Item::Field(id) => self.field(&self.schema.fields[*id], above, depth),
             Item::Block(block) => self.block(block, above, depth),
-            Item::Word(_) | Item::EndLine => 0,
+            Item::Word(_) | Item::EndLine | Item::Action(_) => 0,
         });
         heights.max().unwrap_or(0)
     }
@@ -112,4 +113,31 @@ fn rivals(schema: &Schema) -> Vec<FieldId> {
         }
     }
     rivals
+}
+
+/// Marks the fields whose bounds lead from a `prev` to its source, on one side alone.
+fn mark_drift(recall: &Recall, fields: &mut [Field]) {
+    let last = recall.sources.iter().copied().max().unwrap_or_default();
+    let follows = |expr: &Expr, leaders: &[FieldId]| expr.mentions().iter().any(|id| leaders.contains(id));
+    for drift in [1, -1] {
+        let ends = |field: &Field| {
+            if drift > 0 {
+                [field.range.lo.clone(), field.range.hi.clone()]
+            } else {
+                [field.range.hi.clone(), field.range.lo.clone()]
+            }
+        };
+        let mut chain = vec![recall.holder];
+        for field in fields.iter().take(last + 1).filter(|field| field.is_number()) {
+            let [near, far] = ends(field);
+            chain.extend((follows(&near, &chain) && !follows(&far, &chain)).then_some(field.id));
+        }
+        let mut needed = recall.sources.clone();
+        for &id in chain[1..].iter().rev() {
+            if needed.contains(&id) {
+                needed.extend(ends(&fields[id])[0].mentions());
+                fields[id].drift = drift;
+            }
+        }
+    }
 }

@@ -1,17 +1,22 @@
 //! Rules, and the modifiers that stand for them.
 
-use super::Parser;
 use super::expression::{Type, Typed};
 use super::scanner::{ParseResult, fail};
+use super::{Frame, Parser};
 use crate::description::model::{Env, Expr, FieldId, Kind, Op, Part, Pattern, RuleId, Span};
 use crate::description::rules::{Chain, Distinct, Rule, RuleKind, Term, Total};
+use crate::description::schema::{Item, first_word};
 
-/// Each order, and the least gap between its values.
-const ORDERS: [(&str, i128); 2] = [("increasing", 1), ("sorted", 0)];
+const ORDERS: [(&str, Chain); 4] = [
+    ("increasing", Chain { gap: 1, falls: false }),
+    ("sorted", Chain { gap: 0, falls: false }),
+    ("decreasing", Chain { gap: 1, falls: true }),
+    ("nonincreasing", Chain { gap: 0, falls: true }),
+];
 
 /// What a rule covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cover {
+pub enum Cover {
     /// One array at a time.
     Array,
     /// Every pass of the nearest block.
@@ -25,9 +30,15 @@ impl Parser<'_> {
         if self.scanner.call("distinct") {
             let members = self.members()?;
             self.distinct(&members, Cover::Block, self.scanner.since(start))?;
-        } else if let Some((_, gap)) = ORDERS.into_iter().find(|(name, _)| self.scanner.call(name)) {
+        } else if let Some((_, chain)) = ORDERS.into_iter().find(|(name, _)| self.scanner.call(name)) {
             let members = self.members()?;
-            self.ordered(&members, gap, Cover::Block, self.scanner.since(start))?;
+            self.ordered(&members, chain, Cover::Block, self.scanner.since(start))?;
+        } else if self.scanner.call("alldistinct") {
+            let members = self.members()?;
+            self.all_distinct(members, self.scanner.since(start))?;
+        } else if self.scanner.call("symmetric") {
+            let members = self.members()?;
+            self.symmetric(&members, self.scanner.since(start))?;
         } else if self.scanner.call("sum") {
             self.sum_rule(start)?;
         } else if self.scanner.call("count") {
@@ -38,17 +49,17 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    /// Reads `increasing`, `sorted`, `distinct` or `sum<=X`, if one is next.
+    /// Reads a modifier that stands for a rule, if one is next.
     pub(super) fn rule_modifier(&mut self, id: FieldId) -> ParseResult<bool> {
         let start = self.scanner.next_span();
         let cover = if self.field(id).size.is_some() { Cover::Array } else { Cover::Block };
         if self.scanner.keyword("distinct") {
             self.distinct(&[id], cover, start)?;
-        } else if let Some((_, gap)) = ORDERS.into_iter().find(|(name, _)| self.scanner.keyword(name)) {
-            self.ordered(&[id], gap, cover, start)?;
+        } else if let Some((_, chain)) = ORDERS.into_iter().find(|(name, _)| self.scanner.keyword(name)) {
+            self.ordered(&[id], chain, cover, start)?;
         } else if self.scanner.keyword("sum") {
             let field = &self.schema.fields[id];
-            if let Kind::Pick(_) = field.kind {
+            if field.is_pick() || field.huge().is_some() {
                 return fail(start, "texts have no sum", "count one of them: count(op, \"add\") <= 10");
             }
             let (term, places) = (Term::Sum(Expr::Var(field.ranged())), field.range.places);
@@ -56,7 +67,7 @@ impl Parser<'_> {
             self.total(term, places, id, cover, start)?;
             self.element = element;
         } else {
-            return Ok(false);
+            return self.shaping_modifier(id, cover);
         }
         Ok(true)
     }
@@ -77,6 +88,9 @@ impl Parser<'_> {
 
     fn own_name(&mut self) -> ParseResult<FieldId> {
         let (id, name, span) = self.reference("a rule covers values declared before it")?;
+        if self.schema.fields[id].is_unprinted() {
+            return fail(span, format!("`{name}` is not printed"), "a rule covers values of the input");
+        }
         if id < self.first_own_field() {
             let title = format!("`{name}` belongs to an outer block");
             return fail(span, title, "put the rule beside its declaration");
@@ -116,7 +130,7 @@ impl Parser<'_> {
         }
     }
 
-    fn ordered(&mut self, members: &[FieldId], gap: i128, cover: Cover, span: Span) -> ParseResult<()> {
+    fn ordered(&mut self, members: &[FieldId], chain: Chain, cover: Cover, span: Span) -> ParseResult<()> {
         let fields = || members.iter().map(|&id| &self.schema.fields[id]);
         let places = self.schema.fields[members[0]].range.places;
         let has_array = fields().any(|field| field.size.is_some());
@@ -129,20 +143,23 @@ impl Parser<'_> {
         } else if members.len() == 1 && !has_array && self.frames.is_empty() {
             ("there is nothing to put in order", "this covers an array, or a value across a block")
         } else {
-            let rule = self.attach(RuleKind::Chain(Chain { gap }), members, cover, span);
-            members.iter().for_each(|&id| self.suggest(id, Pattern::Rising { rule, gap }));
+            let Chain { gap, falls } = chain;
+            let rule = self.attach(RuleKind::Chain(chain), members, cover, span);
+            members.iter().for_each(|&id| self.suggest(id, Pattern::Ordered { rule, gap, falls }));
             return Ok(());
         };
         fail(span, title, label)
     }
 
     /// Order outranks distinctness, and a graph both.
-    fn suggest(&mut self, id: FieldId, pattern: Pattern) {
+    pub(super) fn suggest(&mut self, id: FieldId, pattern: Pattern) {
         let own = &mut self.field(id).pattern;
         *own = match (*own, pattern) {
-            (Pattern::Free, _) | (Pattern::Distinct(_), Pattern::Rising { gap: 1, .. }) => pattern,
-            (Pattern::Distinct(_), Pattern::Rising { rule, .. })
-            | (Pattern::Rising { rule, .. }, Pattern::Distinct(_)) => Pattern::Rising { rule, gap: 1 },
+            (Pattern::Free, _) | (Pattern::Distinct(_), Pattern::Ordered { gap: 1, .. }) => pattern,
+            (Pattern::Distinct(_), Pattern::Ordered { rule, falls, .. })
+            | (Pattern::Ordered { rule, falls, .. }, Pattern::Distinct(_)) => {
+                Pattern::Ordered { rule, gap: 1, falls }
+            }
             (own, _) => own,
         };
     }
@@ -150,7 +167,10 @@ impl Parser<'_> {
     fn sum_rule(&mut self, start: Span) -> ParseResult<()> {
         // What a bare array means depends on which of the term's names comes last.
         let named = self.scanner.names_in_brackets().filter_map(|name| self.visible.get(name).copied());
-        let last = named.max().filter(|&id| id >= self.first_own_field());
+        let last = named
+            .filter(|&id| !self.schema.fields[id].is_unprinted())
+            .max()
+            .filter(|&id| id >= self.first_own_field());
         let Some(last) = last else {
             self.sum()?;
             return fail(
@@ -174,13 +194,41 @@ impl Parser<'_> {
         self.scanner.expect(")", "a count looks like `count(s, \"A\") == 1`")?;
         let field = &self.schema.fields[id];
         let text = value.expr.constant().filter(|_| value.of == Type::Text);
-        if field.is_text() && text.and_then(|text| field.choice_for(text, &Env::default())).is_none() {
+        let can_hold =
+            |text| matches!(field.kind, Kind::Quote(_)) || field.choice_for(text, &Env::default()).is_some();
+        if field.is_text() && !text.is_some_and(can_hold) {
             let label = "quote one character of its class, or one of its texts";
             return fail(value.span, format!("`{}` never holds this", field.name), label);
         }
         self.check_settled(&value, id)?;
         let value = if field.is_text() { value.expr } else { value.scaled(field.range.places)? };
         self.total(Term::Count(value), 0, id, Cover::Block, start)
+    }
+
+    /// Reads `count("2") >= 1`, if that is next. It covers the block that `items` end with.
+    pub(super) fn count_of_alternative(&mut self, items: &mut [Item]) -> ParseResult<bool> {
+        const USAGE: &str = "it follows a block, and quotes the first word of an alternative";
+        let (start, mut ahead) = (self.scanner.next_span(), self.scanner);
+        if !ahead.call("count") || !ahead.sees("\"") {
+            return Ok(false);
+        }
+        self.scanner = ahead;
+        let (word, span) = self.scanner.quoted()?;
+        self.scanner.expect(")", USAGE)?;
+        let Some(Item::Block(block)) = items.last_mut() else {
+            return fail(span, "there is no block to count in", USAGE);
+        };
+        let position = block.alternatives.iter().position(|items| first_word(items) == Some(&word));
+        let Some(position) = position.filter(|_| block.alternatives.len() > 1) else {
+            return fail(span, "the block has no such alternative", USAGE);
+        };
+        // The block is opened again, so that the rule becomes its own.
+        let counter = block.counter;
+        self.frames.push(Frame { counter, passes: None, rules: Vec::new(), first_field: counter });
+        self.total(Term::Count(Expr::Const(position as i128)), 0, counter, Cover::Block, start)?;
+        block.rules.extend(self.frames.pop().into_iter().flat_map(|frame| frame.rules));
+        while self.scanner.eat(",") {}
+        Ok(true)
     }
 
     /// Reads the comparison and the bound.
@@ -250,7 +298,7 @@ impl Parser<'_> {
         Ok(last)
     }
 
-    fn attach(&mut self, kind: RuleKind, feeders: &[FieldId], cover: Cover, span: Span) -> RuleId {
+    pub(super) fn attach(&mut self, kind: RuleKind, feeders: &[FieldId], cover: Cover, span: Span) -> RuleId {
         let id = self.add_rule(kind, span);
         feeders.iter().for_each(|&feeder| self.feed(id, feeder));
         match self.frames.last_mut() {

@@ -146,6 +146,13 @@ impl<'a> Scanner<'a> {
             .map_or_else(too_large, |n| Ok((n, 0)))
     }
 
+    /// The letters and digits that come next, unread.
+    pub fn literal(&mut self) -> &'a str {
+        let literal = self.run(|c| c.is_ascii_alphanumeric() || c == '_');
+        self.advance(literal.len());
+        literal
+    }
+
     /// `"…"`, with its escapes undone.
     pub fn quoted(&mut self) -> ParseResult<(String, Span)> {
         let (characters, span) = self.enclosed('"', "quote")?;

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::field::rescaled;
 use super::scanner::{ParseResult, fail};
-use crate::description::model::{Field, Interval, Kind, decimal};
+use crate::description::model::{Field, Interval, Kind, Spelling, decimal};
 use crate::description::schema::Schema;
 use crate::support::diagnostic::Diagnostic;
 
@@ -27,7 +27,15 @@ impl Parser<'_> {
         for field in schema.fields.iter_mut().filter(|field| field.name == name && is_settable(field)) {
             let places = field.range.places;
             let end = |end| rescaled(&range, end, places).map(|end| end.bounds(env).lo);
-            field.range.limit = field.range.limit.meet(Interval::new(end(&range.lo)?, end(&range.hi)?));
+            let mut limit = Interval::new(end(&range.lo)?, end(&range.hi)?);
+            if let Kind::Letters(class) = &mut field.kind
+                && let Spelling::Integer(huge) = &mut class.spelling
+            {
+                huge.limit = Some(huge.limit.unwrap_or(limit).meet(limit));
+                let length = |end: i128| Interval::point(end.to_string().len() as i128);
+                limit = length(limit.lo).hull(length(limit.hi)).hull(length(limit.simplest()));
+            }
+            field.range.limit = field.range.limit.meet(limit);
             let bounds = env.bounds(field.ranged());
             fits |= bounds.meets(field.range.limit);
             declared =
@@ -48,7 +56,7 @@ impl Parser<'_> {
 }
 
 fn is_settable(field: &Field) -> bool {
-    !matches!(field.kind, Kind::Pick(_) | Kind::Counter { .. }) && !field.is_graph_part()
+    !field.is_pick() && !field.is_unprinted() && !field.is_graph_part()
 }
 
 fn settable_names(schema: &Schema) -> String {

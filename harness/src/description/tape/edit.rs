@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{List, Tape};
 use crate::description::generate::Dice;
 use crate::description::input::Input;
-use crate::description::model::Slot;
+use crate::description::model::{Pattern, Slot};
 use crate::description::rules::Pacer;
 use crate::description::walk::{Ask, Chooser, walk};
 
@@ -138,7 +138,9 @@ impl Chooser for Playback {
 
     fn retry(&mut self, ask: &Ask) -> bool {
         self.repairs = self.repairs.saturating_sub(1);
-        let is_repairable = !ask.field.is_string() && (self.salt.is_some() || !ask.field.is_graph_part());
+        let is_repairable = !ask.field.is_string()
+            && !matches!(ask.field.pattern, Pattern::Corner(..))
+            && (self.salt.is_some() || !ask.field.is_graph_part());
         is_repairable && self.repairs > 0 && u128::from(ask.attempt) <= ask.domain.indices().span()
     }
 

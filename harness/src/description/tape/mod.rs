@@ -176,7 +176,7 @@ impl<'a> Tape<'a> {
     /// Choices that are not numbers are positions, from 0.
     pub fn simplest(&self, cell: usize) -> i128 {
         let (field, slot) = (self.field(cell), self.slots[cell]);
-        if slot == field.ranged() && !matches!(field.kind, Kind::Member(_) | Kind::Pick(_)) {
+        if slot == field.ranged() && !field.is_pick() && !matches!(field.kind, Kind::Member(_)) {
             self.schema.declared.bounds(slot).simplest()
         } else {
             0

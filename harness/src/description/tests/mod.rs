@@ -3,6 +3,7 @@
 mod enumerating;
 mod generating;
 mod interrupting;
+mod promises;
 mod properties;
 mod random_descriptions;
 mod refusals;

@@ -53,7 +53,7 @@ impl Author {
     }
 
     fn line(&mut self, depth: u32) -> String {
-        match self.below(if depth < 2 { 15 } else { 9 }) {
+        match self.below(if depth < 2 { 18 } else { 9 }) {
             0 => self.count(),
             1 | 2 => self.number(depth),
             3 => format!("{}, \"is\", {}", self.number(depth), self.text()),
@@ -65,7 +65,8 @@ impl Author {
             }
             8 => format!("{}: -0.1..0.{}", self.name(), self.pick(&["0", "1"])),
             9..13 => self.block(depth),
-            _ => self.graph(),
+            13 | 14 => self.graph(),
+            _ => self.promise(),
         }
     }
 
@@ -98,7 +99,10 @@ impl Author {
 
     fn modifier(&mut self, name: &str) -> String {
         match self.below(14) {
-            0..3 => format!(" {}", self.pick(&["distinct", "increasing", "sorted"])),
+            0..3 => format!(
+                " {}",
+                self.pick(&["distinct", "increasing", "sorted", "decreasing", "nonincreasing"])
+            ),
             3 => format!(" sum<={}", 2 * self.width),
             4 => format!(" sum{}3", self.pick(&["==", ">=", "<", ">"])),
             5 => self
@@ -149,6 +153,34 @@ impl Author {
         self.fill(&forms[..if depth > 0 { 6 } else { 5 }])
     }
 
+    fn promise(&mut self) -> String {
+        let forms = [
+            "X: 1..3; Y[L+1]: 1..X covers",
+            "X[L+2]: 0..1 covers nonincreasing",
+            "repeat L+2 { X: 1..2 covers }",
+            "X: [ab]{1..3} covers",
+            "X: [()]{1..4} balanced",
+            r"X: [a()[\]]{L+1} balanced",
+            "repeat L as X { Y[2]: 1..X }",
+            "repeat L { X: prev(X, 0)+1..14 }",
+            "repeat L { X: prev(Y, 0)..3, Y: X..3 }",
+            "X[L]: prev(X, 0)-1..prev(X, 0)+1",
+            "X[L] Y[2]: 1..8; alldistinct(X, Y)",
+            "repeat L { X Y: 1..12; alldistinct(X, Y) }",
+            r#"repeat L+1 { "a" | "b", X: 1..2 }; count("b") >= 1; count("a") < 3"#,
+            "X: 1..3; repeat X { Y[X]: 0..1; symmetric(Y) }",
+            "X: 1..3; repeat X { Y: [01]{X}; symmetric(Y) }",
+            "X: 3..4; polygon X convex { Y Yy: 0..2 }",
+            r#"bag X; repeat L { "1", Y: 1..2 into X | "2", Y: from X | "3" if len(X) > 0, drop X }"#,
+            r#"set X; repeat L { "+", Y: 1..3 into X | "?", Y: in X }"#,
+            "X: -10^40..10^40 where len(X) < 3",
+            "X[L+1]: -1..1; Y: min(X)..max(X) where 0 <= abs(Y) <= abs(sum(X)) + 1",
+            "X Y: 0..1<<2 where gcd(X, Y) == 1",
+            "X[L+1]: [ab]{1..2}; Y: in X",
+        ];
+        self.fill(&forms)
+    }
+
     fn fill(&mut self, forms: &[&str]) -> String {
         let form = self.pick(forms).replace("[LR]", "[lr]");
         form.replace('X', &self.name()).replace('Y', &self.name()).replace('L', &self.length())
@@ -164,7 +196,8 @@ impl Author {
     }
 
     fn graph(&mut self) -> String {
-        let flags = ["", "", "connected", "directed", "acyclic", "loops", "multi", "ordered", "from 0"];
+        let flags =
+            ["", "", "connected", "directed", "acyclic", "loops", "multi", "ordered", "forest", "from 0"];
         let flags = format!("{} {}", self.pick(&flags), self.pick(&flags));
         let graph = format!("graph L {} {flags} {{ X Y }}", self.length());
         self.fill(&[

@@ -21,6 +21,17 @@ pub trait Chooser: Pacer {
 
     fn start_graph(&mut self, _rule: RuleId, _shape: Shape, _vertices: u64, _edges: u64, _written: u64) {}
 
+    /// Each axis is to lie within these bounds.
+    fn start_polygon(&mut self, _rule: RuleId, _corners: u64, _axes: [Interval; 2]) {}
+
+    /// Whether an answer that a rule cannot take may be changed to one that it can.
+    fn bears_mending(&self) -> bool {
+        true
+    }
+
+    /// Work that led to no answer, in answers.
+    fn waste(&mut self, _answers: u64) {}
+
     /// Whether the choices come from an input, which may have any number of `until` blocks.
     fn is_replaying(&self) -> bool {
         false

@@ -8,7 +8,7 @@ mod value;
 use super::builder::InputBuilder;
 use super::input::{Input, Mark, tokens};
 use super::model::{Cause, Field, Interval, Part, Result, Span, interruptible};
-use super::rules::Domain;
+use super::rules::{Domain, keeps_quotas};
 use super::schema::{Block, Count, Item, Schema};
 pub use chooser::{Ask, Chooser, Subject, Turn};
 
@@ -53,6 +53,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
                 Item::Field(id) => self.field(&self.schema.fields[*id], site)?,
                 Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block, site)?,
+                Item::Action(action) => self.builder.act(action)?,
             }
         }
         Ok(())
@@ -66,6 +67,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let count = self.check_count(count, block.span)?;
         self.builder.start_block(block, count.into());
         self.forecast_block(block, count)?;
+        self.builder.start_recalls(&self.schema.fields[block.counter])?;
         for position in 0..count {
             self.builder.env.set(block.slot(Part::Index), i128::from(position) + 1);
             self.retry_pass(block, Turn { position, count })?;
@@ -80,7 +82,8 @@ impl<'a, C: Chooser> Walk<'a, C> {
     fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<()> {
         interruptible::check()?;
         self.passes += 1;
-        let (start, setbacks) = (self.builder.writer.mark(), self.setbacks);
+        let (start, bags, setbacks) =
+            (self.builder.writer.mark(), self.builder.bags.checkpoint(), self.setbacks);
         block.rules.iter().for_each(|&id| self.builder.rules[id].checkpoint());
         let mut outcome = Err(Cause::EmptyRange.at(block.span));
         let mut attempt = 0;
@@ -91,6 +94,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
                 break;
             }
             self.builder.writer.rewind(&start);
+            self.builder.bags.roll_back(bags, &mut self.builder.env);
             block.rules.iter().for_each(|&id| self.builder.rules[id].roll_back());
             attempt += 1;
         }
@@ -116,6 +120,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         if block.is_pack {
             self.builder.writer.end_subcase(start);
         }
+        self.builder.update_recalls(&self.schema.fields[block.counter], items);
         Ok(())
     }
 
@@ -124,9 +129,18 @@ impl<'a, C: Chooser> Walk<'a, C> {
             return Ok(only);
         }
         let domain = Domain::plain(Interval::new(0, block.alternatives.len() as i128 - 1));
-        let ask = self.ask(&self.schema.fields[block.counter], domain, turn);
-        let choice =
-            self.choose(&Ask { slot: block.slot(Part::Index), subject: Subject::Alternative, ..ask })?;
+        let counter = &self.schema.fields[block.counter];
+        let (ask, quotas) = (self.ask(counter, domain, turn), &self.quotas(counter, 1, 0)?);
+        let choice = self.choose(&Ask {
+            slot: block.slot(Part::Index),
+            subject: Subject::Alternative,
+            quotas,
+            ..ask
+        })?;
+        if !keeps_quotas(quotas, choice) {
+            return Err(self.missed_quota(counter));
+        }
+        self.builder.accept(counter, choice)?;
         self.builder.writer.weigh(choice);
         Ok(&block.alternatives[choice as usize])
     }

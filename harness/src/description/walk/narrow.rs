@@ -9,6 +9,7 @@ use crate::description::schema::{Block, Item};
 
 /// The items that a value makes room for; with no end, a huge description would take quadratic time.
 const HORIZON: usize = 200;
+const LONG_SEARCH: u64 = 400;
 
 impl<'a, C: Chooser> Walk<'a, C> {
     fn lookahead(&mut self) -> Lookahead<'_> {
@@ -26,6 +27,9 @@ impl<'a, C: Chooser> Walk<'a, C> {
             let vertices = u64::try_from(graph.vertices.eval(&self.builder.env)?);
             let vertices = vertices.map_err(|_| Cause::Overflow.at(block.span))?;
             self.chooser.start_graph(id, graph.shape, vertices, count, self.builder.writer.values());
+        }
+        if let Some((id, polygon)) = block.polygon(self.schema) {
+            self.chooser.start_polygon(id, count, polygon.axes.map(|axis| self.builder.env.bounds(axis)));
         }
         Ok(())
     }
@@ -68,7 +72,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let windows = states.map(|state| state.rule.constraint().window(state, field, site.element.left()));
         let window = field.choices_for(windows.fold(Interval::ALL, Interval::meet), &self.builder.env);
         let domain = declared.within(window).ok_or(Cause::OutOfOrder.at(field.span))?;
-        if matches!(field.kind, Kind::Pick(_) | Kind::Member(_)) {
+        if field.is_pick() || matches!(field.kind, Kind::Member(_)) {
             return Ok(domain);
         }
         self.builder.env.bound(field.slot(Part::Value), Interval::ALL);
@@ -95,7 +99,15 @@ impl<'a, C: Chooser> Walk<'a, C> {
     }
 
     pub(super) fn leave_room(&mut self, field: &Field, domain: Domain, site: &Site<'a>) -> Result<Domain> {
-        let shaved = domain.shave(|choices| self.foresee(field, choices, site).is_some());
+        let mut looks = 0;
+        let shaved = domain.shave(|choices| {
+            looks += 1;
+            self.foresee(field, choices, site).is_some()
+        });
+        // A search that ran out of fuel found nothing out, and may be made again for every attempt.
+        if looks > LONG_SEARCH {
+            self.chooser.waste(looks);
+        }
         shaved.ok_or(Cause::EmptyRange.at(field.range.span))
     }
 
@@ -110,7 +122,8 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let mut size = self.lookahead().items(&site.rest[1..horizon]).ok()?;
         if field.is_string() {
             size = size.saturating_add(to_size(choices.lo));
-            if field.size.is_none() {
+            if field.size.is_none() && field.opens.iter().all(|&id| self.schema.rules[id].feeders.len() == 1)
+            {
                 self.lookahead().rules(&field.opens, Interval::ONE).ok()?;
             }
         }

@@ -1,10 +1,12 @@
 //! Chooses the values of one field.
 
 use super::{Ask, Chooser, Site, Subject, Turn, Walk};
+use crate::description::builder::InputBuilder;
 use crate::description::lookahead::to_size;
 use crate::description::model::{
     Cause, Class, Field, Interval, Kind, Part, Pattern, Result, SizeRole, Violation,
 };
+use crate::description::rules::spelling::{self, Speller};
 use crate::description::rules::{Domain, Quota, keeps_quotas};
 
 impl<'a, C: Chooser> Walk<'a, C> {
@@ -14,6 +16,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         if !field.feeds.is_empty() && count > 0 && !(field.is_graph_part() && field.feeds.len() == 1) {
             self.forecast_field(field, site.rest)?;
         }
+        self.builder.start_recalls(field)?;
         let mut domain = None;
         for position in 0..count {
             self.builder.env.set(field.slot(Part::Index), i128::from(position) + 1);
@@ -46,11 +49,11 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let is_plain = field.is_string() || field.feeds.is_empty();
         let quotas = if is_plain { Vec::new() } else { self.quotas(field, 1, site.element.left())? };
         let mut ask = Ask { quotas: &quotas, ..self.ask(field, domain, turn) };
-        if let Pattern::Distinct(rule) | Pattern::Rising { rule, .. } = field.pattern {
+        if let Pattern::Distinct(rule) | Pattern::Ordered { rule, .. } = field.pattern {
             let state = &self.builder.rules[rule];
             ask.ahead =
                 to_size(state.ahead(field, site.element.left(), state.forecast.entries_per_pass.lo.max(1)));
-            if !matches!(field.kind, Kind::Pick(_)) {
+            if !field.is_pick() {
                 ask.pool = field.choices_for(state.forecast.pool, &self.builder.env);
             }
         }
@@ -67,6 +70,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let wish = self.choose(ask)?;
         let choice =
             if field.role.is_length() { self.fit_allowance(field, ask.domain, wish, site) } else { wish };
+        let choice = if field.is_number() { self.mended(ask, choice, site.element.left())? } else { choice };
         if let Kind::Letters(class) = &field.kind {
             self.letters(ask, class, choice, site.element)?;
         } else if !keeps_quotas(ask.quotas, choice) {
@@ -75,6 +79,17 @@ impl<'a, C: Chooser> Walk<'a, C> {
         self.builder.accept(field, choice)?;
         self.note_length(field, wish, ask.domain);
         Ok(())
+    }
+
+    #[inline]
+    fn mended(&mut self, ask: &Ask, wish: i128, left: u64) -> Result<i128> {
+        let (field, InputBuilder { env, rules, bags, .. }) = (ask.field, &mut self.builder);
+        let mut choice = bags.mend(field, wish);
+        for &id in &field.feeds {
+            choice = self.schema.rules[id].constraint().mend(&mut rules[id], field, env, choice, left)?;
+        }
+        let stands = choice == wish || self.chooser.bears_mending() && ask.domain.contains(choice);
+        if stands { Ok(choice) } else { Err(Cause::EmptyRange.at(field.range.span)) }
     }
 
     /// Leaves out the lengths that may be short in an input of full size, since others make up for them.
@@ -90,11 +105,23 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let count = self.check_count(count, field.span)?;
         let domain = Domain::plain(Interval::new(0, class.letters.len() as i128 - 1));
         let ask = Ask { slot: field.slot(Part::Value), subject: Subject::Letter, domain, ..*length };
+        let mut speller = spelling::speller(field, class, count, &self.builder.env)?;
         self.builder.letters.clear();
         for position in 0..count {
             // Lone characters make a series across their array or block.
             let turn = if count == 1 { length.turn } else { Turn { position, count } };
-            let choice = self.choose(&Ask { turn, quotas: &quotas, ..ask })?;
+            let mirror = |&id: &usize| self.builder.rules[id].mirror_of(position as usize, count as usize);
+            let settled = field.feeds.iter().find_map(mirror).and_then(|letter| class.position(letter as u8));
+            let domain = settled.map_or(domain, |choice| Domain::plain(Interval::point(choice)));
+            let wish = self.choose(&Ask { turn, domain, quotas: &quotas, ..ask })?;
+            let mend = |speller: &mut Speller| {
+                class.position(speller(class.letters[wish as usize], count - position - 1))
+            };
+            let choice = speller
+                .as_mut()
+                .map_or(Some(wish), mend)
+                .filter(|&own| own == wish || self.chooser.bears_mending());
+            let choice = choice.ok_or(Cause::EmptyRange.at(field.range.span))?;
             if !keeps_quotas(&quotas, choice) {
                 return Err(self.missed_quota(field));
             }
@@ -107,7 +134,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(())
     }
 
-    fn quotas(&self, field: &Field, own: i128, left: u64) -> Result<Vec<Quota>> {
+    pub(super) fn quotas(&self, field: &Field, own: i128, left: u64) -> Result<Vec<Quota>> {
         let mut quotas = Vec::new();
         for &id in &field.feeds {
             quotas.extend(self.builder.rules[id].quota(field, own, left, &self.builder.env)?);
@@ -115,7 +142,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(quotas)
     }
 
-    fn missed_quota(&self, field: &Field) -> Violation {
+    pub(super) fn missed_quota(&self, field: &Field) -> Violation {
         let mut rules = field.feeds.iter().map(|&id| &self.schema.rules[id]);
         let count = rules.find(|rule| rule.total().is_some() && rule.summand().is_none());
         Cause::Total.at(count.map_or(field.span, |rule| rule.span))

@@ -34,10 +34,13 @@ impl Random<'_> {
 
     pub(super) fn letter(&mut self, ask: &Ask, range: Interval) -> i128 {
         // In a class of a few characters, each is there for a reason.
-        let is_narrowed = ask.attempt + ask.setbacks == 0 && range.span() >= FEW_LETTERS;
+        let is_narrowed =
+            ask.attempt + ask.setbacks == 0 && range.span() >= FEW_LETTERS && ask.field.huge().is_none();
         let alphabet = if is_narrowed { Interval::at_most(self.plan.letters - 1) } else { range };
         let letter = self.styled(ask, range.meet(alphabet));
-        let letter = self.meet_quotas(ask.quotas, letter, range);
+        let may_be_a_sign = ask.field.huge().is_some() && range.hi > 9 && ask.turn.position == 0;
+        let letter = if may_be_a_sign && self.dice.one_in(2) { range.hi } else { letter };
+        let letter = self.meet_quotas(ask.quotas, range.nearest(letter), range);
         match self.text.get_mut(ask.turn.position as usize) {
             Some(kept) => *kept = letter as u8,
             None => self.text.push(letter as u8),

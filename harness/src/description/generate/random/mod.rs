@@ -1,5 +1,6 @@
 //! The source that answers at random, in the style that each subcase draws for each field.
 
+mod drift;
 mod lengths;
 mod letters;
 mod motifs;
@@ -9,13 +10,15 @@ use super::dice::Dice;
 use super::graph::{Form, Outline};
 use super::motif::Motif;
 use super::plan::Plan;
+use super::polygon;
 use super::predrawn::Predrawn;
 use super::style::{Series, Style};
 use crate::description::lookahead::to_size;
-use crate::description::model::{Interval, Pattern, RuleId};
-use crate::description::rules::{Pacer, Shape};
+use crate::description::model::{Huge, HugeEnd, Interval, Pattern, RuleId};
+use crate::description::rules::{Pacer, RuleKind, Shape};
 use crate::description::schema::{Block, Schema};
 use crate::description::walk::{Ask, Chooser, Subject, Turn};
+use drift::Drift;
 use motifs::Filling;
 
 /// Refused answers after which a value is searched for in order.
@@ -39,6 +42,7 @@ pub struct Random<'a> {
     text: Vec<u8>,
     /// The brackets that are open in that string.
     unclosed: Vec<i128>,
+    drift: Drift,
     /// Failed attempts at the whole input.
     failures: u32,
     answers: u64,
@@ -67,6 +71,7 @@ impl<'a> Random<'a> {
             recent: [0; 2],
             text: Vec::new(),
             unclosed: Vec::new(),
+            drift: Drift::default(),
             failures,
             answers: 0,
             refusals: 0,
@@ -76,12 +81,6 @@ impl<'a> Random<'a> {
 
     pub fn effort(&self) -> u64 {
         self.answers
-    }
-
-    /// Counts a search for a prime as the many refused answers that it costs.
-    fn waste(&mut self, answers: u64) {
-        self.answers += answers;
-        self.refusals += answers;
     }
 
     /// Counts a refusal; false once they far outnumber the answers that were kept.
@@ -95,7 +94,13 @@ impl<'a> Random<'a> {
         let widening = 1 << (ask.attempt + ask.setbacks).min(100);
         let reach =
             if widening == 1 { self.plan.reach } else { self.plan.reach.max(1).saturating_mul(widening) };
-        if reach == i128::MAX { range } else { Interval::around(range.simplest(), reach).meet(range) }
+        let is_covered =
+            || ask.field.feeds.iter().any(|&id| matches!(self.schema.rules[id].kind, RuleKind::Coverage(_)));
+        if reach == i128::MAX || is_covered() {
+            range
+        } else {
+            Interval::around(range.simplest(), reach).meet(range)
+        }
     }
 
     /// The next of a set that is sampled whole, since one drawn step by step would pile up at the top.
@@ -104,7 +109,8 @@ impl<'a> Random<'a> {
             let pool =
                 Interval::new(ask.domain.index_of(ask.pool.lo), ask.domain.index_of(ask.pool.hi)).hull(range);
             let (pool, gap) = match ask.field.pattern {
-                Pattern::Rising { gap, .. } => (Interval::new(range.lo, pool.hi), gap),
+                Pattern::Ordered { gap, falls: true, .. } => (Interval::new(pool.lo, range.hi), gap),
+                Pattern::Ordered { gap, .. } => (Interval::new(range.lo, pool.hi), gap),
                 _ => (pool, 1),
             };
             let top = pool.hi.saturating_sub(gap * i128::from(ask.ahead)).max(pool.lo);
@@ -118,8 +124,10 @@ impl<'a> Random<'a> {
                 false => self.draw_motif(ask, ask.ahead + 1),
             };
             self.predrawn[rule].draw_rising(motif, window, gap, ask.ahead + 1, self.dice);
-            if let Pattern::Distinct(_) = ask.field.pattern {
-                self.predrawn[rule].disorder(motif, self.dice);
+            match ask.field.pattern {
+                Pattern::Distinct(_) => self.predrawn[rule].disorder(motif, self.dice),
+                Pattern::Ordered { falls: true, .. } => self.predrawn[rule].reverse(),
+                _ => {}
             }
         }
         self.predrawn[rule].next_value()
@@ -149,18 +157,23 @@ impl<'a> Random<'a> {
                 range.nearest(range.hi.saturating_sub(ask.attempt.into()))
             }
             _ if ask.attempt >= guesses(ask) => self.search(ask, range),
-            Pattern::Rising { rule, .. } | Pattern::Distinct(rule) if is_first_try => {
+            Pattern::Ordered { rule, .. } | Pattern::Distinct(rule) if is_first_try => {
                 self.sampled(ask, rule, range)
             }
-            Pattern::Rising { .. } if ask.ahead > 0 => {
-                range.lo.saturating_add(self.dice.below(2 + u64::from(ask.attempt)).into())
+            Pattern::Ordered { falls, .. } if ask.ahead > 0 => {
+                let step = self.dice.below(2 + u64::from(ask.attempt)).into();
+                if falls { range.hi.saturating_sub(step) } else { range.lo.saturating_add(step) }
             }
             _ if ask.attempt < 4 && self.is_sized(ask) => self.length(ask, range),
             _ if ask.field.is_string() => {
                 self.length(&Ask { setbacks: ask.setbacks + ask.attempt, ..*ask }, range)
             }
+            _ if ask.field.drift != 0 => self.drifting(ask, range),
             _ => self.styled(ask, range),
         };
+        // Only a power of ten itself has as many digits as it has.
+        let is_round = |huge: &Huge| matches!(&huge.ends[1], HugeEnd::Written(end) if end.starts_with("10") && end.len() as i128 == index);
+        let index = index - i128::from(ask.field.huge().is_some_and(is_round) && !self.dice.one_in(4));
         self.recent = [index, self.recent[0]];
         index
     }
@@ -172,10 +185,12 @@ impl Chooser for Random<'_> {
         let range = ask.domain.indices();
         match (ask.subject, ask.field.pattern) {
             (Subject::Letter, _) => Some(self.letter(ask, range)),
-            (Subject::Alternative, _) if self.plan.theme.is_some() || !self.plan.styles_alternatives() => {
-                Some(self.dice.within(range))
+            (Subject::Alternative, _) => {
+                let is_styled = self.plan.theme.is_none() && self.plan.styles_alternatives();
+                let choice = if is_styled { self.styled(ask, range) } else { self.dice.within(range) };
+                Some(self.meet_quotas(ask.quotas, choice, range))
             }
-            (Subject::Alternative, _) => Some(self.styled(ask, range)),
+            (_, Pattern::Corner(rule, axis)) => self.predrawn[rule].coordinate(ask.turn.position, axis),
             (_, Pattern::Graph(rule, part)) => self.predrawn[rule].vertex(part, ask.turn.position),
             _ if range.is_point() && ask.field.pattern == Pattern::Free => Some(ask.domain.bounds.lo),
             _ => {
@@ -199,7 +214,7 @@ impl Chooser for Random<'_> {
         }
         let span = ask.domain.indices().span();
         let searched = match ask.field.pattern {
-            Pattern::Graph(..) => return false,
+            Pattern::Graph(..) | Pattern::Corner(..) => return false,
             _ if ask.field.is_string() => return ask.attempt < 64 && self.bears_refusal(),
             Pattern::Distinct(_) => span,
             _ => span.min(SEARCHED),
@@ -240,6 +255,18 @@ impl Chooser for Random<'_> {
             edges = to_size(possible.nearest(wish.min(most)));
         }
         self.predrawn[rule].draw_graph(shape, vertices, edges, outline, self.dice);
+    }
+
+    fn start_polygon(&mut self, rule: RuleId, corners: u64, axes: [Interval; 2]) {
+        let near = axes.map(|axis| Interval::around(axis.simplest(), self.plan.reach).meet(axis));
+        let drawn = [near, axes].into_iter().find_map(|axes| polygon::sample(corners, axes, self.dice));
+        self.answers += corners;
+        self.predrawn[rule].set_corners(&drawn.unwrap_or_default());
+    }
+
+    fn waste(&mut self, answers: u64) {
+        self.answers += answers;
+        self.refusals += answers;
     }
 
     fn allowance(&self) -> Option<u64> {

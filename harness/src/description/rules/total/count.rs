@@ -57,6 +57,7 @@ pub fn bounds(counted: &Expr, field: &Field, env: &Env) -> Interval {
     match &field.kind {
         Kind::Letters(class) if class.letters.len() == 1 => own,
         Kind::Letters(_) => Interval::new(0, own.hi),
+        Kind::Counter { .. } | Kind::Quote(_) => Interval::new(0, 1),
         _ => Interval::new(0, counted.bounds(env).meets(own).into()),
     }
 }

@@ -82,7 +82,7 @@ impl RuleState<'_> {
     /// Works out where a total must stand after the pass that starts now.
     pub fn start_pass(&mut self, passes_left: u64, env: &Env) {
         let forecast = &mut self.forecast;
-        forecast.passes_left = passes_left.into();
+        (forecast.passes_left, self.taken) = (passes_left.into(), 0);
         if let Some(total) = self.rule.total() {
             forecast.goal = total.goal(env) - Interval::point(forecast.passes_left) * forecast.gain_per_pass;
             forecast.pace = forecast.goal;

@@ -50,7 +50,8 @@ def main() -> None:
     tree.body = [own for own in tree.body if own not in futures]
     instrumenter.visit(tree)
     start = f"_judge_block, _judge_operand = _judge_hooks({instrumenter.sites + 1})"
-    parts = [*map(ast.unparse, futures), hooks.read_text("utf-8"), start, ast.unparse(tree)]
+    maker = ast.parse(hooks.read_bytes()).body[-1]
+    parts = [*map(ast.unparse, [*futures, maker]), start, ast.unparse(tree)]
     copy.write_text("\n".join(parts), "utf-8")
     lines.write_text("".join(instrumenter.lines))
 

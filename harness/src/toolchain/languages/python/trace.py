@@ -1,4 +1,4 @@
-"""The start of a traced script. toolchain/trace.rs describes what it writes."""
+"""The function here starts a traced script. toolchain/trace.rs describes what it writes."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,19 +8,20 @@ if TYPE_CHECKING:
 
 def _judge_hooks(sites: int) -> "tuple[Callable[[int], None], Callable[[int, Any], Any]]":
     # The script shares our globals, and may give any of these names another meaning.
+    # A resident checks each module that is named, so these are the small ones behind `os` and `struct`.
     import atexit
-    import os
+    from _struct import pack
     from builtins import SystemExit, abs, enumerate, float, int, len, ord, str, type
-    from struct import pack
+    from posix import dup, fstat, write
 
     counts = [0] * sites
     closest: dict[int, tuple[int, int]] = {}
     compared: set[int] = {0}
     previous: int | None = None
     # A run may take about 10 ms, and as long again for every 20 KB of input.
-    steps_in_a_micro, most_steps = 6, 60_000 + 3 * os.fstat(0).st_size
+    steps_in_a_micro, most_steps = 6, 60_000 + 3 * fstat(0).st_size
     steps = 0
-    output = os.dup(1)
+    output = dup(1)
 
     def block(site: int) -> None:
         nonlocal steps
@@ -55,7 +56,7 @@ def _judge_hooks(sites: int) -> "tuple[Callable[[int], None], Callable[[int, Any
             if count or site in closest
         ]
         header = pack("8s3q", b"\0trace\0\n", len(records), steps // steps_in_a_micro, steps > most_steps)
-        os.write(output, header + b"".join(records))
+        write(output, header + b"".join(records))
 
     atexit.register(finish)
     return block, operand
