@@ -226,3 +226,44 @@ fn answers_are_counted_and_sameness_is_a_warning() {
         .exits(0)
         .says("every answer was the same");
 }
+
+#[test]
+fn a_reference_that_exits_with_77_rules_an_input_out_everywhere() {
+    // Only an even sum is valid, and only one above 9 goes wrong.
+    let sandbox = sandbox(r#"printf("%lld\n", sum % 2 || sum > 9 ? -1 : sum);"#);
+    sandbox.write("even.c", c(&format!("if (sum % 2) return 77; {PRINT_SUM}")));
+    sandbox.write("crash.c", c(&format!("if (sum % 2 || sum > 8) abort(); {PRINT_SUM}")));
+    sandbox.write("odd.c", c(&format!("if (sum % 2) abort(); {PRINT_SUM}")));
+    let flags = "--reference even.c --input 'n: 1..9; a[n]: 1..99' --seed 1";
+    for (solution, verdict) in [("a.c", "WA"), ("crash.c", "RE")] {
+        let report = sandbox.report(&format!("stress {solution} {flags}"));
+        assert_eq!((&report["verdict"], &*sandbox.failing_input(&report)), (&verdict.into(), "1\n10\n"));
+    }
+    for command in ["test", "stress", "worst"] {
+        let report = sandbox.report(&format!("{command} odd.c {flags} --cases 100"));
+        assert!(report["verdict"] == "AC" && report["dropped"].as_u64().unwrap() > 9, "{report}");
+    }
+    sandbox.judge(&format!("gen sum.c {flags} --count 20 --out t")).exits(0).says("20 inputs and 20 answers");
+    sandbox.judge("test odd.c --tests t").exits(0);
+    sandbox.write("three", "1\n3\n");
+    sandbox.judge(&format!("shrink a.c three {flags}")).exits(2).says("exits with 77");
+    sandbox
+        .judge("stress a.c --reference even.c --input 'n: 1; a: 3' --cases 5")
+        .exits(2)
+        .says("rejected as invalid");
+}
+
+#[test]
+fn a_description_that_may_be_misread_draws_a_warning() {
+    let sandbox = sandbox("puts(\"0\");");
+    sandbox.judge("gen --input 'n: [1-100]'").exits(0).says("write `1..100`");
+    let warnings = |solution, input| {
+        sandbox.report(&format!("stress {solution} --reference sum.c --input '{input}' --cases 60"))["warnings"].to_string()
+    };
+    assert!(warnings("sum.c", "n: 1..5; a[n]: 1-100").contains("`1..100`"));
+    assert!(
+        warnings("sum.c", "n: 1..5; a[n]: 1..9; k: n..min(n, 9) where k == n, z: 0..k-n")
+            .contains("`z` was always 0")
+    );
+    assert!(warnings("a.c", "n: 2; repeat 1 { a b: 1..9 distinct }").contains("alldistinct(a, b)"));
+}

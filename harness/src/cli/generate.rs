@@ -3,15 +3,14 @@
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::flags::GenOptions;
 use super::report;
 use super::report::style::{self, FAINT, count, paint};
 use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle};
-use crate::exec::WorkerPool;
+use crate::exec::{Moot, WorkerPool};
 use crate::problem::Problem;
 use crate::support::{interrupt, paths};
 use crate::toolchain::Toolchain;
@@ -37,11 +36,11 @@ pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
         // A seed's first cases are the very smallest, so one of those would be a poor sample.
         (None, None) => (1, from(30 + options.seed % 70).take(usize::MAX)),
     };
-    let made = valid_inputs(inputs.source(options.shard), pool, indices).take(wanted as usize);
+    let made = valid_inputs(inputs.source(options.shard), pool, indices);
     if let Some((folder, (oracle, wiring))) = out? {
         return write_tests((&oracle, &wiring, &inputs), pool, options, made, folder, wanted);
     }
-    for input in made {
+    for input in made.take(wanted as usize) {
         input?.text.write_to(io::stdout().lock())?;
     }
     if flags.inputs.seed.is_none() && io::stderr().is_terminal() {
@@ -73,7 +72,7 @@ fn write_tests(
     (oracle, wiring, supply): (&Oracle, &Wiring, &Inputs),
     pool: &WorkerPool,
     HuntOptions { shard, seed, .. }: &HuntOptions,
-    inputs: impl Iterator<Item = Result<Candidate>>,
+    mut inputs: impl Iterator<Item = Result<Candidate>>,
     folder: &Path,
     wanted: u64,
 ) -> Result<()> {
@@ -87,11 +86,10 @@ fn write_tests(
         }
     }
 
-    let (mut inputs, mut written, answered) = ((0..).zip(inputs), 0, AtomicU64::new(0));
+    let (mut written, mut answered, mut rejected) = (0, 0, 0);
     loop {
-        let batch =
-            inputs.by_ref().take(pool.size() * 4).map(|(position, input)| Ok((number(position), input?)));
-        let batch = batch.collect::<Result<Vec<_>>>()?;
+        let size = (wanted - written).min(pool.size() as u64 * 4);
+        let batch = inputs.by_ref().take(size as usize).collect::<Result<Vec<_>>>()?;
         if batch.is_empty() {
             break;
         }
@@ -101,23 +99,31 @@ fn write_tests(
                 count(written, "file")
             );
         }
-        let saved = pool.map(&batch, |ladder, (number, input)| {
-            input.text.save(&folder.join(format!("{number}.in")))?;
-            if let Some(answer) = oracle.audited_answer(ladder, wiring, supply, input)? {
-                answer.text.save(&folder.join(format!("{number}.ans")))?;
-                answered.fetch_add(1, Relaxed);
+        let answers = pool.map(&batch, |ladder, input| oracle.audited_answer(ladder, wiring, supply, input));
+        for (input, answer) in batch.iter().zip(answers) {
+            if answer.as_ref().is_err_and(Error::is::<Moot>) {
+                rejected += 1;
+                ensure!(
+                    rejected < HOPELESS * (written + 1),
+                    "the reference rejected {rejected} inputs as invalid"
+                );
+                continue;
             }
-            Ok(())
-        });
-        saved.into_iter().collect::<Result<()>>()?;
-        written += batch.len() as u64;
+            let answer = answer?;
+            input.text.save(&folder.join(format!("{}.in", number(written))))?;
+            if let Some(answer) = answer {
+                answer.text.save(&folder.join(format!("{}.ans", number(written))))?;
+                answered += 1;
+            }
+            written += 1;
+        }
     }
     oracle
         .references
         .iter()
         .flat_map(|own| own.warnings())
         .for_each(|warning| report::print_warning(&warning.text));
-    let (inputs, answers) = (count(written, "input"), count(answered.into_inner(), "answer"));
+    let (inputs, answers) = (count(written, "input"), count(answered, "answer"));
     let place = style::path(&paths::tidy(folder));
     Ok(writeln!(io::stdout(), "wrote {inputs} and {answers} of seed {seed} to {place}")?)
 }

@@ -210,7 +210,9 @@ impl<'a> ReferenceProgram<'a> {
             self.control.get().filter(|_| !input.is_small() && !self.overflowed_on_less(input, true));
         Ok(match trial.verdict {
             Verdict::Ac => Finding::Sound(Some(trial.run.stdout)),
-            Verdict::Re if control.map(run).transpose()?.is_some_and(|trial| !trial.passed()) => {
+            Verdict::Re
+                if control.map(run).transpose()?.is_some_and(|trial| trial.verdict == Verdict::Re) =>
+            {
                 Finding::Unknown("run-time checks find fault with it on the smallest inputs too")
             }
             Verdict::Re if trial.signs.cause(&trial.run.stderr).is_some() => Finding::Overflow(trial.into()),

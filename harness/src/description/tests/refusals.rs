@@ -108,8 +108,9 @@ fn what_cannot_be_met() {
 #[test]
 fn what_is_past_a_limit() {
     check(&[
-        ("n: 1..«2^127»", "128 bits"),
-        ("n: 1..«1e39»", "128 bits"),
+        ("a[«2^127»]: 1..9", "128 bits"),
+        ("a[«1e39»]: 1..9", "128 bits"),
+        ("n: 1..«10^9999999»", "a million digits"),
         ("p: «2..1e20 prime»", "below 2^64"),
         ("«a[1e9]»: 1..9", "256 MB"),
         ("n: 1e5..1e6; «repeat n» { a[n]: 1..9 }", "256 MB"),
