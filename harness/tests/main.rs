@@ -7,6 +7,7 @@ mod bundle;
 mod cleanup;
 mod commands;
 mod common;
+mod describe;
 mod docs;
 mod evidence;
 mod feedback;

@@ -217,3 +217,10 @@ pub fn amount(text: &str) -> Option<Formula> {
         None => Formula::parse(text.strip_prefix('‹')?.strip_suffix('›')?),
     }
 }
+
+/// `a_1,…,a_n` is `a_i`.
+pub fn without_ellipsis(list: &str) -> String {
+    pattern!(r"([A-Za-z]+)_(?:[01]|\{[^{}]*\}),(?:[^,]+,)*?…,?[A-Za-z]+_(?:\w|\{[^{}]*\})")
+        .replace_all(list, "${1}_i")
+        .into_owned()
+}

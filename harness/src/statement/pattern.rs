@@ -3,10 +3,11 @@
 use regex::Regex;
 
 const PARTS: [(&str, &str); 8] = [
-    ("<n>", "(?:<f>|<b>(?:one|two|three|four|five|six|seven|eight|nine|ten)<b>)"),
+    // So that an escaped backslash before a letter is not taken for one of the classes below.
+    (r"\\", r"\x5c"),
+    ("<n>", r"(?:<f>|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b)"),
     ("<f>", "‹[^›]*›"),
     ("<q>", "«[^»]*»"),
-    ("<b>", r"\b"),
     (
         "<cases>",
         r"(?:test[ -]?cases?|tests?|cases?|(?:input )?data ?sets?|sets?(?: of (?:input |test )?data)?|scenarios?)",

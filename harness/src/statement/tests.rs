@@ -1,1 +1,180 @@
+//! Every statement here was written for these tests.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Drafted, MAX_BYTES, Undraftable, draft};
+use crate::description::Description;
+
+const MARKDOWN: &str = "Mira keeps bees.\n\n## Constraints\n\n- $1 \\le N \\le 2 \\times 10^5$\n- $ 0 \\le A_i \\le 10^9 $\n\n\
+    ## Input\n\n> $N$\n>\n> $A_1$ $A_2$ $\\ldots$ $A_N$\n\n## Output\n\nThe honey.\n\n## Sample Input 1\n\n```\n2\n5 0\n```\n";
+const HTML: &str = "<h3>Constraints</h3><ul><li><var>1 \\leq N \\leq 2\\times 10^5</var><li>0 &le; <i>A</i><sub>i</sub> &le; \
+    10<sup>9</sup></ul><h3>Input</h3><pre><var>N</var>\n<var>A_1</var> <var>\\dots</var> <var>A_N</var></pre>\
+    <h3>Output</h3><p>The honey.</p><h3>Sample Input 1 <span class=btn>Copy</span></h3><pre>2\n5 0</pre>";
+const LATEX: &str = "\\begin{problem}{Bees}{}{}{}\nMira keeps bees. % $N \\le 5$\n\\InputFile\nLine one holds an integer $N$\n\
+    ($1 \\le N \\le 2 \\cdot 10^5$).\n\nThe next line holds $N$ integers $A_1, \\ldots, A_N$ ($0 \\le A_i \\le 10^9$).\n\
+    \\OutputFile\nThe honey.\n\\Examples\n\\exmp{2\n5 0\n}{5\n}\n\\end{problem}";
+const SCRIPTS_APART: &str = "Constraints\n1≤N≤2×10 \n5\n \n0≤A \ni\n\u{200b}\n ≤10 \n9\n \nInput\nN\n\
+    A \n1\n\u{200b}\n  … A \nN\n\u{200b}\n \nOutput\nThe honey.\n\nSample Input 1\nCopy\n2\n5 0\nSample Output 1\n5\n";
+const ITALIC: &str = "Input\nLine one holds an integer 𝑁\n (1≤𝑁≤2⋅105\n).\n\nThe next line holds 𝑁\n integers 𝐴1,𝐴2,…,𝐴𝑁\n \
+    (0≤𝐴𝑖≤109\n).\n\nOutput\nThe honey.\n\nExample\nInputCopy\n2\n5 0\nOutputCopy\n5\n";
+
+fn drafted(story: &str, constraints: &str, input: &str, sample: &str) -> Drafted {
+    let [constraints, input] = [constraints, input].map(|lines| lines.replace(" / ", "\n\n"));
+    let sample = sample.replace(" / ", "\n");
+    let source = format!(
+        "{story}\n\n## Constraints\n\n{constraints}\n\n## Input\n\n{input}\n\n```input1\n{sample}\n```\n"
+    );
+    draft(&source, &[]).unwrap()
+}
+
+#[track_caller]
+fn assert_exact(constraints: &str, input: &str, sample: &str, expected: &str) {
+    let Drafted { description, unused, gaps, .. } = drafted("", constraints, input, sample);
+    let lines: Vec<&str> = description.lines().map(str::trim).collect();
+    assert_eq!(
+        (lines.join("; ").replace("{; ", "{ ").replace("; }", " }").replace("|;", "|"), unused, gaps),
+        (expected.to_owned(), vec![], vec![])
+    );
+}
+
+#[test]
+fn every_markup_gives_the_same_draft_and_its_sample() {
+    for source in [MARKDOWN, HTML, LATEX, SCRIPTS_APART, ITALIC] {
+        let drafted = draft(source, &[]).unwrap();
+        assert_eq!(drafted.description, "N: 1..2e5\nA[N]: 0..10^9", "{source}");
+        assert_eq!((drafted.unused, drafted.gaps), (vec![], vec![]), "{source}");
+        assert!(draft(&source.replace("5 0", "5 -1"), &[]).unwrap().gaps.len() == 1, "{source}");
+    }
+}
+
+#[test]
+fn a_flat_power_is_repaired_where_certain_and_flagged_elsewhere() {
+    assert_eq!(draft(ITALIC, &[]).unwrap().notes, ["105 is read as 10^5", "109 is read as 10^9"]);
+    let unsure = draft("Input\nThe line holds an integer n (1 ≤ n ≤ 105).", &[]).unwrap();
+    assert_eq!(unsure.description, "n: 1..105");
+    assert_eq!(unsure.gaps, ["105 may be 10^5, flattened by copying"]);
+}
+
+#[test]
+fn diagrams_give_blocks_grids_and_queries() {
+    assert_exact(
+        "$1 \\le H, W \\le 9$ / $G_{i,j}$ is `.` or `@`.",
+        "$H$ $W$ / $G_{1,1}G_{1,2} \\dots G_{1,W}$ / $\\vdots$ / $G_{H,1} \\dots G_{H,W}$",
+        "1 2 / .@",
+        "H W: 1..9; repeat H { G: [.@]{W} }",
+    );
+    assert_exact(
+        "$1 \\le Q \\le 50$ / $1 \\le l < r \\le 7$ / $|x| \\le 3$",
+        "$Q$ / $query_1$ / $\\vdots$ / $query_Q$ / A query looks like one of the following: / $1$ $x$ / $2$ $l$ $r$",
+        "2 / 1 -3 / 2 1 7",
+        r#"Q: 1..50; repeat Q { "1", x: -3..3 | "2", l: 1..6, r: l+1..7 }"#,
+    );
+}
+
+#[test]
+fn prose_gives_cases_totals_and_strings() {
+    assert_exact(
+        "",
+        "Line one has an integer $t$ ($1 \\le t \\le 99$), the number of test cases. / \
+         Each test case starts with two integers $n$ and $k$ ($1 \\le k \\le n \\le 500$). \
+         The next line has a string $s$ of $n$ lowercase letters. / The sum of $n$ over all cases is at most $500$.",
+        "1 / 2 1 / ab",
+        "t: 1..99; cases t { n: 1..500 sum<=500, k: 1..n; s: [a-z]{n} }",
+    );
+}
+
+#[test]
+fn promises_become_constructs() {
+    let list = |promise: &str, sample: &str, expected: &str| {
+        let constraints = format!("$1 \\le N \\le 9$ / {promise}");
+        assert_exact(
+            &constraints,
+            "$N$ / $P_1$ $\\dots$ $P_N$",
+            sample,
+            &format!("N: 1..9; P[N]: {expected}"),
+        );
+    };
+    list("$P$ is a permutation of $(1, \\dots, N)$.", "2 / 2 1", "1..N distinct");
+    list("$50 \\ge P_1 > P_2 > \\dots > P_N \\ge 1$", "2 / 2 1", "1..50 decreasing");
+    list("$1 \\le P_i \\le 50$ / $P_i \\ne P_j$ if $i \\ne j$", "2 / 2 1", "1..50 distinct");
+    list("$0 \\le P_i < i$", "2 / 0 1", "0..index-1");
+    assert_exact("$1 \\le X \\le 10^{500}$", "$X$", "7", "X: 1..10^500");
+
+    let edges = |count: &str| format!("$N$ $M$ / $u_1$ $v_1$ / $\\vdots$ / $u_{{{count}}}$ $v_{{{count}}}$");
+    let bounds = "$2 \\le N, M \\le 9$ / $1 \\le u_i, v_i \\le N$";
+    let sample = "3 2 / 1 2 / 3 2";
+    assert_exact(
+        &format!("{bounds} / The edges form a tree."),
+        &edges("N-1"),
+        sample,
+        "N M: 2..9; tree N { u v }",
+    );
+    assert_exact(
+        &format!("{bounds} / The graph is a forest."),
+        &edges("M"),
+        sample,
+        "N M: 2..9; graph N M forest { u v }",
+    );
+}
+
+#[test]
+fn a_promise_that_is_not_used_is_listed_wherever_it_stands() {
+    let (story, rule) = ("No two hives weigh the same.", "Some hive is heavier than the rest together.");
+    let drafted = drafted(
+        &format!("Mira keeps bees. {story}"),
+        &format!("$1 \\le N, A_i \\le 9$ / {rule}"),
+        "$N$ / $A_1$ $\\dots$ $A_N$",
+        "2 / 1 2",
+    );
+    assert_eq!(drafted.unused, [story, rule]);
+}
+
+#[test]
+fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
+    let drafted = drafted(
+        "",
+        "$1 \\le N, A_i \\le 9$ / All $A_i$ are distinct.",
+        "$N$ / $A_1$ $\\dots$ $A_N$",
+        "2 / 1 1",
+    );
+    assert_eq!(drafted.to_string(), "N: 1..9\nA[N]: 1..9\n# unused: All A_i are distinct.\n");
+}
+
+#[test]
+fn a_missing_bound_is_marked_so_that_the_draft_cannot_run() {
+    let drafted = drafted("", "$1 \\le K$", "$K$", "3");
+    assert_eq!(drafted.to_string(), "K: 1..?\n# gap: `K` has no upper bound\n");
+    assert!(Description::parse(&drafted.description, "").is_err());
+}
+
+#[test]
+fn what_is_no_statement_is_refused() {
+    assert_eq!(draft("Mira keeps bees.", &[]), Err(Undraftable::NoInputSection));
+    assert_eq!(draft(&" ".repeat(MAX_BYTES + 1), &[]), Err(Undraftable::TooLarge));
+    assert_eq!(draft(&"Bees hum.\n".repeat(5000), &[]), Err(Undraftable::TooWordy));
+    assert_eq!(draft(&"<div>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
+}
+
+#[test]
+fn spliced_statements_never_panic_and_a_draft_with_no_gaps_parses() {
+    let extra = "$ … ( ) { } _ ^ | ≤ = ≠ `a` \\frac \\vdots 99999999999999999999 ‹ » é \u{1b} lines each tree string distinct $1$ $x$ \n\n";
+    let sources = [MARKDOWN, HTML, LATEX, SCRIPTS_APART, ITALIC];
+    let pieces: Vec<&str> =
+        sources.iter().chain([&extra; 5]).flat_map(|own| own.split_inclusive(' ')).collect();
+    let (mut random, mut complete) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for round in 0..1500 {
+        let mut words: Vec<&str> = sources[round % sources.len()].split_inclusive(' ').collect();
+        for _ in 0..random.random_range(1..6) {
+            let at = random.random_range(0..words.len());
+            words.splice(at..at + random.random_range(0..2), [pieces[random.random_range(0..pieces.len())]]);
+        }
+        let Ok(drafted) = draft(&words.concat(), &[]) else { continue };
+        assert!(!drafted.to_string().contains('\u{1b}'));
+        if drafted.gaps.is_empty() {
+            assert!(Description::parse(&drafted.to_string(), "").is_ok(), "{drafted}");
+            complete += 1;
+        }
+    }
+    assert!(complete > 100);
+}

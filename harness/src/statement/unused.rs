@@ -52,6 +52,8 @@ fn is_filler(rest: &str) -> bool {
     );
     let has_mathematics =
         formulas(rest).any(|(_, own)| own.contains(RELATIONS) || own.contains(['+', '*', '∑', '\\']));
+    let has_mathematics = has_mathematics
+        || pattern!(r"first ‹|‹-?\d").is_match(&pattern!("types?[ -]<f>(?: and <f>)?").replace_all(rest, ""));
     let words = pattern!("<f>").replace_all(rest, " ");
     !has_mathematics
         && !words.contains(['«', '∑', '\\', '≤', '='])
@@ -73,16 +75,21 @@ fn qualifies(rest: &str) -> bool {
 
 /// Whether a sentence about the input only says what the values mean, or what comes next.
 fn explains(rest: &str) -> bool {
-    pattern!(r"\b(?:denot|mean|describ|description|represent|indicat|correspond|follow|numbered|separated|standard input|test ?cases|sets of|stands? for|-th\b)").is_match(rest)
+    pattern!(r"\b(?:denot|mean|describ|description|represent|indicat|correspond|follow|numbered|separated|standard input|cases|sets of|stands? for|-th\b)").is_match(rest)
 }
 
 fn story_promises(collector: &Collector, rest: &str) -> bool {
-    let is_task = pattern!(r"^(?:find|print|count|determine|compute|calculate|output|how many|what|help|your task|for example|recall)\b|\?$").is_match(rest);
+    let is_task = pattern!(r"^(?:find|print|count|determine|compute|calculate|output|how many|what|help|your task|for example|recall|you (?:may|can|want|need)|let's|let us|we (?:say|call|define|need)|if|when|sort)\b|\?$").is_match(rest);
     let cue = pattern!(
-        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|tree|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
+        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|tree|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
         r"|no (?:two|three|pair|self|multiple|loops|cycles)|(?:exactly|at most|at least|more than) (?:one|once)|(?:any|every) other|it is known|always|never|simple (?:\w+ )?graph",
-        r"|(?:regular|correct|balanced) (?:bracket|parenth)|(?:do|does) not (?:intersect|overlap|coincide)|(?:is|are)(?: an?)? (?:even|odd|prime)|(?:even|odd|prime) (?:length|integer|number) ‹|in \w+(?:creasing|scending) order)"
+        r"|(?:regular|correct|balanced) (?:bracket|parenth)|(?:do|does) not (?:intersect|overlap|coincide)|in \w+(?:creasing|scending) order)"
     );
+    let is_of_number = pattern!(
+        r"(?:is|are)(?: an?)? (?:even|odd|prime)|(?:even|odd|prime|distinct|different|coprime) (?:positive )?(?:length|integers?|numbers?) ‹|›,? (?:is|are) (?:\w+ )?(?:distinct|different|coprime)"
+    );
+    let has_lists =
+        (0..collector.layout.variables.len()).any(|id| collector.is_many(id) || collector.names.is_text[id]);
     let is_input = |term: Formula| term.symbols().iter().all(|own| !collector.names.meanings(own).is_empty());
     let compares_inputs = formulas(rest).any(|(_, own)| {
         own.contains(['≤', '<', '≠', '≥', '>'])
@@ -92,5 +99,5 @@ fn story_promises(collector: &Collector, rest: &str) -> bool {
                 .all(|term| term == "…" || Formula::parse(term).is_some_and(is_input))
     });
     pattern!(r"guarantee|\bassume|promise").is_match(rest)
-        || !is_task && (cue.is_match(rest) || compares_inputs)
+        || !is_task && (cue.is_match(rest) && has_lists || compares_inputs || is_of_number.is_match(rest))
 }

@@ -105,18 +105,20 @@ impl<'a> Collector<'a> {
     pub fn resolve(&self, symbol: &Symbol, at: Position) -> Vec<usize> {
         let mut meanings = self.names.meanings(symbol);
         let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
-        let kind = pattern!(r"type[ -]‹(\d)›|(first|second|third|fourth) (?:type|kind|form)")
-            .captures(&sentence.text);
-        let kind = kind.and_then(|found| match found.get(1) {
-            Some(digit) => Some(digit.as_str().to_owned()),
-            None => ["first", "second", "third", "fourth"]
-                .iter()
-                .position(|own| *own == &found[2])
-                .map(|at| (at + 1).to_string()),
-        });
+        let named = pattern!(
+            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and|or) \w+)? (?:type|kind|form)"
+        );
+        let named = named.find(&sentence.text).map_or("", |own| own.as_str());
+        let ordinals =
+            (1..).zip(["first", "second", "third", "fourth"]).filter(|(_, own)| named.contains(own));
+        let kinds: Vec<String> = named
+            .matches(char::is_numeric)
+            .map(String::from)
+            .chain(ordinals.map(|(number, _)| number.to_string()))
+            .collect();
         let is_of_kind = |id: &usize| {
             let mut line = variables.iter().filter(|own| own.line == variables[*id].line);
-            line.any(|own| own.spelling == Spelling::Literal && Some(&own.base) == kind.as_ref())
+            line.any(|own| own.spelling == Spelling::Literal && kinds.contains(&own.base))
         };
         if meanings.iter().any(is_of_kind) {
             meanings.retain(is_of_kind);
@@ -168,10 +170,11 @@ impl<'a> Collector<'a> {
                 Some(_) => {}
                 None => predicate = after,
             }
-            let is_count =
-                pattern!(r"^(?:-th| (?:\w+ )?(?:lines|integers|numbers|characters|letters|elements)\b)")
-                    .is_match(after)
-                    || text[..span.start].ends_with("length ");
+            let is_count = pattern!(
+                r"^(?:-th| (?:[a-z-]{4,} )?(?:lines|strings|integers|numbers|characters|letters|elements)\b)"
+            )
+            .is_match(after)
+                || text[..span.start].ends_with("length ");
             let is_name = !is_count && (!list.contains(RELATIONS) || list.contains("=("));
             let ids: Vec<usize> =
                 self.listed(list, at).into_iter().filter(|&id| is_name && suits(id, predicate)).collect();
@@ -194,7 +197,7 @@ impl<'a> Collector<'a> {
             suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
         let is_of_all = pattern!(r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two| three)? (?:strings|lines|words)|^(?:both|each string)").is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {
-            (Some((offset, named)), _) if latest.is_none_or(|origin| origin <= Position { offset, ..at }) => {
+            (Some((offset, named)), _) if latest.is_none_or(|origin| origin < Position { offset, ..at }) => {
                 named
             }
             (_, Some(origin)) if origin.sentence == at.sentence || !is_of_all => {

@@ -3,7 +3,7 @@
 use super::claim::Effect;
 use super::collector::Collector;
 use super::names::is_index;
-use crate::statement::formula::{Formula, Symbol};
+use crate::statement::formula::{Formula, Symbol, without_ellipsis};
 use crate::statement::layout::Position;
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, formulas, items};
@@ -28,6 +28,13 @@ pub fn collect(collector: &mut Collector) {
             let is_hedged = signs == 1
                 && (is_premise && !chain.contains("_j")
                     || pattern!(r"^\)?,? (?:or|means|when)\b").is_match(after));
+            // Most equations name a case, as in "t=1 means", and promise nothing.
+            let is_asserted = pattern!(r"(?:^|[(;]|›,|guaranteed that) ?$").is_match(before)
+                && pattern!(r"^(?:[.);]|$| \(|, ‹| for (?:all|each|every))").is_match(after);
+            let is_hedged = is_hedged
+                || chain.contains('=')
+                    && !chain.contains(['≤', '<'])
+                    && (!is_asserted || after.contains("=j"));
             if collector.is_used(sentence, span.start) || signs + chain.matches(',').count() > MAX_TERMS {
                 continue;
             }
@@ -123,7 +130,9 @@ impl ChainReader<'_, '_> {
                     .is_some_and(|(left, right)| self.relate(left, sign, right));
             }
         }
-        self.reach_past_neighbours(&terms, &signs);
+        if is_ordered {
+            self.reach_past_neighbours(&terms, &signs);
+        }
         is_whole
     }
 
@@ -147,7 +156,16 @@ impl ChainReader<'_, '_> {
     /// In `1≤l≤r≤n`, `l` cannot name `r`, and takes the next bound that it can.
     fn reach_past_neighbours(&mut self, terms: &[Vec<Option<Formula>>], signs: &[char]) {
         let gap = |signs: &[char]| {
-            signs.iter().map(|sign| ['≤', '<'].iter().position(|own| own == sign)).sum::<Option<usize>>()
+            {
+                // `1≤u≠v≤n` bounds both.
+                let step = |sign: &char| {
+                    ['≤', '<']
+                        .iter()
+                        .position(|own| own == sign)
+                        .or((*sign == '≠' && signs.len() > 1).then_some(0))
+                };
+                signs.iter().map(step).sum::<Option<usize>>()
+            }
         };
         for (at, term) in
             terms.iter().enumerate().flat_map(|(at, side)| side.iter().flatten().map(move |term| (at, term)))
@@ -160,9 +178,18 @@ impl ChainReader<'_, '_> {
                 {
                     for other in others {
                         let Some(gap) = gap(&signs[at.min(other)..at.max(other)]) else { break };
-                        let bounds =
-                            terms[other].iter().flatten().map(|own| own.clone().plus(direction * gap as i64));
-                        if bounds.filter(|own| self.collector.bound(self.at.sentence, id, side, own)).count()
+                        let bounds = terms[other].iter().flatten().flat_map(|own| {
+                            match self.collector.names.spell(own, id) {
+                                Some(_) => std::slice::from_ref(own),
+                                None => parts(own, direction),
+                            }
+                        });
+                        let bounds: Vec<Formula> =
+                            bounds.map(|own| own.clone().plus(direction * gap as i64)).collect();
+                        if bounds
+                            .iter()
+                            .filter(|own| self.collector.bound(self.at.sentence, id, side, own))
+                            .count()
                             > 0
                         {
                             break;
@@ -233,13 +260,24 @@ impl ChainReader<'_, '_> {
                 }) else {
                     return false;
                 };
-                // The earlier factor may have no other bound.
-                for id in self.bounded_by(other).into_iter().filter(|_| *operator == '*') {
-                    if !self.collector.has_upper_bound(id) {
+                // The earlier part may have no other bound.
+                for id in other
+                    .symbols()
+                    .into_iter()
+                    .filter(|_| is_upper)
+                    .flat_map(|own| self.resolve(own))
+                    .collect::<Vec<_>>()
+                {
+                    if !self.collector.has_upper_bound(id) && !self.collector.names.is_text[id] {
                         self.collector.bound(sentence, id, side, &bound);
                     }
                 }
                 true
+            }
+            // The factors of a positive product are sizes.
+            Formula::Binary(left, '*', right) if bound.integer() > Some(0) => {
+                let are_positive = [left, right].map(|factor| self.limit(factor, side, Formula::of(1)));
+                are_positive == [true; 2] && bound.integer() == Some(1)
             }
             _ => false,
         }
@@ -287,14 +325,15 @@ impl ChainReader<'_, '_> {
     }
 }
 
+/// Each argument of an upper `min`, or of a lower `max`, is a bound of its own.
+fn parts(bound: &Formula, direction: i64) -> &[Formula] {
+    match bound {
+        Formula::Call(name, arguments) if name == if direction < 0 { "min" } else { "max" } => arguments,
+        _ => std::slice::from_ref(bound),
+    }
+}
+
 fn order(sign: char) -> Option<&'static str> {
     let orders = [('<', "increasing"), ('≤', "sorted"), ('>', "decreasing"), ('≥', "nonincreasing")];
     orders.into_iter().find(|(own, _)| *own == sign).map(|(_, order)| order)
-}
-
-/// `a_1,…,a_n` is `a_i`.
-fn without_ellipsis(side: &str) -> String {
-    pattern!(r"([A-Za-z]+)_(?:[01]|\{[^{}]*\}),(?:[^,]+,)*?…,?[A-Za-z]+_(?:\w|\{[^{}]*\})")
-        .replace_all(side, "${1}_i")
-        .into_owned()
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::claim::Effect;
 use super::collector::Collector;
+use crate::statement::formula::Symbol;
 use crate::statement::layout::{Position, Spelling};
 use crate::statement::pattern::pattern;
-use crate::statement::reading::{Section, inside, items};
+use crate::statement::reading::{RELATIONS, Section, formulas, inside, items};
 
 enum Alphabet {
     Characters(String),
@@ -14,6 +15,7 @@ enum Alphabet {
 }
 
 pub fn collect(collector: &mut Collector) {
+    find_strings(collector);
     for (sentence, text) in collector.specification() {
         if !collector.layout.sources.iter().any(|(own, span)| *own == sentence && span.len() == text.len()) {
             read(collector, sentence, text, &|_, _| true);
@@ -24,11 +26,35 @@ pub fn collect(collector: &mut Collector) {
     let lacking: Vec<bool> =
         (0..collector.layout.variables.len()).map(|id| lacks_letters(collector, id)).collect();
     for (sentence, text) in collector.sentences(&[Section::Story]) {
-        let is_given = pattern!(r"\bgiven\b|consist|\bbinary string|\bhas a\b").is_match(text);
-        read(collector, sentence, text, &|collector, id| {
-            lacking[id] && (collector.names.is_text[id] || is_given && text.contains("string"))
-        });
+        read(collector, sentence, text, &|collector, id| lacking[id] && collector.names.is_text[id]);
     }
+}
+
+/// A diagram does not show which of its values are strings.
+fn find_strings(collector: &mut Collector) {
+    let called = pattern!(
+        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|[A-Za-z]'?\|(?:,\|[A-Za-z]'?\|)*)"
+    );
+    for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
+        for list in
+            called.captures_iter(text).flat_map(|found| found.iter().skip(1).flatten().collect::<Vec<_>>())
+        {
+            for id in collector.listed(inside(list.as_str()), Position { sentence, offset: list.start() }) {
+                let is_exact = list.as_str().contains(&collector.layout.variables[id].base);
+                collector.names.is_text[id] |= is_exact && !is_compared(collector, id);
+            }
+        }
+    }
+}
+
+/// Whether the statement bounds its value, as it does only for a number.
+fn is_compared(collector: &Collector, id: usize) -> bool {
+    let is_it =
+        |term: &str| Symbol::parse(term).is_some_and(|own| own.base == collector.layout.variables[id].base);
+    let chains = collector.specification().into_iter().flat_map(|(_, text)| formulas(text));
+    chains
+        .filter(|(_, chain)| chain.contains(['≤', '<']))
+        .any(|(_, chain)| chain.split(RELATIONS).flat_map(items).any(is_it))
 }
 
 fn read(
@@ -37,6 +63,7 @@ fn read(
     text: &str,
     is_wanted: &dyn Fn(&Collector, usize) -> bool,
 ) {
+    let is_story = collector.statement.sentences[sentence].section == Section::Story;
     let mut words: Vec<(usize, String)> = Vec::new();
     for (span, alphabet) in alphabets(text) {
         let at = Position { sentence, offset: span.start };
@@ -48,9 +75,14 @@ fn read(
             .is_match(predicate);
             is_wanted(collector, id)
                 && (collector.names.is_text[id]
-                    || is_said_to_be && !is_bare && collector.layout.variables[id].spelling == Spelling::Open)
+                    || is_said_to_be
+                        && !is_bare
+                        && !is_compared(collector, id)
+                        && !pattern!(r"^ is an? (?:\w+ )?(?:integer|number)").is_match(predicate)
+                        && collector.layout.variables[id].spelling == Spelling::Open)
         };
         let equated = pattern!(r"‹([^›]+)[=∈]\{?› (?:<q>,? (?:or )?)*$").captures(&text[..span.start]);
+        let equated = equated.filter(|found| !collector.listed(&found[1], at).is_empty());
         let subjects = match &equated {
             Some(found) => {
                 collector.listed(&found[1], at).into_iter().filter(|&id| is_wanted(collector, id)).collect()
@@ -58,16 +90,20 @@ fn read(
             None => collector.subjects(at, &suits),
         };
         // "S_i is `a` or `b`" gives a whole value, unless S is one string.
-        let is_whole =
-            !pattern!(r"string|consist|characters?\b.* (?:of|in) ‹|contain|letters|digits|_\{?i,?j")
-                .is_match(text);
+        let is_whole = !pattern!(
+            r"string|consist|characters?\b.* (?:of|in) ‹|contain|of \w+ (?:\w+ )?(?:letters|digits)|_\{?i,?j"
+        )
+        .is_match(text);
         for &id in &subjects {
             let variable = &collector.layout.variables[id];
-            let is_value = is_whole
+            let is_value = !is_story
+                && is_whole
                 && (variable.is_subscripted || !text.contains(&format!("‹{}_", variable.base)))
                 || variable.is_array() && !text.contains("string");
             match &alphabet {
-                Alphabet::Word(word) if is_value || text.contains(" or ") => words.push((id, word.clone())),
+                Alphabet::Word(word) if is_value || !is_story && text.contains(" or ") => {
+                    words.push((id, word.clone()))
+                }
                 Alphabet::Word(_) => continue,
                 Alphabet::Characters(letters) => {
                     words.extend((letters.len() == 1).then(|| (id, letters.clone())));
@@ -98,12 +134,12 @@ fn read(
 /// Each mention of characters or of a word, in order.
 fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
     let mention = pattern!(
-        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|,? ‹?…›?,?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
+        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|(?:, «\w»)*,? ‹?…›?,?(?: or| and)?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
         r"|(?<first>first <n> )?(?<case>(?:(?:lower|upper)(?:[ -]?case|-)?|small|capital|large|big|english|latin|and|or|/|,)(?: |\b))*",
-        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case characters?)\b",
+        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case (?:english |latin )?(?:characters?|strings?|symbols))\b",
         r"|(?<digits>\bdigits?\b)|(?<binary>\bbinary\b|\b(?:zeroe?s and ones|ones and zeroe?s))",
         r"|(?<brackets>\b(?:bracket|parenthes[ei]s) (?:sequence|string)|opening and closing (?:brackets|parentheses))",
-        r"|(?<quoted><q>)|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
+        r"|(?<question>question marks?)|‹\w+_[^›∈=]+[∈=]\{?(?<member>[0-9](?:,[0-9])*)\}?›|(?<quoted><q>)|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
     );
     let range =
         |from: &str, to: &str| (from.as_bytes()[0]..=to.as_bytes()[0]).map(char::from).collect::<String>();
@@ -116,7 +152,8 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
         let letters = if let Some((from, to)) =
             own.name("from").zip(own.name("to")).or(own.name("low").zip(own.name("high")))
         {
-            let is_size = whole.contains('‹') && from.as_str() < "A" && !before.contains("digit");
+            let is_size =
+                whole.contains('‹') && from.as_str() < "A" && !pattern!("digit|character").is_match(before);
             if is_size { continue } else { range(from.as_str(), to.as_str()) }
         } else if let Some(quoted) = own.name("quoted").map(|own| inside(own.as_str())) {
             if quoted.len() > 1 && quoted.is_ascii() {
@@ -125,14 +162,18 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
             }
             quoted.replace('—', "-")
         } else if own.name("bare").is_some() {
-            let is_listed = pattern!(r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are|›,? (?:or|and)|›,)(?: an?)?:? $").is_match(before)
+            let is_listed = pattern!(r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are|›(?:'s| s)?,? (?:or|and)|›,)(?: an?)?:? $").is_match(before)
                 && !pattern!(r"^ (?:char|letter|digit|lower|upper|line|symbol|string)").is_match(after)
                 && (whole.contains(',') || pattern!(r"^(?:'s| s)?,? (?:or|and) (?:an? )?‹.›|^, ‹.›").is_match(after) || pattern!(r"‹.›(?:'s| s)?,? (?:or|and) (?:an? )?$").is_match(before));
-            if is_listed && !before.contains("length") || is_listed && whole.contains(['0', '1']) {
+            if is_listed && !pattern!("length (?:is|are)").is_match(before) {
                 items(inside(whole)).collect()
             } else {
                 continue;
             }
+        } else if let Some(members) = own.name("member") {
+            members.as_str().replace(',', "")
+        } else if own.name("question").is_some() {
+            "?".to_owned()
         } else if own.name("binary").is_some() {
             "01".to_owned()
         } else if is_narrowed {
@@ -142,7 +183,10 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
         } else if own.name("digits").is_some() {
             if text.contains("binary") || text.contains("decimal point") { continue } else { range("0", "9") }
         } else {
-            named_letters(whole)
+            // In "lowercase letters of the English alphabet", the case is given once.
+            let is_echo = !pattern!("lower|small|upper|capital").is_match(whole)
+                && pattern!("lower|small|upper|capital").is_match(text);
+            if is_echo { continue } else { named_letters(whole) }
         };
         if !letters.is_empty() && letters.bytes().all(|own| own.is_ascii_graphic()) {
             let start = own.name("first").map_or(span.start, |first| first.end());

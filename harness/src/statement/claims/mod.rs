@@ -4,6 +4,7 @@ mod claim;
 mod collector;
 mod comparisons;
 mod graphs;
+mod implied;
 mod letters;
 mod names;
 mod properties;
@@ -25,7 +26,7 @@ pub fn collect<'a>(statement: &'a Statement, layout: &'a Layout) -> Collector<'a
     comparisons::collect(&mut collector);
     ranges::collect_values(&mut collector);
     properties::collect(&mut collector);
-    totals::bound_parts(&mut collector);
+    implied::collect(&mut collector);
     graphs::collect(&mut collector);
     collector
 }

@@ -90,6 +90,7 @@ impl<'a> Names<'a> {
         formula.spell(&|leaf| match leaf {
             Formula::Name(symbol) => number(symbol).or_else(|| match &*symbol.base {
                 "i" if symbol.subscripts.is_empty() => self.index(user),
+                _ if symbol.subscripts.len() == 1 => self.element(symbol, user),
                 letters if symbol.subscripts.is_empty() && letters.len() == 2 => {
                     let factors = letters.chars().map(|letter| number(&Symbol::plain(&letter.to_string())));
                     Some(factors.collect::<Option<Vec<_>>>()?.join("*"))
@@ -104,6 +105,17 @@ impl<'a> Names<'a> {
             },
             _ => None,
         })
+    }
+
+    /// `A_N`, or `c_x` where x is a value of the input.
+    fn element(&self, symbol: &Symbol, user: usize) -> Option<String> {
+        let is_it = |id: &usize| {
+            let own = &self.layout.variables[*id];
+            own.base == symbol.base && own.is_array() && own.shift == 0 && self.layout.sees(user, *id)
+        };
+        let (array, position) = ((0..user).rfind(is_it)?, Formula::parse(&symbol.subscripts[0])?);
+        let position = self.spell(&position, user).filter(|own| !own.contains("index"))?;
+        Some(format!("{}[{position}]", self.names[array]))
     }
 
     /// The statement's `i`, for an element or a pass.

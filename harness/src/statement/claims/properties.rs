@@ -55,7 +55,7 @@ fn apply(
     let is_adjective =
         pattern!(r"^(?: [a-z-]+){0,2} (?:integers?|numbers?|strings?|words|bracket|sequence)\b")
             .is_match(after);
-    let is_predicate = pattern!(r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|also|given|sorted|in|strictly|guaranteed|to|be|listed))* $").is_match(before);
+    let is_predicate = pattern!(r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|also|given|sorted|in|the|strictly|guaranteed|to|be|listed))* $").is_match(before);
     let is_caption =
         kind == "permutation" && pattern!(r"(?:—|contains|of) (?:the|an?)(?: \w+)? $").is_match(before);
     let is_of_list =
@@ -65,7 +65,7 @@ fn apply(
     let subjects = named.map_or_else(|| collector.subjects(at, &|_, _| true), |(_, ids)| ids);
     let is_declaring =
         subjects.first().is_some_and(|&id| collector.layout.variables[id].origin.sentence == at.sentence);
-    let is_plain = pattern!(r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:numbers|integers|elements|values|points|pairs|strings|them)(?: in the array)? are").is_match(before);
+    let is_plain = pattern!(r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:numbers|integers|elements|values|points|pairs|strings|them)(?: in the array)? are(?: pairwise)? $").is_match(before);
     if subjects.is_empty()
         || !(is_predicate && (is_named || is_declaring || is_plain)
             || is_declaring && (is_adjective || is_caption))

@@ -19,17 +19,23 @@ fn worded_ranges(text: &str) -> Vec<WordedRange> {
     let range = pattern!(
         r"(?:between|from|range(?: of)?) (?<low><n>) (?:\(inclusive\) )?(?:and|to|through) (?<high><n>)",
         r"|(?:at most|(?:not?|n't)(?: be)? (?:exceeds?|exceeding|(?:more|greater|longer|larger|bigger) than)|up to|less than or equal to)(?: length)? (?<most><n>)",
+        r"|(?:range|interval|segment) ‹\[(?<start>[^,›]+),(?<end>[^,›]+)\]›",
         r"|(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<least><n>)|less than (?<below><n>)",
         r"|(?:length(?: of)?(?: is)?(?: exactly| equal to)?|exactly|size) (?<exact><n>)",
         r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z]+ ){0,3}?(?:characters?|letters?|digits?|symbols?)\b",
     );
     let worded = |found: regex::Captures| {
-        let part = |names: &[&str]| names.iter().find_map(|name| amount(found.name(name)?.as_str()));
-        let high = part(&["high", "most", "exact", "count"]).or(part(&["below"]).map(|own| own.plus(-1)));
+        let part = |names: &[&str]| {
+            names.iter().find_map(|name| {
+                found.name(name).and_then(|own| amount(own.as_str()).or_else(|| Formula::parse(own.as_str())))
+            })
+        };
+        let high =
+            part(&["high", "end", "most", "exact", "count"]).or(part(&["below"]).map(|own| own.plus(-1)));
         let end = found.name("count").unwrap_or(found.get_match()).end();
         WordedRange {
             span: found.get_match().start()..end,
-            low: part(&["low", "least", "exact", "count"]),
+            low: part(&["low", "start", "least", "exact", "count"]),
             high,
         }
     };
@@ -56,7 +62,8 @@ pub fn collect_lengths(collector: &mut Collector) {
                 || pattern!(r"^(?: \(inclusive\)|, inclusive,?)?[ -](?:[a-z]+ ){0,3}(?:characters?|letters?|digits?|symbols?|long|in length)\b").is_match(after);
             let is_of_string = words.starts_with("length of")
                 && (after.starts_with(" is") || after.starts_with(" and ‹") || after.starts_with(" do"));
-            let is_count = pattern!(r"^ (?:different|distinct|occurr|of|«|\w+ «)").is_match(after)
+            let is_count = pattern!(r"^ (?:different|distinct|occurr|of\b|«|(?:character|letter) «)")
+                .is_match(after)
                 && !before.ends_with("length ")
                 && !words.starts_with("length");
             if !is_length
@@ -128,8 +135,9 @@ pub fn collect_values(collector: &mut Collector) {
                 }
             }
         }
-        let places = pattern!(r"(<n>) (?:decimal places?|digits? (?:after|past) the (?:decimal )?point)")
-            .captures(text);
+        let places =
+            pattern!(r"(<n>) (?:decimal places?|digits? (?:after|past) (?:the )?(?:decimal )?point)")
+                .captures(text);
         if let Some((found, places)) =
             places.and_then(|found| Some((found.get_match(), amount(&found[1])?.integer()?)))
         {
@@ -145,7 +153,7 @@ pub fn collect_values(collector: &mut Collector) {
 /// "Is 0 or 1".
 fn two_values(text: &str) -> Option<WordedRange> {
     let found =
-        pattern!(r"(?:is|are|either|equals?(?: to)?|\() ?(?:‹(-?\d),?(\d)?›,? or ‹(\d)›)").captures(text)?;
+        pattern!(r"(?:is|are|either|equals?(?: to)?|[(:—]|^) ?(?:an? )?‹(?:\w+=)?(-?\d),?(\d)?›(?: \([^()]*\))?,? or (?:an? )?‹(?:\w+=)?(\d)›").captures(text)?;
     let values: Vec<i64> =
         found.iter().skip(1).flatten().filter_map(|own| inside(own.as_str()).parse().ok()).collect();
     let (low, high) = (values.first().copied().map(Formula::of), values.last().copied().map(Formula::of));

@@ -2,7 +2,7 @@
 
 use super::claim::Effect;
 use super::collector::Collector;
-use crate::statement::formula::{Formula, amount};
+use crate::statement::formula::{Formula, amount, without_ellipsis};
 use crate::statement::layout::Position;
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, formulas, inside, items};
@@ -25,8 +25,8 @@ pub fn collect(collector: &mut Collector) {
         }
         for (span, formula) in formulas(text) {
             let written = pattern!(
-                r"^(?:[01]≤)?(?:∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}|\w))?\*?(?<term>[^≤=∑]+)",
-                r"|(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1|\{1\})\|?\+(?:[^+]+\+)?…\+[^+≤=]+)(?<sign>[≤=])(?<bound>[^≤=]+)$"
+                r"^(?:[01][≤<])?(?:\{?∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}|\w))?\*?(?<term>[^≤=∑{}]+(?:\{\w\}\|?)?)\}?",
+                r"|(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1|\{1\})\|?\+(?:[^+]+\+)?…\+[^+≤=<]+)(?<sign>[≤=<])(?<bound>[^≤=]+)$"
             );
             let Some(found) = written.captures(formula) else { continue };
             let term = found.name("term").map_or_else(
@@ -36,10 +36,16 @@ pub fn collect(collector: &mut Collector) {
             let (Some(term), Some(bound)) = (Formula::parse(&term), Formula::parse(&found["bound"])) else {
                 continue;
             };
-            let (at, sign) =
-                (Position { sentence, offset: span.start }, if &found["sign"] == "=" { "==" } else { "<=" });
+            let (at, sign) = (
+                Position { sentence, offset: span.start },
+                match &found["sign"] {
+                    "=" => "==",
+                    "<" => "<",
+                    _ => "<=",
+                },
+            );
             if bound_sums(collector, at, &[term], (sign, &bound), text.contains("test"))
-                && !formula.starts_with("1≤")
+                && !pattern!("^(?:1≤|0<)").is_match(formula)
             {
                 collector.mark_used(sentence, span);
             }
@@ -51,14 +57,15 @@ pub fn collect(collector: &mut Collector) {
 /// What "the sum of …" adds up.
 fn terms(collector: &Collector, at: Position, words: &str) -> Vec<Formula> {
     let named = formulas(words)
-        .filter(|(span, _)| !words[span.end..].starts_with(" test"))
-        .flat_map(|(_, own)| items(own));
-    let mut named: Vec<Formula> = named.filter_map(Formula::parse).collect();
-    if named.is_empty() && words.contains("length") {
-        let strings = (0..collector.layout.variables.len()).filter(|&id| collector.names.is_text[id]);
-        named.extend(strings.map(|id| Formula::name(&collector.layout.variables[id].base)));
-        // Their total is not that of each.
-        named.truncate(if named.len() == 1 { 1 } else { 0 });
+        .filter(|(span, _)| !pattern!("^ (?:test|strings|words|queries)").is_match(&words[span.end..]));
+    let lists: Vec<String> = named.map(|(_, list)| without_ellipsis(list)).collect();
+    let mut named: Vec<Formula> =
+        lists.iter().flat_map(|list| items(list)).filter_map(Formula::parse).collect();
+    let mut strings = (0..collector.layout.variables.len()).filter(|&id| collector.names.is_text[id]);
+    if let (true, Some(only), None) =
+        (named.is_empty() && words.contains("length"), strings.next(), strings.next())
+    {
+        named.push(Formula::name(&collector.layout.variables[only].base));
     }
     let is_text = |term: &Formula| matches!(term, Formula::Name(own) if collector.resolve(own, at).iter().any(|&id| collector.names.is_text[id]));
     named.into_iter().map(|term| if is_text(&term) { Formula::Bars(term.into()) } else { term }).collect()
@@ -102,15 +109,6 @@ fn bound_sums(
         collector.sum_bounds.extend(is_whole_value.then_some((at.sentence, id, bound)));
     }
     is_whole
-}
-
-/// A total bounds each of its parts, and may be all that does.
-pub fn bound_parts(collector: &mut Collector) {
-    for (sentence, id, bound) in std::mem::take(&mut collector.sum_bounds) {
-        if !collector.has_upper_bound(id) {
-            collector.claim(sentence, id, Effect::AtMost(bound));
-        }
-    }
 }
 
 /// "Exactly one `S`". A rule covers all passes of its block, so this is only for a grid, or for one case.

@@ -1,5 +1,6 @@
 //! Reads a format that is drawn, with a row for each line and ellipses for the rest.
 
+use super::phrase::add_forms_of_story;
 use super::row::DiagramRow;
 use super::shape::{Enclosure, Layout, Position, Repetition, Spelling, Variable};
 use crate::statement::formula::{Formula, Symbol};
@@ -11,7 +12,8 @@ const MAX_PERIOD: usize = 4;
 /// Rows past this many are not read.
 const MAX_ROWS: usize = 200;
 
-struct Drawing {
+struct Drawing<'a> {
+    statement: &'a Statement,
     layout: Layout,
     /// The diagrams still to be read, the next one last. Each explains a row such as `case_i` of one before it.
     later: Vec<Vec<DiagramRow>>,
@@ -22,7 +24,7 @@ pub fn read(statement: &Statement) -> Layout {
     let rows: Vec<Option<DiagramRow>> = rows.take(MAX_ROWS).collect();
     let diagrams = rows.split(Option::is_none).filter(|rows| !rows.is_empty());
     let later = diagrams.rev().map(|rows| rows.iter().flatten().cloned().collect()).collect();
-    let mut drawing = Drawing { layout: Layout::default(), later };
+    let mut drawing = Drawing { statement, layout: Layout::default(), later };
     let has_cases = statement.sentences.iter().any(|own| pattern!(r"test ?cases").is_match(&own.text));
     while let Some(rows) = drawing.later.pop() {
         if let ([count], true) = (&drawing.layout.variables[..], has_cases) {
@@ -37,7 +39,7 @@ pub fn read(statement: &Statement) -> Layout {
     drawing.layout
 }
 
-impl Drawing {
+impl Drawing<'_> {
     fn add_rows(&mut self, mut rows: &[DiagramRow]) {
         while let Some(gap) = rows.iter().position(DiagramRow::is_ellipsis) {
             let (before, after) = rows.split_at(gap);
@@ -87,20 +89,20 @@ impl Drawing {
         let differing = start.subscripts.iter().zip(&end.subscripts).find(|(start, end)| start != end);
         let (from, to) = differing.map_or(("1", "?"), |(from, to)| (from, to));
         // In `C_{11}`, the row's number is the first digit.
-        let is_packed = from == "11" && to.len() == 2;
+        let is_packed = from == "11" && to.len() == 2 && to.is_ascii();
         let (from, to) = if is_packed { ("1", &to[..1]) } else { (from, to) };
         let (from, to) =
             (from.parse().unwrap_or(1).min(1000), Formula::parse(to).unwrap_or(Formula::name("?")));
-        let stands_for_diagram = first[0].cells.len() == 1 && start.base.len() > 2 && !self.later.is_empty();
+        let stands_for_diagram = first[0].cells.len() == 1 && start.base.len() > 2;
         let is_cases = stands_for_diagram && pattern!("(?i)case|test").is_match(&start.base);
         self.layout.enter(Enclosure::Repeated(Repetition {
             count: to.plus(1 - from),
             first: from,
             is_cases,
         }));
-        if stands_for_diagram {
+        if stands_for_diagram && !self.later.is_empty() {
             self.add_explanation(is_cases);
-        } else {
+        } else if !(stands_for_diagram && add_forms_of_story(&mut self.layout, self.statement)) {
             first.iter().zip(last).for_each(|(first, last)| self.add_row(first, any_pass(first, last)));
         }
         self.layout.leave();

@@ -13,7 +13,11 @@ pub use shape::{Layout, Position, Repetition, Spelling, Variable};
 pub fn readings(statement: &Statement) -> Vec<Layout> {
     let mut layouts = vec![diagram::read(statement), prose::read(statement)];
     layouts.retain(|layout| !layout.variables.is_empty());
-    let respelled: Vec<Layout> = layouts.iter().filter_map(Layout::with_spaces_between_characters).collect();
+    let respelled: Vec<Layout> = layouts
+        .iter()
+        .flat_map(|own| [own.with_spaces_between_characters(), own.with_rows_as_strings()])
+        .flatten()
+        .collect();
     layouts.extend(respelled);
     layouts
 }

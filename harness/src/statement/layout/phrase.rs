@@ -1,11 +1,12 @@
 //! The phrases that declare values: "two integers n and m", "a string s", "n numbers a_1, …, a_n".
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::shape::{Spelling, Variable};
+use super::shape::{Layout, Spelling, Variable};
 use crate::statement::formula::{Formula, Symbol, amount};
 use crate::statement::pattern::pattern;
-use crate::statement::reading::{RELATIONS, formulas, inside, items};
+use crate::statement::reading::{RELATIONS, Section, Statement, formulas, inside, items};
 
 /// More values than this in one phrase are a list, even if their number is fixed.
 const MAX_SCALARS: i64 = 10;
@@ -42,7 +43,9 @@ pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
             continue;
         }
         from = whole.end;
-        let count = found.name("count").and_then(|count| amount(count.as_str()));
+        let is_pair = text[..whole.start].ends_with("a pair of ");
+        let count =
+            found.name("count").and_then(|count| amount(count.as_str())).or(is_pair.then(|| Formula::of(2)));
         let noun = found.name("noun").map_or("", |noun| noun.as_str());
         // In "an array of n integers", the second phrase says it all.
         let is_container = pattern!(
@@ -57,12 +60,14 @@ pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
 impl Phrase<'_> {
     /// `is_new` tells a name that may be declared from one that is only mentioned.
     pub fn variables(&self, is_new: &dyn Fn(&Variable) -> bool) -> Vec<Variable> {
-        let adjoining = pattern!(r"^(?:[ ,:;]|and\b|<f>|\((?:<f>|[^()])*\))*")
+        let adjoining = pattern!(r"^(?: of)?(?:[ ,:;]|and\b|<f>|\((?:<f>|[^()])*\))*")
             .find(self.rest)
             .map_or("", |own| own.as_str());
         // In "an integer k and k numbers", the last formula is the next phrase's.
-        let is_cut = pattern!(r"^(?:\w+[ -])?(?:\w+ )?(?:integers|numbers|characters|lines)")
-            .is_match(&self.rest[adjoining.len()..]);
+        let is_cut = pattern!(
+            r"^-th|^(?:\w+[ -])?(?:\w+ )?(?:integers|numbers|characters|lines|strings|lowercase|uppercase)"
+        )
+        .is_match(&self.rest[adjoining.len()..]);
         let adjoining = if is_cut { &adjoining[..adjoining.rfind('‹').unwrap_or(0)] } else { adjoining };
         let direct = names(&pattern!(r"\((?:<f>|[^()])*\)").replace_all(adjoining, " "), false);
         let mut named = direct.clone();
@@ -77,9 +82,7 @@ impl Phrase<'_> {
         let fixed = self.count.as_ref().and_then(Formula::integer).filter(|count| *count <= MAX_SCALARS);
         let is_plural = self.noun.ends_with('s');
         match self.noun.trim_end_matches('s') {
-            "character" | "symbol" | "letter" | "digit"
-                if is_plural || self.count.is_none() || fixed == Some(1) =>
-            {
+            "character" | "symbol" | "letter" | "digit" if direct.len() < 2 => {
                 let size = self.count.clone().or(one().size).or((!is_plural).then(|| Formula::of(1)));
                 vec![Variable {
                     size,
@@ -106,7 +109,8 @@ impl Phrase<'_> {
                 let length =
                     pattern!("of (?:length|size) (<f>)").captures(self.rest).and_then(|own| amount(&own[1]));
                 let size = one().size.or(length);
-                let spelling = if size.is_none() { Spelling::Text } else { Spelling::Open };
+                let is_of_letters = pattern!("letters|characters|symbols|brackets").is_match(self.rest);
+                let spelling = if size.is_none() || is_of_letters { Spelling::Text } else { Spelling::Open };
                 vec![Variable { size, spelling, ..one() }]
             }
             _ if self.count.is_some()
@@ -114,11 +118,11 @@ impl Phrase<'_> {
                     || one().size.is_some()
                     || fixed > Some(1) && named.len() == 1 && one().is_subscripted) =>
             {
-                let list = named
-                    .iter()
-                    .find(|own| own.is_subscripted)
+                let candidates =
+                    names(self.rest, true).into_iter().filter(is_new).chain(named.iter().cloned());
+                let list = candidates
                     .filter(|_| direct.is_empty())
-                    .cloned()
+                    .find(|own| own.is_subscripted)
                     .unwrap_or_else(one);
                 vec![Variable { size: self.count.clone(), tag: None, is_subscripted: true, ..list }]
             }
@@ -131,13 +135,26 @@ impl Phrase<'_> {
 
     /// "The number of rows" names nothing, though "the number of rows n" does.
     pub fn is_vague(&self) -> bool {
-        self.count.is_none() && self.rest.starts_with(" of ")
+        self.count.is_none()
+            && self.rest.starts_with(" of ")
+            && !self.rest.starts_with(" of ‹")
+            && !self.noun.starts_with("string")
+    }
+
+    /// Whether it brings values in by their number or their names, as a remark on earlier ones does not.
+    pub fn is_explicit(&self, text: &str) -> bool {
+        self.count.is_some()
+            || self.rest.starts_with(" ‹")
+            || pattern!("^an? ").is_match(&text[self.span.start..])
     }
 }
 
 /// The names that the text lists, or else those that it compares.
 fn names(text: &str, compared: bool) -> Vec<Variable> {
     let mut names: Vec<Variable> = Vec::new();
+    // A list may be written with spaces.
+    let text = &pattern!("(?:‹[^›…,]*_[^›…,]*› )+‹…› <f>")
+        .replace_all(text, |list: &regex::Captures| list[0].replace("› ‹", ","));
     for (span, formula) in formulas(text) {
         if formula.contains(RELATIONS) != compared || text[span.end..].starts_with("-th") {
             continue;
@@ -165,6 +182,8 @@ fn names(text: &str, compared: bool) -> Vec<Variable> {
             ),
         }
     }
+    let mut seen = HashSet::new();
+    names.retain(|own| seen.insert((own.base.clone(), own.tag.clone())));
     names
 }
 
@@ -179,8 +198,34 @@ pub fn forms(text: &str) -> Vec<(Range<usize>, Vec<Variable>)> {
         keyword.into_iter().chain(words.filter_map(Symbol::parse).map(|own| Variable::named(&own))).collect()
     };
     let is_dash = |found: &regex::Match| found.as_str().starts_with('—') && found.start() > 0;
-    form.find_iter(text)
-        .filter(|own| !is_dash(own))
-        .map(|found| (found.range(), values(found.as_str())))
-        .collect()
+    let drawn =
+        form.find_iter(text).filter(|own| !is_dash(own)).map(|found| (found.range(), values(found.as_str())));
+    Some(drawn.collect::<Vec<_>>())
+        .filter(|forms| !forms.is_empty())
+        .unwrap_or_else(|| told_form(text).into_iter().collect())
+}
+
+/// The forms that the story gives, for an input section that only refers to them.
+pub fn add_forms_of_story(layout: &mut Layout, statement: &Statement) -> bool {
+    let told = statement.section(Section::Input).chain(statement.section(Section::Story));
+    let mut all: Vec<_> = told
+        .flat_map(|(sentence, own)| forms(&own.text).into_iter().map(move |form| (sentence, form)))
+        .collect();
+    let mut seen = HashSet::new();
+    all.retain(|(_, (_, values))| seen.insert(values[0].base.clone()));
+    let has_choice = all.len() > 1 && all.iter().any(|(_, (_, values))| values.len() > 1);
+    for (sentence, (span, values)) in all.into_iter().filter(|_| has_choice) {
+        layout.add_alternative(values, sentence, span);
+    }
+    has_choice
+}
+
+/// "If t = 1, two integers l and r follow."
+fn told_form(text: &str) -> Option<(Range<usize>, Vec<Variable>)> {
+    let premise = pattern!(r"^if (?:‹\w+=(\d)›|[^,]* (?:equals|is|equal to) ‹(\d)›)").captures(text)?;
+    let (keyword, rest) = (premise.get(1).or(premise.get(2))?, &text[premise[0].len()..]);
+    let phrase = phrases(rest).into_iter().find(|own| own.is_explicit(rest))?;
+    let values =
+        phrase.variables(&|_| true).into_iter().filter(|_| pattern!("follow|contain").is_match(rest));
+    Some((0..premise[0].len(), [Variable::literal(keyword.as_str())].into_iter().chain(values).collect()))
 }

@@ -1,12 +1,12 @@
 //! Reads a format that is told: "The first line contains n. Each of the next n lines contains…".
 
-use super::phrase::{Phrase, forms, phrases};
+use super::phrase::{Phrase, add_forms_of_story, forms, phrases};
 use super::shape::{Enclosure, Layout, Position, Repetition, Spelling, Variable};
 use crate::statement::formula::{Formula, amount};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Narration {
     layout: Layout,
     /// The open blocks that were told line by line, which a plain "the next line" therefore stays in.
@@ -17,13 +17,17 @@ struct Narration {
 
 pub fn read(statement: &Statement) -> Layout {
     let mut narration = Narration::default();
-    let form_count: usize = statement.section(Section::Input).map(|(_, own)| forms(&own.text).len()).sum();
+    let all_forms: Vec<_> = statement.section(Section::Input).flat_map(|(_, own)| forms(&own.text)).collect();
+    let has_forms = all_forms.len() > 1 && all_forms.iter().any(|(_, values)| values.len() > 1);
     for (at, sentence) in statement.section(Section::Input) {
         let before = narration.layout.variables.len();
-        if form_count < 2 || !narration.add_forms(at, &sentence.text) {
+        if !has_forms || !narration.add_forms(at, &sentence.text) {
             narration.add_sentence(at, &sentence.text);
         }
         narration.note_counters(&sentence.text, before);
+    }
+    if narration.is_empty_block() {
+        add_forms_of_story(&mut narration.layout, statement);
     }
     narration.layout
 }
@@ -33,30 +37,8 @@ impl Narration {
         let (mut read_to, mut has_declared) = (0, false);
         for phrase in phrases(text) {
             let lead = &text[read_to..phrase.span.start.max(read_to)];
-            let is_introduced = pattern!(
-                r"(?:\b(?:contains?|containing|consists? of|consisting of|given(?: as| by)?|follows?|has|have|holds?|with|there (?:is|are)|lines? (?:is|are)|gives?|includes?",
-                r"|(?:described|represented|specified|defined) (?:by|as)|lines? of|written|input is|be|comes?)|(?:lines?|contains?)[:,]?|[:—])",
-                r"(?: (?:exactly|only|just|each|also|a pair of|the|a|an|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))* $"
-            );
-            let has_subject = pattern!(
-                r"\b(?:lines?|input|rows?|each|then|next|follows?|test|them|first|second|third|last)\b|-th"
-            )
-            .is_match(lead);
-            let is_about_line = pattern!(r"\blines?\b").is_match(lead) && !lead.contains("same line");
-            let is_conditional =
-                pattern!(r"\b(?:if|guaranteed|where|note|means)\b").is_match(lead) && !has_declared;
-            let is_appended = has_declared
-                && !lead.contains('—')
-                && pattern!(r"(?:\band|followed by|then|\),|›,) (?:then |an? )?$").is_match(lead)
-                || pattern!(
-                    r"^(?:then|next|after that|it is followed by|this is followed by),? (?:follows? )?$"
-                )
-                .is_match(lead)
-                    && self.is_in_repetition();
-            let starts_line = is_introduced.is_match(lead)
-                && has_subject
-                && !is_conditional
-                && (is_about_line || !has_declared);
+            let starts_line = self.starts_line(lead, &phrase, text, has_declared);
+            let is_appended = phrase.is_explicit(text) && self.continues_line(lead, has_declared);
             if (starts_line || is_appended)
                 && self.add_phrase(
                     &phrase,
@@ -75,17 +57,50 @@ impl Narration {
         }
     }
 
+    /// Whether the words before a phrase make it the start of a line.
+    fn starts_line(&self, lead: &str, phrase: &Phrase, text: &str, has_declared: bool) -> bool {
+        let verb = pattern!(
+            r"(?:\b(?:contain\w*|consist\w* of|given(?: as| by)?|follows?|has|have|holds?|with|(?:starts?|begins?) from|there (?:is|are)",
+            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)|lines? of|written|input is|be|comes?|read)",
+            r"|(?:lines?|contains?)[:,]?|[:—])",
+            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))* $"
+        );
+        let subject = pattern!(
+            r"\b(?:lines?|input|rows?|each|then|next|follows?|test|them|first|second|third|last)\b|-th"
+        );
+        let is_about_line = pattern!(r"\blines?\b").is_match(lead)
+            && !pattern!("(?:same|per|in the|in a) line").is_match(lead);
+        let is_remark = pattern!(r"\b(?:if|guaranteed|where|note|means)\b").is_match(lead) && !has_declared;
+        // A block that was announced and is still empty takes whatever is named next.
+        let is_awaited = self.is_empty_block() && (!self.is_lasting() || lead.contains("descri"))
+            || pattern!("<f> lines ").is_match(lead);
+        let is_introduced = verb.is_match(lead) && (subject.is_match(lead) || is_awaited)
+            || (is_awaited || is_about_line && lead.contains("contain"))
+                && !has_declared
+                && phrase.is_explicit(text);
+        is_introduced && !is_remark && (is_about_line || !has_declared)
+    }
+
+    fn continues_line(&self, lead: &str, has_declared: bool) -> bool {
+        let is_joined = !lead.contains('—') && pattern!(r"(?:\band|[)›],) $").is_match(lead);
+        let is_next = pattern!(r"\b(?:followed by|then|after that),? (?:(?:there )?follows? )?(?:the |an? )?(?:(?:sequence|list) of )?$").is_match(lead);
+        if has_declared {
+            is_joined || is_next
+        } else {
+            is_next && self.is_in_repetition() && !self.is_lasting() && !lead.contains("if ")
+        }
+    }
+
     /// `lead` is the words before a phrase that starts a line. False if the phrase only mentions values.
     fn add_phrase(&mut self, phrase: &Phrase, lead: Option<&str>, origin: Position) -> bool {
-        let mut trial = Narration {
-            layout: self.layout.clone(),
-            lasting: self.lasting.clone(),
-            counters: self.counters.clone(),
-        };
+        if self.name_last_list(phrase, lead.unwrap_or_default()) {
+            return true;
+        }
+        let mut trial = self.clone();
         if let Some(lead) = lead {
             trial.start_line(lead);
         }
-        let variables = phrase.variables(&|variable| !trial.is_declared(variable));
+        let mut variables = phrase.variables(&|variable| !trial.is_declared(variable));
         let is_about_line = lead.is_some_and(|lead| pattern!(r"\b(?:lines?|input|test)").is_match(lead));
         let is_nameless = variables.iter().all(|own| own.base.is_empty());
         let is_detail = !is_about_line && !trial.is_empty_block() && (lead.is_some() || phrase.is_vague());
@@ -94,9 +109,64 @@ impl Narration {
         {
             return false;
         }
+        if let Some(lead) = lead {
+            trial.supply_count(lead, &mut variables);
+        }
         variables.into_iter().for_each(|variable| trial.layout.add(variable, origin));
         *self = trial;
         true
+    }
+
+    /// "The j-th number of the i-th line is a_{i,j}" only names the list that was told before.
+    fn name_last_list(&mut self, phrase: &Phrase, lead: &str) -> bool {
+        let named = phrase.variables(&|variable| !self.is_declared(variable));
+        let list = self.layout.variables.last_mut().filter(|own| own.base.is_empty() && own.size.is_some());
+        let (Some(list), [element], true) = (list, &named[..], lead.contains("-th")) else { return false };
+        if element.size.is_none() {
+            list.base.clone_from(&element.base);
+        }
+        element.size.is_none()
+    }
+
+    /// Mends a count that was left unsaid, as in "contains integers a_i", or that is no repetition.
+    fn supply_count(&mut self, lead: &str, variables: &mut [Variable]) {
+        let block = self.layout.open.last().and_then(|&block| self.layout.repetition(block));
+        let is_indexed =
+            variables.iter().all(|own| own.is_subscripted && own.tag.is_none() && own.size.is_none());
+        let is_one_for_each_case = block.is_some_and(|block| {
+            block.is_cases && variables.iter().all(|own| own.size.as_ref() == Some(&block.count))
+        });
+        if is_one_for_each_case
+            || block.is_some_and(|block| block.count.integer() == Some(variables.len() as i64))
+                && !is_indexed
+                && !lead.contains("each")
+        {
+            self.layout.leave();
+        } else if is_indexed
+            && block.is_none()
+            && let Some(count) = self.idle_count()
+        {
+            match variables {
+                [list] if list.spelling == Spelling::Open && !lead.contains("-th") => list.size = Some(count),
+                _ => self.open(count, false),
+            }
+        }
+    }
+
+    /// The last number so far that counts nothing yet. One that is called a number of things goes first.
+    fn idle_count(&self) -> Option<Formula> {
+        let variables = &self.layout.variables;
+        let blocks = (0..self.layout.enclosures.len()).filter_map(|block| self.layout.repetition(block));
+        let counts: Vec<&Formula> =
+            blocks.map(|block| &block.count).chain(variables.iter().flat_map(|own| &own.size)).collect();
+        let is_idle = |own: &&Variable| {
+            own.enclosures.is_empty()
+                && own.size.is_none()
+                && own.spelling == Spelling::Open
+                && !counts.contains(&&Formula::name(&own.base))
+        };
+        let counters = self.counters.iter().filter_map(|(_, id)| variables.get(*id));
+        variables.iter().chain(counters).rfind(is_idle).map(|own| Formula::name(&own.base))
     }
 
     fn is_declared(&self, variable: &Variable) -> bool {
@@ -134,7 +204,10 @@ impl Narration {
                     self.open(self.counter(&thing).unwrap_or(Formula::of(1)), false);
                 }
                 Some(_) if self.is_in_repetition() && !lead.contains("line of the") => {}
-                _ if self.is_empty_block() && is_ordinal => {}
+                Some(thing) if thing == "description" => {
+                    self.idle_count().into_iter().for_each(|count| self.open(count, false))
+                }
+                _ if self.is_empty_block() && (is_ordinal || !lead.contains("line")) => {}
                 _ => self.close_blocks(),
             }
         }
@@ -148,17 +221,22 @@ impl Narration {
     fn open_announced_block(&mut self, text: &str) -> bool {
         let lines = pattern!(
             r"(<n>) (?:\([^()]*\) )?(?:(?:more|next|following|subsequent|further|input|remaining|other) )?(?:lines?|rows|strings follow)\b",
-            r"|(?:next|following|then|follow) (<f>) (?:[a-z]+ )?(?:descriptions|queries|blocks|pairs|groups|strings)|(<f>) (?:descriptions|queries|blocks) "
+            r"|(?:next|following|then|follow) (<f>) (?:[a-z]+ )?(?:descriptions|queries|blocks|pairs|groups|strings)|(<f>) (?:descriptions|queries|blocks) (?:\w+ ){0,3}follow|each (?:one )?of the (<f>) [a-z]+s\b"
         );
         let count =
             lines.captures(text).and_then(|found| amount(found.iter().skip(1).flatten().next()?.as_str()));
-        let Some(count) = count.filter(|count| count.integer() != Some(1)) else { return false };
+        let Some(count) = count
+            .filter(|count| count.integer() != Some(1) && count.symbols().iter().all(|own| own.base != "i"))
+        else {
+            return false;
+        };
         let is_current =
             self.layout.open.last().and_then(|&block| self.layout.repetition(block)).is_some_and(|block| {
                 let is_multiple = block.is_cases && count.symbols() == block.count.symbols();
                 (block.count == count || is_multiple) && self.is_empty_block()
             });
-        if !is_current {
+        let is_told_again = pattern!("th[eo]se <n>").is_match(text) && self.drop_nameless_line();
+        if !is_current && !is_told_again {
             self.close_blocks();
             self.open(count, false);
         }
@@ -276,12 +354,7 @@ impl Narration {
             let is_known =
                 |own: &Variable| own.spelling == Spelling::Literal && own.base == variables[0].base;
             if !self.layout.variables.iter().any(is_known) {
-                self.layout.enter(Enclosure::Alternative);
-                variables
-                    .into_iter()
-                    .for_each(|own| self.layout.add(own, Position { sentence, offset: span.start }));
-                self.layout.leave();
-                self.layout.sources.push((sentence, span));
+                self.layout.add_alternative(variables, sentence, span);
             }
         }
         true

@@ -86,6 +86,13 @@ impl Variable {
     pub fn list(first: &Symbol, last: &Symbol) -> Option<Variable> {
         let (start, end) =
             first.subscripts.iter().zip(&last.subscripts).rfind(|(start, end)| start != end)?;
+        // In `S_{11} … S_{1W}`, the first character is the row's.
+        let is_packed = start.len() == 2
+            && end.len() == 2
+            && start.is_ascii()
+            && end.is_ascii()
+            && start[..1] == end[..1];
+        let (start, end) = if is_packed { (&start[1..], &end[1..]) } else { (&start[..], &end[..]) };
         let (start, end) = (Formula::parse(start)?, Formula::parse(end)?);
         let (size, shift) = match start.integer() {
             Some(start) => (end.plus(1 - start), start - 1),
@@ -126,6 +133,14 @@ impl Layout {
         self.new_line();
     }
 
+    /// One form of a query, from these bytes of a sentence.
+    pub fn add_alternative(&mut self, values: Vec<Variable>, sentence: usize, span: Range<usize>) {
+        self.enter(Enclosure::Alternative);
+        values.into_iter().for_each(|own| self.add(own, Position { sentence, offset: span.start }));
+        self.leave();
+        self.sources.push((sentence, span));
+    }
+
     pub fn repetition(&self, enclosure: usize) -> Option<&Repetition> {
         match &self.enclosures[enclosure] {
             Enclosure::Repeated(repetition) => Some(repetition),
@@ -143,6 +158,19 @@ impl Layout {
     /// Whether the bounds of `user` may name `used`.
     pub fn sees(&self, user: usize, used: usize) -> bool {
         used < user && self.variables[user].enclosures.starts_with(&self.variables[used].enclosures)
+    }
+
+    /// A grid may be drawn with spaces that it does not have. `None` if there is no such grid.
+    pub fn with_rows_as_strings(&self) -> Option<Layout> {
+        let mut glued = self.clone();
+        let is_in_grid = |own: &Variable| {
+            own.enclosures
+                .last()
+                .and_then(|&block| self.repetition(block))
+                .is_some_and(|block| !block.is_cases)
+        };
+        let rows = glued.variables.iter_mut().filter(|own| own.is_array() && is_in_grid(own));
+        (rows.map(|row| row.spelling = Spelling::Text).count() > 0).then_some(glued)
     }
 
     /// "n characters" may be one token or n. `None` if there are none such.

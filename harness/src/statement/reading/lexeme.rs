@@ -40,7 +40,8 @@ pub fn lex(line: &str) -> Vec<Lexeme> {
             rest = &rest[first.len_utf8()..];
             continue;
         }
-        let may_quote = is_spaced || lexemes.last().is_none_or(|last| last.sort != Sort::Operand);
+        let may_quote =
+            is_spaced || lexemes.last().is_none_or(|last| last.sort != Sort::Operand || last.text == "…");
         let (sort, text, length) = match quotation(rest).filter(|_| first != '\'' || may_quote) {
             Some((text, length)) => (Sort::Quotation, text, length),
             None => {

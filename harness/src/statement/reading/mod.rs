@@ -86,7 +86,11 @@ fn heading(text: &str, is_past_input: bool) -> (Option<Heading>, &str) {
         r"|notes?|hints?|interaction|problem statement|partial scores?|scoring|subtasks?|explanation)",
         r"(?: format| specification| description| data| protocol)?(?<number> ?#?\d+)? ?(?:copy)?(?:[:.]?$|(?<colon>: ))"
     );
-    let Some(found) = title.captures(text) else { return (None, text) };
+    let Some(found) = title.captures(text) else {
+        // This opening shows the section even under a wrong heading.
+        let is_opening = !is_past_input && pattern!(r"(?i)^(?:the )?input is given .* format").is_match(text);
+        return (is_opening.then_some(Heading::Of(Section::Input)), text);
+    };
     let is_sample = is_past_input || found.name("sample").or(found.name("number")).is_some();
     let heading = match found["name"].to_lowercase().trim_end_matches('s') {
         "input" if is_sample => Heading::SampleInput,

@@ -47,6 +47,11 @@ pub fn normalise(line: &str) -> String {
     let line = pattern!(r"(\\[A-Za-z]+)([0-9_])").replace_all(&line, "$1 $2");
     let line = sign.replace_all(&line, |found: &Captures| respell(&found[0]));
     let line = pattern!(r"\.(?: ?\.){2,}|\.\.").replace_all(&line, "…");
+    let line = pattern!(r", *([≤<] )").replace_all(&line, " $1");
+    let line = pattern!(r"(\w|\}) ?… ?([≤<])").replace_all(&line, "$1$2…$2");
+    let line = pattern!(r"([A-Za-z])\[([^\[\],]+)\]\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2,$3}");
+    let line = pattern!(r"\b([A-Za-z])\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2}");
+    let line = line.replace("length-", "length ");
     let grouped = pattern!(r"\b\d{1,3}(?:(?: +|\{,\})\d{3})+\b|\b\d{1,3}(?:, ?000|,\d{3},\d{3})+\b");
     grouped
         .replace_all(&line, |found: &Captures| found[0].replace(|own: char| !own.is_ascii_digit(), ""))
