@@ -78,3 +78,12 @@ fn the_key_is_relative_to_its_file_and_yields_to_a_description() {
     assert_eq!(sandbox.judge("gen hives --exhaustive").exits(0).stdout.lines().count(), 9);
     assert_eq!(sandbox.judge("gen hives --input n:42").exits(0).stdout, "42\n");
 }
+
+#[test]
+fn the_manual_shows_what_its_example_prints() {
+    let page = include_str!("../../docs/statements.md");
+    let block = |kind: &str| page.split(&format!("```{kind}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let (command, shown) = block("console").split_once('\n').unwrap();
+    let sandbox = Sandbox::new(&[("hives.md", block("markdown"))]);
+    assert_eq!(sandbox.shell(command.trim_start_matches("$ ")).exits(0).stdout, shown);
+}

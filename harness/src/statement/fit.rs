@@ -1,11 +1,16 @@
 //! Keeps the claims that the samples bear out.
 
+use std::cell::Cell;
+
 use super::claims::{Claim, Collector, Effect};
 use super::write::{Blank, write};
 use crate::description::{Description, Spacing};
 
 /// The most claims that are tried one by one.
 const MAX_TRIALS: usize = 60;
+
+/// Finding that a description cannot be met may take a second, so no more are tried after this many.
+const MAX_REFUSALS: usize = 6;
 
 /// An input that the draft must accept.
 pub struct Example<'a> {
@@ -20,9 +25,8 @@ pub struct Fitted<'a> {
 }
 
 pub fn fit<'a>(collector: &'a Collector, examples: &[Example]) -> Fitted<'a> {
-    let misfit = |claims: &[&Claim]| {
-        misfit(&write(collector.layout, &collector.names, claims, Blank::Wide).text, examples)
-    };
+    let fitter = Fitter { collector, examples, refusals: Cell::new(0) };
+    let misfit = |claims: &[&Claim]| fitter.misfit(claims);
     let all: Vec<&Claim> = collector.claims.iter().collect();
     let Some(complaint) = misfit(&all) else { return Fitted { kept: all, misfit: None } };
 
@@ -60,13 +64,28 @@ fn says_the_same(ours: &Claim, theirs: &Claim) -> bool {
     (ours.variable, &ours.effect) == (theirs.variable, &theirs.effect)
 }
 
-fn misfit(source: &str, examples: &[Example]) -> Option<String> {
-    let description = match Description::parse(source, "the draft") {
-        Ok(description) => description,
-        Err(error) => return Some(format!("the draft is no valid description: {}", error.title)),
-    };
-    examples.iter().find_map(|example| {
-        let invalid = description.read(example.text, Spacing::Lenient).err()?;
-        Some(format!("{} does not fit, at line {}: {}", example.name, invalid.line, invalid.message))
-    })
+struct Fitter<'a> {
+    collector: &'a Collector<'a>,
+    examples: &'a [Example<'a>],
+    refusals: Cell<usize>,
+}
+
+impl Fitter<'_> {
+    fn misfit(&self, claims: &[&Claim]) -> Option<String> {
+        if self.refusals.get() == MAX_REFUSALS {
+            return Some("the draft is no valid description".to_owned());
+        }
+        let source = write(self.collector.layout, &self.collector.names, claims, Blank::Wide).text;
+        let description = match Description::parse(&source, "the draft") {
+            Ok(description) => description,
+            Err(error) => {
+                self.refusals.set(self.refusals.get() + 1);
+                return Some(format!("the draft is no valid description: {}", error.title));
+            }
+        };
+        self.examples.iter().find_map(|example| {
+            let invalid = description.read(example.text, Spacing::Lenient).err()?;
+            Some(format!("{} does not fit, at line {}: {}", example.name, invalid.line, invalid.message))
+        })
+    }
 }

@@ -64,7 +64,7 @@ pub fn draft(source: &str, tests: &[(String, Vec<u8>)]) -> Result<Drafted, Undra
     }
     let samples = (1..)
         .zip(&statement.samples)
-        .map(|(number, own)| Example { name: format!("sample {number}"), text: own.as_bytes() });
+        .map(|(number, own)| Example { name: format!("sample {number}"), text: own.trim_start().as_bytes() });
     let tests = tests.iter().map(|(name, text)| Example { name: format!("test {name}"), text });
     let examples: Vec<Example> = samples.chain(tests).collect();
 
@@ -94,7 +94,7 @@ fn best_draft(statement: &Statement, examples: &[Example]) -> Drafted {
         let fitted = fit::fit(&collector, examples);
         let spelt = write::write(&layout, &collector.names, &fitted.kept, Blank::Marked);
         let unused = unused::sentences(&collector, &fitted.kept);
-        let rank = fitted.misfit.is_none().then_some(spelt.gaps.len()).unwrap_or(usize::MAX);
+        let rank = if fitted.misfit.is_none() { spelt.gaps.len() } else { usize::MAX };
         let gaps = spelt.gaps.into_iter().chain(fitted.misfit).collect();
         drafts.push((rank, Drafted { description: spelt.text, unused, gaps, notes: Vec::new() }));
         if rank == 0 {

@@ -18,7 +18,13 @@ pub fn sentences(collector: &Collector, kept: &[&Claim]) -> Vec<String> {
             Section::Input => {
                 qualifies(&rest) || sources().next().is_none() && !is_filler(&rest) && !explains(&rest)
             }
-            Section::Story => story_promises(collector, &rest),
+            Section::Story => {
+                // Letters that a story only mentions may be more than the input has.
+                let gives_letters = kept
+                    .iter()
+                    .any(|claim| claim.sentence == at && matches!(claim.effect, Effect::Letters(_)));
+                gives_letters && !sentence.text.contains("consist") || story_promises(collector, &rest)
+            }
             Section::Afterword => pattern!(r"guarantee|\bassume|promise").is_match(&rest),
         };
         if (is_dropped || promises) && !unused.contains(&sentence.shown) {
@@ -65,7 +71,7 @@ fn qualifies(rest: &str) -> bool {
     let cue = pattern!(
         r"\b(?:distinct|different|unique|permutations?|sorted|order(?:ed)?|\w*creasing|\w*scending|primes?|coprime|even|odd|divisible|multiple|power|tree|forest|connected|acyclic|cycles?",
         r"|exists?|always|never|no|not|none|cannot|least|most|exactly|exceed\w*|less|greater|equal|same|valid|correct|regular|balanced|convex|\w*clockwise|leading|positive|non-?zero",
-        r"|once|twice|must|palindrome|random\w*|real|decimal|symmetric|unless|except|sum|total|between ‹\d|first ‹|format)\b|n't"
+        r"|once|twice|must|palindrome|random\w*|real|decimal|symmetric|unless|except|sum|total|between ‹\d|first ‹\w|format|alphabet size|size of the alphabet|first (?:english|latin|lowercase))\b|n't"
     );
     let is_guarantee = pattern!("guarantee|assume").is_match(rest) && !is_filler(rest);
     is_guarantee
@@ -81,7 +87,7 @@ fn explains(rest: &str) -> bool {
 fn story_promises(collector: &Collector, rest: &str) -> bool {
     let is_task = pattern!(r"^(?:find|print|count|determine|compute|calculate|output|how many|what|help|your task|for example|recall|you (?:may|can|want|need)|let's|let us|we (?:say|call|define|need)|if|when|sort)\b|\?$").is_match(rest);
     let cue = pattern!(
-        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|tree|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
+        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|first ‹\w+› (?:\w+ )?(?:letters| )|tree|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
         r"|no (?:two|three|pair|self|multiple|loops|cycles)|(?:exactly|at most|at least|more than) (?:one|once)|(?:any|every) other|it is known|always|never|simple (?:\w+ )?graph",
         r"|(?:regular|correct|balanced) (?:bracket|parenth)|(?:do|does) not (?:intersect|overlap|coincide)|in \w+(?:creasing|scending) order)"
     );

@@ -25,9 +25,8 @@ pub fn collect(collector: &mut Collector) {
             let is_premise =
                 pattern!(r"\b(?:if|when|unless|otherwise|or|such that|exists?|least one|no)\b[^(]*$")
                     .is_match(before);
-            let is_hedged = signs == 1
-                && (is_premise && !chain.contains("_j")
-                    || pattern!(r"^\)?,? (?:or|means|when)\b").is_match(after));
+            let is_hedged =
+                signs == 1 && (is_premise || pattern!(r"^\)?,? (?:or|means|when)\b").is_match(after));
             // Most equations name a case, as in "t=1 means", and promise nothing.
             let is_asserted = pattern!(r"(?:^|[(;]|›,|guaranteed that) ?$").is_match(before)
                 && pattern!(r"^(?:[.);]|$| \(|, ‹| for (?:all|each|every))").is_match(after);

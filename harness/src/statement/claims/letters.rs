@@ -33,7 +33,7 @@ pub fn collect(collector: &mut Collector) {
 /// A diagram does not show which of its values are strings.
 fn find_strings(collector: &mut Collector) {
     let called = pattern!(
-        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|[A-Za-z]'?\|(?:,\|[A-Za-z]'?\|)*)"
+        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|\w+'?\|(?:,\|\w+'?\|)*)"
     );
     for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
         for list in
@@ -45,6 +45,15 @@ fn find_strings(collector: &mut Collector) {
             }
         }
     }
+}
+
+/// Whether an earlier sentence gave the whole alphabet, which later mentions of letters then cannot widen.
+fn is_closed(collector: &Collector, id: usize, sentence: usize) -> bool {
+    let mut earlier = collector.claims.iter().filter(|own| own.variable == id && own.sentence != sentence);
+    earlier.any(|own| {
+        matches!(own.effect, Effect::Letters(_))
+            && pattern!("consist|only").is_match(&collector.statement.sentences[own.sentence].text)
+    })
 }
 
 /// Whether the statement bounds its value, as it does only for a number.
@@ -68,6 +77,15 @@ fn read(
     for (span, alphabet) in alphabets(text) {
         let at = Position { sentence, offset: span.start };
         let is_bare = text[span.clone()].starts_with('‹');
+        let named = inside(&text[span.clone()]).split(['=', '∈']).next().unwrap_or_default();
+        if is_bare
+            && collector
+                .listed(named, at)
+                .iter()
+                .any(|&id| !collector.names.is_text[id] || !named.contains('_'))
+        {
+            continue;
+        }
         let suits = |id: usize, predicate: &str| {
             let is_said_to_be = pattern!(
                 r"^(?: \([^()]*\))?,? (?:is|are|consists?|consisting|contains?|will|can|of length)\b"
@@ -94,7 +112,10 @@ fn read(
             r"string|consist|characters?\b.* (?:of|in) ‹|contain|of \w+ (?:\w+ )?(?:letters|digits)|_\{?i,?j"
         )
         .is_match(text);
-        for &id in &subjects {
+        for id in subjects {
+            if is_closed(collector, id, sentence) {
+                continue;
+            }
             let variable = &collector.layout.variables[id];
             let is_value = !is_story
                 && is_whole
@@ -162,14 +183,22 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
             }
             quoted.replace('—', "-")
         } else if own.name("bare").is_some() {
-            let is_listed = pattern!(r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are|›(?:'s| s)?,? (?:or|and)|›,)(?: an?)?:? $").is_match(before)
-                && !pattern!(r"^ (?:char|letter|digit|lower|upper|line|symbol|string)").is_match(after)
-                && (whole.contains(',') || pattern!(r"^(?:'s| s)?,? (?:or|and) (?:an? )?‹.›|^, ‹.›").is_match(after) || pattern!(r"‹.›(?:'s| s)?,? (?:or|and) (?:an? )?$").is_match(before));
-            if is_listed && !pattern!("length (?:is|are)").is_match(before) {
-                items(inside(whole)).collect()
-            } else {
+            let goes_on = found.last().is_some_and(|(last, _): &(Range<usize>, _)| {
+                pattern!(r"^(?:'s| s)?(?:,|,? (?:or|and|and / or)) (?:an? )?$")
+                    .is_match(&text[last.end..span.start])
+            });
+            let is_announced = pattern!(
+                r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are)(?: an?)?:? $"
+            );
+            let has_company = whole.contains(',')
+                || pattern!(r"^(?:'s| s)?,? (?:or|and|and / or) (?:an? )?‹.›|^, ‹.›").is_match(after);
+            let is_size = pattern!(r"^ (?:[a-z-]+ )?(?:char|letter|digit|lower|upper|line|symbol|string)")
+                .is_match(after)
+                || pattern!("length (?:is|are)").is_match(before);
+            if is_size || !(goes_on || has_company && is_announced.is_match(before)) {
                 continue;
             }
+            items(inside(whole)).collect()
         } else if let Some(members) = own.name("member") {
             members.as_str().replace(',', "")
         } else if own.name("question").is_some() {

@@ -22,7 +22,7 @@ fn worded_ranges(text: &str) -> Vec<WordedRange> {
         r"|(?:range|interval|segment) ‹\[(?<start>[^,›]+),(?<end>[^,›]+)\]›",
         r"|(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<least><n>)|less than (?<below><n>)",
         r"|(?:length(?: of)?(?: is)?(?: exactly| equal to)?|exactly|size) (?<exact><n>)",
-        r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z]+ ){0,3}?(?:characters?|letters?|digits?|symbols?)\b",
+        r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z-]+ ){0,5}?(?:characters?|letters?|digits?|symbols?)\b",
     );
     let worded = |found: regex::Captures| {
         let part = |names: &[&str]| {
@@ -59,7 +59,7 @@ pub fn collect_lengths(collector: &mut Collector) {
             let (before, words, after) =
                 (&text[..range.span.start], &text[range.span.clone()], &text[range.span.end..]);
             let is_length = pattern!(r"\b(?:length|size)").is_match(&text[..range.span.end])
-                || pattern!(r"^(?: \(inclusive\)|, inclusive,?)?[ -](?:[a-z]+ ){0,3}(?:characters?|letters?|digits?|symbols?|long|in length)\b").is_match(after);
+                || pattern!(r"^(?: \(inclusive\)|, inclusive,?)?[ -](?:[a-z-]+ ){0,5}(?:characters?|letters?|digits?|symbols?|long|in length)\b").is_match(after);
             let is_of_string = words.starts_with("length of")
                 && (after.starts_with(" is") || after.starts_with(" and ‹") || after.starts_with(" do"));
             let is_count = pattern!(r"^ (?:different|distinct|occurr|of\b|«|(?:character|letter) «)")

@@ -24,7 +24,7 @@ pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
         r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
         r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
         r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?|digits?|sequence|array|permutation|coordinates)\b",
-        r"|\b(?:contains?|containing|consists of|holds) (?<bare>‹[A-Za-z])"
+        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written|formatted) as) (?<bare>‹[A-Za-z])"
     );
     let mut phrases: Vec<Phrase> = Vec::new();
     let mut from = 0;
@@ -147,6 +147,11 @@ impl Phrase<'_> {
             || self.rest.starts_with(" ‹")
             || pattern!("^an? ").is_match(&text[self.span.start..])
     }
+}
+
+/// The elements of lists that the text bounds, as in `1≤a_i≤9`.
+pub fn bounded_elements(text: &str) -> impl Iterator<Item = Variable> {
+    names(text, true).into_iter().filter(|own| own.is_subscripted && own.tag.is_none())
 }
 
 /// The names that the text lists, or else those that it compares.

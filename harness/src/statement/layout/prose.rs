@@ -1,6 +1,6 @@
 //! Reads a format that is told: "The first line contains n. Each of the next n lines contains…".
 
-use super::phrase::{Phrase, add_forms_of_story, forms, phrases};
+use super::phrase::{Phrase, add_forms_of_story, bounded_elements, forms, phrases};
 use super::shape::{Enclosure, Layout, Position, Repetition, Spelling, Variable};
 use crate::statement::formula::{Formula, amount};
 use crate::statement::pattern::pattern;
@@ -24,6 +24,7 @@ pub fn read(statement: &Statement) -> Layout {
         if !has_forms || !narration.add_forms(at, &sentence.text) {
             narration.add_sentence(at, &sentence.text);
         }
+        narration.name_last_list(&sentence.text);
         narration.note_counters(&sentence.text, before);
     }
     if narration.is_empty_block() {
@@ -61,9 +62,9 @@ impl Narration {
     fn starts_line(&self, lead: &str, phrase: &Phrase, text: &str, has_declared: bool) -> bool {
         let verb = pattern!(
             r"(?:\b(?:contain\w*|consist\w* of|given(?: as| by)?|follows?|has|have|holds?|with|(?:starts?|begins?) from|there (?:is|are)",
-            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)|lines? of|written|input is|be|comes?|read)",
+            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)|lines? of|(?:written|formatted)(?: as)?|format:?|form of|input is|be|comes?|read)",
             r"|(?:lines?|contains?)[:,]?|[:—])",
-            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))* $"
+            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))*(?: (?:the|an?) [a-z]+)? $"
         );
         let subject = pattern!(
             r"\b(?:lines?|input|rows?|each|then|next|follows?|test|them|first|second|third|last)\b|-th"
@@ -78,7 +79,8 @@ impl Narration {
             || (is_awaited || is_about_line && lead.contains("contain"))
                 && !has_declared
                 && phrase.is_explicit(text);
-        is_introduced && !is_remark && (is_about_line || !has_declared)
+        let is_opening = lead.is_empty() && self.layout.variables.is_empty() && phrase.is_explicit(text);
+        (is_introduced || is_opening) && !is_remark && (is_about_line || !has_declared)
     }
 
     fn continues_line(&self, lead: &str, has_declared: bool) -> bool {
@@ -93,8 +95,15 @@ impl Narration {
 
     /// `lead` is the words before a phrase that starts a line. False if the phrase only mentions values.
     fn add_phrase(&mut self, phrase: &Phrase, lead: Option<&str>, origin: Position) -> bool {
-        if self.name_last_list(phrase, lead.unwrap_or_default()) {
-            return true;
+        // "The j-th number of the i-th line is…" speaks of a list that was told before.
+        let has_list =
+            self.layout.variables.last().is_some_and(|own| own.size.is_some()) && !self.is_empty_block();
+        if has_list
+            && lead.is_some_and(|lead| {
+                pattern!("-th (?:number|integer|element|value|character|symbol|column)").is_match(lead)
+            })
+        {
+            return false;
         }
         let mut trial = self.clone();
         if let Some(lead) = lead {
@@ -103,7 +112,10 @@ impl Narration {
         let mut variables = phrase.variables(&|variable| !trial.is_declared(variable));
         let is_about_line = lead.is_some_and(|lead| pattern!(r"\b(?:lines?|input|test)").is_match(lead));
         let is_nameless = variables.iter().all(|own| own.base.is_empty());
-        let is_detail = !is_about_line && !trial.is_empty_block() && (lead.is_some() || phrase.is_vague());
+        let is_detail = (!is_about_line
+            || phrase.is_vague() && lead.is_some_and(|lead| lead.contains("-th")))
+            && !trial.is_empty_block()
+            && (lead.is_some() || phrase.is_vague());
         if variables.iter().any(|own| trial.is_declared(own))
             || is_nameless && (is_detail || phrase.is_vague() && trial.is_empty_block())
         {
@@ -117,15 +129,14 @@ impl Narration {
         true
     }
 
-    /// "The j-th number of the i-th line is a_{i,j}" only names the list that was told before.
-    fn name_last_list(&mut self, phrase: &Phrase, lead: &str) -> bool {
-        let named = phrase.variables(&|variable| !self.is_declared(variable));
+    /// A list that was told with no name takes that of the next elements to be bounded.
+    fn name_last_list(&mut self, text: &str) {
+        let element = bounded_elements(text)
+            .find(|own| !self.layout.variables.iter().any(|known| known.base == own.base));
         let list = self.layout.variables.last_mut().filter(|own| own.base.is_empty() && own.size.is_some());
-        let (Some(list), [element], true) = (list, &named[..], lead.contains("-th")) else { return false };
-        if element.size.is_none() {
-            list.base.clone_from(&element.base);
+        if let Some((list, element)) = list.zip(element) {
+            list.base = element.base;
         }
-        element.size.is_none()
     }
 
     /// Mends a count that was left unsaid, as in "contains integers a_i", or that is no repetition.
@@ -207,7 +218,8 @@ impl Narration {
                 Some(thing) if thing == "description" => {
                     self.idle_count().into_iter().for_each(|count| self.open(count, false))
                 }
-                _ if self.is_empty_block() && (is_ordinal || !lead.contains("line")) => {}
+                _ if self.is_empty_block()
+                    && (is_ordinal || !pattern!("(?:next|last|following) line").is_match(lead)) => {}
                 _ => self.close_blocks(),
             }
         }

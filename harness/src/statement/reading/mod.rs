@@ -53,7 +53,7 @@ impl Statement {
                         .extend(text.lines().flat_map(|line| sentence::sentences(line, section)));
                 }
                 (Heading::SampleInput, Some(sample)) if text != "Copy" => {
-                    *sample += &format!("{text}\n");
+                    sample.extend([text, "\n"]);
                     if matches!(passage, Passage::Listing(_)) {
                         under = Heading::SampleOutput;
                     }

@@ -52,6 +52,7 @@ pub fn normalise(line: &str) -> String {
     let line = pattern!(r"([A-Za-z])\[([^\[\],]+)\]\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2,$3}");
     let line = pattern!(r"\b([A-Za-z])\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2}");
     let line = line.replace("length-", "length ");
+    let line = pattern!(r"\b([ij])th\b").replace_all(&line, "$1-th");
     let grouped = pattern!(r"\b\d{1,3}(?:(?: +|\{,\})\d{3})+\b|\b\d{1,3}(?:, ?000|,\d{3},\d{3})+\b");
     grouped
         .replace_all(&line, |found: &Captures| found[0].replace(|own: char| !own.is_ascii_digit(), ""))
