@@ -33,6 +33,13 @@ impl Parser<'_> {
         {
             *is_huge = true;
             self.scanner.name();
+            if ["+", "-", "*", "/", "%", "^"].iter().any(|symbol| self.scanner.sees(symbol)) {
+                return fail(
+                    start,
+                    "a huge integer cannot be computed with",
+                    "it can only be a whole end of a range",
+                );
+            }
             return Ok(HugeEnd::Named(self.stored(id)));
         }
         match constant(&mut ahead, 0) {

@@ -181,3 +181,79 @@ fn mangled_descriptions_and_inputs_cause_no_panic() {
     }
     assert!(parsed > 100 && parsed + refused == 1500, "{parsed} parsed, {refused} refused");
 }
+
+/// Adds a modifier or a rule where it may not fit, or makes a number extreme.
+fn twisted(source: &str, author: &mut Author) -> String {
+    let extremes = [
+        "0",
+        "-1",
+        "9e18",
+        "-9e18",
+        "1e38",
+        "-1e38",
+        "10^39",
+        "0.5",
+        "index",
+        "v1",
+        "prev(v2, 0)",
+        "len(v2)",
+        "sum(v2)",
+    ];
+    let endings = [
+        " covers",
+        " balanced",
+        " decreasing",
+        " sorted",
+        " distinct",
+        " prime",
+        " step 2",
+        " into v2",
+        " sum==3",
+        " if v1 > 1",
+        "; symmetric(v3)",
+        "; alldistinct(v2, v3)",
+        "; count(v3, 1) == 1",
+        ", drop v2",
+        "; sum(v2) < 9",
+        ", z: in v2",
+    ];
+    let (pattern, scrap) = match author.below(2) {
+        0 => (r"\b\d+\b", author.pick(&extremes)),
+        _ => (r"\b ?[;}\n]|$", author.pick(&endings)),
+    };
+    let places: Vec<_> =
+        regex::Regex::new(pattern).unwrap().find_iter(source).map(|found| found.range()).collect();
+    let place = author.pick(&places);
+    let end = if extremes.contains(&scrap) { place.end } else { place.start };
+    [&source[..place.start], scrap, &source[end..]].concat()
+}
+
+fn twisted_descriptions_work_or_are_refused(seeds: Range<u64>) {
+    let mut parsed = 0;
+    for seed in seeds.clone() {
+        let (mut author, dice) = (Author::new(seed, 4), &mut Dice::new(seed, 0));
+        let source = twisted(&author.description(2), &mut author);
+        let Ok(description) = Description::parse(&source, "twisted") else { continue };
+        parsed += 1;
+        for input in [3, 11, 70].into_iter().flat_map(|case| description.generate(seed, case, Sizes::Small)) {
+            assert_valid(&description, &input);
+            description
+                .mutate(&input, Hints::default(), 500, dice)
+                .inspect(|own| assert_valid(&description, own));
+        }
+        let listed = Enumeration::new(&description.schema, 2000).take(5);
+        listed.flatten().for_each(|input| assert_valid(&description, &input));
+    }
+    assert!(parsed * 5 > seeds.count(), "{parsed}");
+}
+
+#[test]
+fn a_few_twisted_descriptions_work_or_are_refused() {
+    twisted_descriptions_work_or_are_refused(0..400);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn many_twisted_descriptions_work_or_are_refused() {
+    twisted_descriptions_work_or_are_refused(400..12_000);
+}
