@@ -23,7 +23,9 @@ const HEAD_START: Duration = Duration::from_millis(400);
 const FIRST_TRACED_ROUND: u64 = 3;
 /// The work that tracing may add to the average case, in microseconds.
 const AFFORDED: u64 = 400;
-const MOST_BARREN: u64 = 8;
+/// So many rounds with nothing new widen the stride by one.
+const BARREN_ROUNDS: u64 = 3;
+const WIDEST_BARREN_STRIDE: u64 = 8;
 const LONGEST_RUN: Duration = Duration::from_secs(1);
 const SURVEY_TIME: Duration = Duration::from_millis(300);
 /// The first cases hold the bounds, and come before any build.
@@ -106,7 +108,7 @@ impl<'a, 'o> Tracer<'a, 'o> {
             let mut ledger = traced.ledger.lock().unwrap();
             let barren = built.map_or(0, |_| round - last_gain.max(*ledger.first_round.get_or_insert(round)));
             let for_cost = 1 + ledger.work / ledger.traces.max(1) / AFFORDED;
-            ledger.stride = built.map(|_| for_cost.max(barren.min(MOST_BARREN)));
+            ledger.stride = built.map(|_| for_cost.max((barren / BARREN_ROUNDS).min(WIDEST_BARREN_STRIDE)));
         }
     }
 

@@ -1,0 +1,3 @@
+import re
+
+print("Yes" if re.fullmatch(r"[A-Z][a-z]-\d\d\+[A-Z][a-z]:\d", input()) else "No")
