@@ -115,6 +115,8 @@ impl<'a> Session<'a> {
     }
 
     fn judge_problem(&mut self, problem: &Problem) -> Result<()> {
+        // They may explain an error, so they come before anything is built.
+        problem.doubts().iter().for_each(|doubt| report::print_warning(doubt));
         let submissions = self.submissions(problem)?;
         let options = &self.hunt_options(submissions.len())?;
         let new_tests = self.options.save.then(|| problem.folder_for_new_tests()).transpose()?;

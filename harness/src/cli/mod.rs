@@ -104,6 +104,7 @@ fn load(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
 fn load_showing_draft(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
     let problem = load(target, settings)?;
     report::print_draft(&problem);
+    problem.doubts().iter().for_each(|doubt| report::print_warning(doubt));
     Ok(problem)
 }
 

@@ -115,6 +115,11 @@ impl Problem {
         Ok(self.description.clone().map(narrow).transpose()?)
     }
 
+    /// What the description holds that its writer may not have meant.
+    pub fn doubts(&self) -> &[String] {
+        self.description.as_ref().map_or(&[], Description::doubts)
+    }
+
     pub fn can_generate(&self) -> bool {
         self.description.is_some() || self.generator.is_some()
     }

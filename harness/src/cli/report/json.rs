@@ -36,7 +36,7 @@ pub fn outcome(
         "slowest": counts.slowest.as_ref().map(|own| slowest(own, slowest_file)),
         "unreached": outcome.unreached,
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
-        "warnings": warnings,
+        "warnings": ([problem.doubts(), warnings].concat()),
         "draft": problem.drafted.as_ref().map(draft),
         "failure": failure(outcome, record),
     })
