@@ -1,13 +1,14 @@
 //! Judges a solution on one input against the oracle: quickly first, and with care if anything looks wrong.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::candidate::{Answer, Candidate, Examined};
 use super::harness::Harness;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, scramble};
 use super::oracle::{Oracle, Wait};
 use super::warning::Warning;
 use crate::exec::{Ladder, Limit, Limits, Rung, Termination};
@@ -19,6 +20,9 @@ use crate::trial::{Case, Judge, Trial};
 /// A failure that did not repeat is tried this often, or for this long.
 const RERUNS: std::ops::RangeInclusive<u32> = 3..=500;
 const RERUN_TIME: Duration = Duration::from_secs(2);
+/// After so many such failures, only new processes are used. Until then they get about half of the time.
+const MOST_FLUKES: u32 = 3;
+const FRESH_AFTER_A_FLUKE: u64 = 12;
 
 pub struct Examiner<'a, 'o> {
     pub harness: Harness<'a>,
@@ -29,6 +33,7 @@ pub struct Examiner<'a, 'o> {
     pub limits: Limits,
     /// No reference is asked, so a checker would have nothing to go by.
     pub only_times: bool,
+    pub flukes: AtomicU32,
     pub warnings: Mutex<Vec<Warning>>,
 }
 
@@ -39,6 +44,12 @@ impl Examiner<'_, '_> {
         wiring.announce(ladder, self.solution, inputs.iter().map(|input| (&input.text, self.limits)));
         inputs.retain(|input| input.answer.is_none());
         self.oracle.references.iter().for_each(|own| own.announce(ladder, wiring, &mut inputs, wait));
+    }
+
+    /// Where to take a first look at a hunt's case.
+    pub fn rung_for(&self, index: u64) -> Rung {
+        let is_fresh = self.flukes.load(Relaxed) > 0 && scramble(index).is_multiple_of(FRESH_AFTER_A_FLUKE);
+        if is_fresh { Rung::Fresh } else { Rung::Quick }
     }
 
     /// A first look, which only [`Examiner::confirm`] makes into a verdict.
@@ -111,14 +122,20 @@ impl Examiner<'_, '_> {
         if first.passed() || !second.passed() || is_noise {
             return Ok(second);
         }
-        if first.verdict != Verdict::Tle {
-            self.solution.executable.step_down();
-        }
         let (deadline, mut runs) = (ladder.now() + RERUN_TIME, 1);
         while runs < *RERUNS.start() || runs < *RERUNS.end() && ladder.now() < deadline {
             match repeat(ladder, Rung::Fresh)? {
                 trial if trial.passed() => runs += 1,
                 trial => return Ok(Trial { is_flaky: true, ..trial }),
+            }
+        }
+        if first.verdict != Verdict::Tle {
+            // A quick executor that fails every time is itself the cause. One that does so by chance may yet
+            // find a likelier failure, and far sooner than new processes would.
+            let is_the_cause =
+                !ladder.quickly(|ladder| self.judge.attempt(ladder, self.solution, case))?.passed();
+            if self.flukes.fetch_add(1, Relaxed) >= MOST_FLUKES || is_the_cause {
+                self.solution.executable.step_down();
             }
         }
         let text = format!(

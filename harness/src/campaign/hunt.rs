@@ -248,7 +248,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         // The first case shows what a real start costs, and the reference may be slow to start.
         let (wait, rung) = match index == self.shard.index(0) {
             true => (Wait::AtLeast(self.examiner.limits.cpu.max(Duration::from_secs(3))), Rung::Fresh),
-            false => (self.wait, Rung::Quick),
+            false => (self.wait, self.examiner.rung_for(index)),
         };
         let Some(looked) =
             ladder.confirmed(rung, |ladder| self.look(ladder, &input, wait), |_| rung).transpose()

@@ -112,8 +112,9 @@ impl<'a> Campaign<'a> {
         };
         let (limits, pool, began) = (self.timing.limits, harness.pool, harness.pool.now());
         let inputs = self.inputs.as_ref();
-        let (only_times, warnings) = (task == Task::Worst, Mutex::default());
-        let examiner = Examiner { harness, judge, oracle, inputs, solution, limits, only_times, warnings };
+        let (only_times, (flukes, warnings)) = (task == Task::Worst, Default::default());
+        let examiner =
+            Examiner { harness, judge, oracle, inputs, solution, limits, only_times, flukes, warnings };
         let result = match task {
             Task::Test => self.test(&examiner, &mut outcome),
             Task::Stress | Task::Worst => self.search(&examiner, &mut outcome),

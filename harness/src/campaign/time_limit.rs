@@ -49,6 +49,7 @@ impl Timing {
                 solution,
                 limits,
                 only_times: false,
+                flukes: 0.into(),
                 warnings: Mutex::default(),
             };
             let mut outcome = Outcome::new(submission, 0);

@@ -190,3 +190,16 @@ proptest! {
         prop_assert!(!is_faultless || outcome.failure.is_none());
     }
 }
+
+#[test]
+fn after_a_fluke_the_hunt_goes_on_both_quickly_and_in_new_processes() {
+    let played = stage("n: 1..1e9", 400).play(|call| match &*call.program {
+        "sol.c" if call.numbers[0] == 2 && call.repeats == 0 => prints(0),
+        _ => echo(call),
+    });
+    assert!(played.outcome().warnings[0].text.contains("did not happen again"));
+    let later: Vec<_> = played.calls_of("sol.c").filter(|call| call.numbers[0] > 1000).collect();
+    assert!(
+        later.iter().filter(|call| !call.is_forked).count() > 3 && later.iter().any(|call| call.is_forked)
+    );
+}

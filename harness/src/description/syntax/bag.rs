@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     /// Reads `into S`, if that is next.
-    pub(super) fn into_bag(&mut self, id: FieldId) -> ParseResult<bool> {
+    pub(super) fn adds_to_bag(&mut self, id: FieldId) -> ParseResult<bool> {
         let start = self.scanner.next_span();
         if !self.scanner.keyword("into") {
             return Ok(false);

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         let (kind, range) = self.domain(id)?;
         self.doubt_range(self.scanner.since(start));
         (self.field(id).kind, self.field(id).range) = (kind, range);
-        while self.thinning(id)? || self.rule_modifier(id)? || self.into_bag(id)? {}
+        while self.thinning(id)? || self.rule_modifier(id)? || self.adds_to_bag(id)? {}
         self.element = None;
         self.settle_constant_range(id)?;
         self.reveal(declared.name, id)?;

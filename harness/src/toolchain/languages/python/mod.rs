@@ -111,7 +111,8 @@ impl Driver for Python {
 
 /// Each line of `table` is a line's number and its block.
 fn source_map(table: &str) -> Option<SourceMap> {
-    let mut map = SourceMap { own: [1..i64::MAX].into(), ..SourceMap::default() };
+    let mut map = SourceMap::default();
+    map.own.push(1..i64::MAX);
     for (line, block) in table.lines().filter_map(|row| row.split_once(' ')) {
         map.lines.entry(block.parse().ok()?).or_default().push(line.parse().ok()?);
     }
