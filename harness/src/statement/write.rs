@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::claims::{Claim, Effect, Names};
-use super::layout::{Layout, Spelling};
+use super::layout::{Layout, Lettering};
 
 /// What stands where the statement gave nothing.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Spelt {
     pub gaps: Vec<String>,
 }
 
-struct Speller<'a> {
+struct DraftWriter<'a> {
     layout: &'a Layout,
     names: &'a Names<'a>,
     claims: &'a [&'a Claim],
@@ -29,13 +29,13 @@ struct Speller<'a> {
 }
 
 pub fn write(layout: &Layout, names: &Names, claims: &[&Claim], blank: Blank) -> Spelt {
-    let mut speller =
-        Speller { layout, names, claims, blank, spelt: Spelt { text: String::new(), gaps: Vec::new() } };
-    speller.spelt.text = speller.body(&(0..layout.variables.len()).collect::<Vec<_>>(), 0).join("\n");
-    speller.spelt
+    let mut writer =
+        DraftWriter { layout, names, claims, blank, spelt: Spelt { text: String::new(), gaps: Vec::new() } };
+    writer.spelt.text = writer.body(&(0..layout.variables.len()).collect::<Vec<_>>(), 0).join("\n");
+    writer.spelt
 }
 
-impl<'a> Speller<'a> {
+impl<'a> DraftWriter<'a> {
     fn effects(&self, id: usize) -> impl Iterator<Item = &'a Effect> + use<'a> {
         self.claims.iter().filter(move |claim| claim.variable == id).map(|claim| &claim.effect)
     }
@@ -135,7 +135,7 @@ impl<'a> Speller<'a> {
     /// What stands before the colon, and what after it.
     fn field(&mut self, id: usize) -> (String, String) {
         let (variable, name) = (&self.layout.variables[id], self.names.name(id));
-        if variable.spelling == Spelling::Literal {
+        if variable.lettering == Lettering::Literal {
             return (String::new(), format!("{:?}", variable.base));
         }
         let size = variable.size.as_ref().map(|size| {

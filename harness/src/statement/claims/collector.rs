@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::{Claim, Effect};
 use super::names::Names;
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::{Layout, Position, Spelling};
+use crate::statement::layout::{Layout, Lettering, Position};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, items};
 
@@ -118,7 +118,7 @@ impl<'a> Collector<'a> {
             .collect();
         let is_of_kind = |id: &usize| {
             let mut line = variables.iter().filter(|own| own.line == variables[*id].line);
-            line.any(|own| own.spelling == Spelling::Literal && kinds.contains(&own.base))
+            line.any(|own| own.lettering == Lettering::Literal && kinds.contains(&own.base))
         };
         if meanings.iter().any(is_of_kind) {
             meanings.retain(is_of_kind);
@@ -189,7 +189,7 @@ impl<'a> Collector<'a> {
     pub fn subjects(&self, at: Position, suits: &dyn Fn(usize, &str) -> bool) -> Vec<usize> {
         let variables = &self.layout.variables;
         let suitable =
-            (0..variables.len()).filter(|&id| variables[id].spelling != Spelling::Literal && suits(id, ""));
+            (0..variables.len()).filter(|&id| variables[id].lettering != Lettering::Literal && suits(id, ""));
         let suitable: Vec<usize> = suitable.collect();
         let sentence = &self.statement.sentences[at.sentence];
         let is_input = sentence.section == Section::Input;

@@ -309,8 +309,10 @@ impl ChainReader<'_, '_> {
         let symbols = [left.symbols(), right.symbols()].concat();
         let scripts =
             || symbols.iter().map(|own| &own.subscripts).filter(|own| own.iter().any(|own| is_index(own)));
-        let is_one_position =
-            scripts().all(|own| scripts().all(|other| own[0] == other[0]) && own.get(1) != own.first());
+        let is_circular =
+            left.symbols().iter().any(|own| !own.subscripts.is_empty() && right.symbols().contains(own));
+        let is_one_position = !is_circular
+            && scripts().all(|own| scripts().all(|other| own[0] == other[0]) && own.get(1) != own.first());
         let Some(last) = symbols.iter().flat_map(|own| self.resolve(own)).max().filter(|_| is_one_position)
         else {
             return symbols.is_empty();

@@ -5,7 +5,7 @@ use regex::Regex;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::Formula;
-use crate::statement::layout::{Repetition, Spelling};
+use crate::statement::layout::{Lettering, Repetition};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::Section;
 
@@ -19,7 +19,7 @@ pub fn collect(collector: &mut Collector) {
         let members = layout.members(enclosure);
         let is_number = |id: usize| {
             layout.variables[id].size.is_none()
-                && layout.variables[id].spelling == Spelling::Open
+                && layout.variables[id].lettering == Lettering::Open
                 && !collector.names.is_text[id]
         };
         let [first, second, ..] = members[..] else { continue };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::Symbol;
-use crate::statement::layout::{Position, Spelling};
+use crate::statement::layout::{Lettering, Position};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, formulas, inside, items};
 
@@ -86,6 +86,15 @@ fn read(
         {
             continue;
         }
+        let told_of = collector.named_before(at, &|_, predicate| {
+            predicate.starts_with(" is either") || predicate.starts_with(" is the")
+        });
+        if told_of.is_some_and(|(_, ids)| {
+            ids.iter().all(|&id| !collector.names.is_text[id] && is_compared(collector, id))
+        }) && !text.contains("character")
+        {
+            continue;
+        }
         let suits = |id: usize, predicate: &str| {
             let is_said_to_be = pattern!(
                 r"^(?: \([^()]*\))?,? (?:is|are|consists?|consisting|contains?|will|can|of length)\b"
@@ -97,7 +106,7 @@ fn read(
                         && !is_bare
                         && !is_compared(collector, id)
                         && !pattern!(r"^ is an? (?:\w+ )?(?:integer|number)").is_match(predicate)
-                        && collector.layout.variables[id].spelling == Spelling::Open)
+                        && collector.layout.variables[id].lettering == Lettering::Open)
         };
         let equated = pattern!(r"‹([^›]+)[=∈]\{?› (?:<q>,? (?:or )?)*$").captures(&text[..span.start]);
         let equated = equated.filter(|found| !collector.listed(&found[1], at).is_empty());
@@ -129,7 +138,7 @@ fn read(
                 Alphabet::Characters(letters) => {
                     words.extend((letters.len() == 1).then(|| (id, letters.clone())));
                     collector.claim(sentence, id, Effect::Letters(letters.clone()));
-                    if is_value && variable.spelling == Spelling::Open {
+                    if is_value && variable.lettering == Lettering::Open {
                         collector.claim(sentence, id, Effect::AtMost("1".to_owned()));
                     }
                 }
@@ -204,7 +213,7 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
         } else if own.name("question").is_some() {
             "?".to_owned()
         } else if own.name("binary").is_some() {
-            "01".to_owned()
+            if pattern!("^ (?:tree|search|operation)").is_match(after) { continue } else { "01".to_owned() }
         } else if is_narrowed {
             continue;
         } else if own.name("brackets").is_some() {

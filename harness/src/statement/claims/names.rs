@@ -1,7 +1,7 @@
 //! From the statement's symbols to variables, and from variables to the description's names.
 
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::{Layout, Spelling, Variable};
+use crate::statement::layout::{Layout, Lettering, Variable};
 
 pub struct Names<'a> {
     layout: &'a Layout,
@@ -22,7 +22,7 @@ impl<'a> Names<'a> {
                 [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
             names.push(choices.find(is_free).unwrap_or_default());
         }
-        let is_text = layout.variables.iter().map(|own| own.spelling == Spelling::Text).collect();
+        let is_text = layout.variables.iter().map(|own| own.lettering == Lettering::Text).collect();
         Names { layout, names, is_text, lengths: Vec::new() }
     }
 
@@ -32,8 +32,9 @@ impl<'a> Names<'a> {
 
     /// Every variable that the symbol may mean: `x_i` covers both `x_1` and `x_2`.
     pub fn meanings(&self, symbol: &Symbol) -> Vec<usize> {
-        let all =
-            || self.layout.variables.iter().enumerate().filter(|(_, own)| own.spelling != Spelling::Literal);
+        let all = || {
+            self.layout.variables.iter().enumerate().filter(|(_, own)| own.lettering != Lettering::Literal)
+        };
         let mut kin: Vec<_> = all().filter(|(_, own)| own.base == symbol.base).collect();
         if kin.is_empty() {
             // Statements slip between `N` and `n`.
@@ -147,9 +148,9 @@ fn stem(variable: &Variable) -> String {
     let written =
         format!("{}{}", variable.base.replace('\'', "p"), variable.tag.as_deref().unwrap_or_default());
     match written.replace(|own: char| !own.is_ascii_alphanumeric(), "") {
-        _ if variable.spelling == Spelling::Literal => String::new(),
+        _ if variable.lettering == Lettering::Literal => String::new(),
         name if !name.is_empty() => name,
-        _ if variable.spelling == Spelling::Text => "text".to_owned(),
+        _ if variable.lettering == Lettering::Text => "text".to_owned(),
         _ => "value".to_owned(),
     }
 }

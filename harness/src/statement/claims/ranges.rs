@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::{Formula, amount};
-use crate::statement::layout::{Position, Spelling};
+use crate::statement::layout::{Lettering, Position};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, inside};
 
@@ -167,7 +167,7 @@ fn two_values(text: &str) -> Option<WordedRange> {
 /// The numbers that a bound in words is about. Where it names none, those that still lack that bound.
 fn numbers_meant(collector: &Collector, at: Position, is_upper: bool) -> Vec<usize> {
     let variables = &collector.layout.variables;
-    let is_number = |id: usize| !collector.names.is_text[id] && variables[id].spelling == Spelling::Open;
+    let is_number = |id: usize| !collector.names.is_text[id] && variables[id].lettering == Lettering::Open;
     let is_lacking =
         |id: &usize| if is_upper { !collector.has_upper_bound(*id) } else { !collector.has_lower_bound(*id) };
     let sentence = &collector.statement.sentences[at.sentence];

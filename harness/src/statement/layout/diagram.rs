@@ -2,7 +2,7 @@
 
 use super::phrase::add_forms_of_story;
 use super::row::DiagramRow;
-use super::shape::{Enclosure, Layout, Position, Repetition, Spelling, Variable};
+use super::shape::{Enclosure, Layout, Lettering, Position, Repetition, Variable};
 use crate::statement::formula::{Formula, Symbol};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
@@ -111,7 +111,7 @@ impl Drawing<'_> {
     /// The body of a test case, or the forms of a query.
     fn add_explanation(&mut self, is_cases: bool) {
         let starts_form =
-            |row: &DiagramRow| row.cells.first().is_some_and(|(own, _)| own.spelling == Spelling::Literal);
+            |row: &DiagramRow| row.cells.first().is_some_and(|(own, _)| own.lettering == Lettering::Literal);
         if is_cases || !self.later.iter().flatten().any(starts_form) {
             let rows = self.later.pop().unwrap_or_default();
             return self.add_rows(&rows);
@@ -137,8 +137,8 @@ fn any_pass(first: &DiagramRow, last: &DiagramRow) -> Vec<Variable> {
             (size, _) => size,
         };
         let tag = common_subscript(symbol, other).filter(|_| size.is_none());
-        let spelling = if theirs.spelling == Spelling::Text { Spelling::Text } else { ours.spelling };
-        Variable { size, tag, spelling, ..ours.clone() }
+        let lettering = if theirs.lettering == Lettering::Text { Lettering::Text } else { ours.lettering };
+        Variable { size, tag, lettering, ..ours.clone() }
     };
     first.cells.iter().zip(&last.cells).map(general).collect()
 }

@@ -7,7 +7,7 @@ mod row;
 mod shape;
 
 use super::reading::Statement;
-pub use shape::{Layout, Position, Repetition, Spelling, Variable};
+pub use shape::{Layout, Lettering, Position, Repetition, Variable};
 
 /// The ways to read the input section, the likeliest first. The samples decide among them.
 pub fn readings(statement: &Statement) -> Vec<Layout> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::shape::{Layout, Spelling, Variable};
+use super::shape::{Layout, Lettering, Variable};
 use crate::statement::formula::{Formula, Symbol, amount};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, inside, items};
@@ -87,7 +87,7 @@ impl Phrase<'_> {
                 vec![Variable {
                     size,
                     tag: None,
-                    spelling: Spelling::Text,
+                    lettering: Lettering::Text,
                     ..direct.first().cloned().unwrap_or_default()
                 }]
             }
@@ -103,15 +103,16 @@ impl Phrase<'_> {
                     .chain(lengths)
                     .chain(std::iter::repeat(Variable::default()))
                     .take(wanted);
-                strings.map(|own| Variable { spelling: Spelling::Text, ..own }).collect()
+                strings.map(|own| Variable { lettering: Lettering::Text, ..own }).collect()
             }
             "sequence" | "array" | "permutation" => {
                 let length =
                     pattern!("of (?:length|size) (<f>)").captures(self.rest).and_then(|own| amount(&own[1]));
                 let size = one().size.or(length);
                 let is_of_letters = pattern!("letters|characters|symbols|brackets").is_match(self.rest);
-                let spelling = if size.is_none() || is_of_letters { Spelling::Text } else { Spelling::Open };
-                vec![Variable { size, spelling, ..one() }]
+                let lettering =
+                    if size.is_none() || is_of_letters { Lettering::Text } else { Lettering::Open };
+                vec![Variable { size, lettering, ..one() }]
             }
             _ if self.count.is_some()
                 && (fixed.is_none()

@@ -1,7 +1,7 @@
 //! Reads a format that is told: "The first line contains n. Each of the next n lines contains…".
 
 use super::phrase::{Phrase, add_forms_of_story, bounded_elements, forms, phrases};
-use super::shape::{Enclosure, Layout, Position, Repetition, Spelling, Variable};
+use super::shape::{Enclosure, Layout, Lettering, Position, Repetition, Variable};
 use crate::statement::formula::{Formula, amount};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
@@ -158,7 +158,9 @@ impl Narration {
             && let Some(count) = self.idle_count()
         {
             match variables {
-                [list] if list.spelling == Spelling::Open && !lead.contains("-th") => list.size = Some(count),
+                [list] if list.lettering == Lettering::Open && !lead.contains("-th") => {
+                    list.size = Some(count)
+                }
                 _ => self.open(count, false),
             }
         }
@@ -173,7 +175,7 @@ impl Narration {
         let is_idle = |own: &&Variable| {
             own.enclosures.is_empty()
                 && own.size.is_none()
-                && own.spelling == Spelling::Open
+                && own.lettering == Lettering::Open
                 && !counts.contains(&&Formula::name(&own.base))
         };
         let counters = self.counters.iter().filter_map(|(_, id)| variables.get(*id));
@@ -188,7 +190,7 @@ impl Narration {
         let is_visible = |own: &&Variable| self.layout.open.starts_with(&own.enclosures);
         // A test case may have a string t of its own.
         let is_rival =
-            |own: &&Variable| own.spelling == variable.spelling || own.enclosures == self.layout.open;
+            |own: &&Variable| own.lettering == variable.lettering || own.enclosures == self.layout.open;
         !variable.base.is_empty()
             && self.layout.variables.iter().filter(is_visible).filter(is_rival).any(is_same)
     }
@@ -364,7 +366,7 @@ impl Narration {
         }
         for (span, variables) in forms {
             let is_known =
-                |own: &Variable| own.spelling == Spelling::Literal && own.base == variables[0].base;
+                |own: &Variable| own.lettering == Lettering::Literal && own.base == variables[0].base;
             if !self.layout.variables.iter().any(is_known) {
                 self.layout.add_alternative(variables, sentence, span);
             }

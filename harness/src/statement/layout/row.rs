@@ -1,6 +1,6 @@
 //! One row of a format's diagram, such as `K_i A_{i,1} … A_{i,K_i}`.
 
-use super::shape::{Spelling, Variable};
+use super::shape::{Lettering, Variable};
 use crate::statement::formula::{Formula, Symbol};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, inside};
@@ -97,7 +97,7 @@ fn run(first: &Symbol, atoms: &[Atom]) -> (Variable, usize) {
     };
     match list {
         Some(list) => {
-            (Variable { spelling: if is_glued { Spelling::Text } else { Spelling::Open }, ..list }, length)
+            (Variable { lettering: if is_glued { Lettering::Text } else { Lettering::Open }, ..list }, length)
         }
         None => (Variable::named(first), 1),
     }

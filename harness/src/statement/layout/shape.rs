@@ -40,7 +40,7 @@ pub struct Position {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Spelling {
+pub enum Lettering {
     /// A number, unless the statement gives it letters.
     #[default]
     Open,
@@ -60,7 +60,7 @@ pub struct Variable {
     pub size: Option<Formula>,
     /// How far the statement's numbers for its elements are above those from 1.
     pub shift: i64,
-    pub spelling: Spelling,
+    pub lettering: Lettering,
     pub origin: Position,
     pub line: usize,
     /// From the outermost.
@@ -79,7 +79,7 @@ impl Variable {
     }
 
     pub fn literal(text: &str) -> Variable {
-        Variable { base: text.to_owned(), spelling: Spelling::Literal, ..Variable::default() }
+        Variable { base: text.to_owned(), lettering: Lettering::Literal, ..Variable::default() }
     }
 
     /// The list that runs from `first` to `last`, as in `A_{i,1} … A_{i,N}`.
@@ -102,7 +102,7 @@ impl Variable {
     }
 
     pub fn is_array(&self) -> bool {
-        self.size.is_some() && self.spelling == Spelling::Open
+        self.size.is_some() && self.lettering == Lettering::Open
     }
 }
 
@@ -170,14 +170,14 @@ impl Layout {
                 .is_some_and(|block| !block.is_cases)
         };
         let rows = glued.variables.iter_mut().filter(|own| own.is_array() && is_in_grid(own));
-        (rows.map(|row| row.spelling = Spelling::Text).count() > 0).then_some(glued)
+        (rows.map(|row| row.lettering = Lettering::Text).count() > 0).then_some(glued)
     }
 
     /// "n characters" may be one token or n. `None` if there are none such.
     pub fn with_spaces_between_characters(&self) -> Option<Layout> {
         let mut spaced = self.clone();
         let rows =
-            spaced.variables.iter_mut().filter(|own| own.spelling == Spelling::Text && own.size.is_some());
-        (rows.map(|row| row.spelling = Spelling::Open).count() > 0).then_some(spaced)
+            spaced.variables.iter_mut().filter(|own| own.lettering == Lettering::Text && own.size.is_some());
+        (rows.map(|row| row.lettering = Lettering::Open).count() > 0).then_some(spaced)
     }
 }

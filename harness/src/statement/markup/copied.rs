@@ -7,9 +7,10 @@ use super::page::Page;
 use crate::statement::pattern::pattern;
 
 pub fn read(source: &str) -> Page {
-    let text = joined(&with_scripts_in_line(source));
-    let has_flat_scripts = pattern!(r"[\u{1d434}-\u{1d467}][\u{1d434}-\u{1d467}0-9]|[A-Za-z]1, ?[A-Za-z]2|[⋅·×] ?10[1-9]|[≤<] ?[a-z]i ?[≤<]")
-        .is_match(&text);
+    let text = joined(&with_scripts_in_line(&source.replace(['\u{a0}', '\u{2009}', '\u{202f}'], " ")));
+    let has_flat_scripts =
+        pattern!(r"[\u{1d434}-\u{1d467}]|[A-Za-z]1, *[A-Za-z]2|[⋅·×] *10[1-9]|[≤<|] *[a-z]i *[≤<,|]")
+            .is_match(&text);
     let has_powers = pattern!(r"\^\{?\d|10[⁰¹²³⁴-⁹]|\de\d").is_match(&text);
     let mut page = Page::default();
     for line in text.lines() {
@@ -40,23 +41,24 @@ fn with_scripts_in_line(text: &str) -> String {
     pattern!(r"(?m)([≤<×⋅] ?10) ?\n(\d{1,2}) ?$").replace_all(&text, "$1^{$2}").into_owned()
 }
 
-/// Mends the sentences that were broken at a formula or at the margin.
+/// Mends the sentences and the rows that were broken at a formula or at the margin.
 fn joined(text: &str) -> String {
-    let mut whole = String::new();
-    let mut is_open = false;
+    let (mut whole, mut last, mut is_in_sentence) = (String::new(), "", false);
     for line in text.lines() {
-        let is_prose = pattern!(r"[a-z]{2} |[≤\u{1d434}-\u{1d467}]").is_match(line);
-        let goes_on = pattern!(r"^(?: +[^ ]|[).,]|-th|[a-z]{2,} [a-z])").is_match(line);
-        let was_cut = pattern!(r"(?:[a-z,(] |\b(?:the|of|an|and|contains|integers?))$")
-            .is_match(whole.rsplit('\n').next().unwrap_or_default());
-        if !(is_open && (goes_on || was_cut)) {
+        let starts_anew = pattern!(r"^\s*$|^(?:Input|Output|Constraints|Sample|Example|Note)").is_match(line);
+        let is_cut_at_formula = pattern!(r"[^ ] +$|\($").is_match(last);
+        let goes_on = pattern!(r"^(?: +[^ ]|[).,]|-th|[a-z]{2,} [a-z])").is_match(line)
+            || pattern!(r"(?:,|\b(?:the|of|an|and|contains|integers?))$").is_match(last);
+        if starts_anew || !(is_cut_at_formula || is_in_sentence && goes_on) {
             whole.push('\n');
-            is_open = false;
+            is_in_sentence = false;
         } else if line.starts_with(char::is_alphanumeric) {
             whole.push(' ');
         }
         whole += line;
-        is_open = (is_open || is_prose) && !pattern!(r"^\s*$|[.:]\s*$").is_match(line);
+        last = line;
+        is_in_sentence |= pattern!(r"[a-z]{2} |[≤\u{1d434}-\u{1d467}]").is_match(line);
+        is_in_sentence &= !pattern!(r"[.:]\s*$").is_match(line);
     }
     whole
 }
@@ -74,14 +76,19 @@ fn upright(line: &str) -> String {
 
 /// `a1, a2, …, an` and `ai`.
 fn with_subscripts(line: &str) -> String {
-    let line =
-        pattern!(r"((?:…|⋯|\.\.\.)[ ,<≤]*[A-Za-z])([A-Za-z](?:[−-]1)?)\b").replace_all(line, "${1}_{$2}");
+    let line = pattern!(r"((?:…|⋯|\.\.\.)[ ,<≤+]*[A-Za-z])([A-Za-z](?: ?[−-] ?1)?)\b")
+        .replace_all(line, "${1}_{$2}");
     pattern!(r"\b([A-Za-z])(i,?j|[ij]|\d)\b").replace_all(&line, "${1}_{$2}").into_owned()
 }
 
 /// `105` is surely a power after a factor, or where other scripts came out flat. Else it may be either.
 fn with_powers(line: &str, has_flat_scripts: bool, page: &mut Page) -> String {
-    let suspect = pattern!(r"([⋅·×*≤<=−-]\s*|exceed |most |than |to |and )10([2-9]|1[0-8])\b");
+    let suspect = pattern!(r"(^|[⋅·×*≤<=−(,;-]\s*|exceed |most |than |to |and )10([2-9]|1[0-8])\b");
+    if has_flat_scripts
+        && let Some(found) = pattern!(r"[≤<]\s*2(1[5-9]|20|29|3[0-2]|6[0-4])\b").captures(line)
+    {
+        add_once(&mut page.doubts, format!("2{0} may be 2^{0}, flattened by copying", &found[1]));
+    }
     let repair = |found: &Captures| {
         let (lead, exponent) = (&found[1], &found[2]);
         if has_flat_scripts || lead.starts_with(['⋅', '·', '×', '*']) {
