@@ -10,7 +10,7 @@ const PARTS: [(&str, &str); 8] = [
     ("<q>", "«[^»]*»"),
     (
         "<cases>",
-        r"(?:test[ -]?cases?|tests?|cases?|(?:input )?data ?sets?|sets?(?: of (?:input |test )?data)?|scenarios?)",
+        r"(?:test[ -]?cases?|tests?|cases?|(?:input )?data ?sets?|sets?(?: of (?:input |test )?data)?)",
     ),
     // The Unicode classes take many times as long to compile.
     (r"\b", r"(?-u:\b)"),

@@ -40,8 +40,10 @@ fn residue(collector: &Collector, kept: &[&Claim], at: usize) -> String {
     let rest: String =
         text.map(|(offset, own)| if collector.is_used(at, offset) { ' ' } else { own }).collect();
     let idle = pattern!(
-        r"(?:the )?(?:first and )?only (?:\w+ )?(?:line|integer|number|string)|\b(?:consist\w*|contain\w*) only|only (?:consist|contain)\w*|multiple (?:test|sets|indep)\w*",
-        r"|exactly (?:one|a single) space|(?:any|arbitrary) order|not necessarily \w+|non-?empty|(?:without|no) (?:the )?(?:quotes|spaces)|(?:the )?same line|respectively"
+        r"(?:the )?(?:first and )?only (?:\w+ )?(?:line|integer|number|string)|\b(?:consist\w*",
+        r"|contain\w*) only|only (?:consist|contain)\w*|multiple (?:test|sets|indep)\w*",
+        r"|exactly (?:one|a single) space|(?:any|arbitrary) order|not necessarily \w+|non-?empty",
+        r"|(?:without|no) (?:the )?(?:quotes|spaces)|(?:the )?same line|respectively"
     );
     let rest = idle.replace_all(&rest, " ");
     let is_permuted = kept.iter().any(|claim| claim.effect == Effect::Modifier("distinct".to_owned()));
@@ -52,9 +54,12 @@ fn residue(collector: &Collector, kept: &[&Claim], at: usize) -> String {
 /// Whether only names and the words that hold a constraint together are left.
 fn is_filler(rest: &str) -> bool {
     let filler = pattern!(
-        r"^(?:an?|the|all|each|every|any|both|is|are|be|will|it|its|it's|of|in|and|or|for|if|then|that|to|with|as|either|has|have|do|does|there|here|where|which|also",
-        r"|inputs?|values?|numbers?|integers?|given|strings?|characters?|letters?|consist\w*|contain\w*|lengths?|inclusive|only|guaranteed|over|across|single|one",
-        r"|tests?|cases?|testcases?|quer(?:y|ies)|type|first|second|third|graph|edges|forms?|pairwise|strictly|satisf\w+|holds?|constraints?|following|additionally|other|from|elements?|english)$"
+        r"^(?:an?|the|all|each|every|any|both|is|are|be|will|it|its|it's|of|in|and|or|for|if|then|that|to",
+        r"|with|as|either|has|have|do|does|there|here|where|which|also",
+        r"|inputs?|values?|numbers?|integers?|given|strings?|characters?|letters?|consist\w*|contain\w*",
+        r"|lengths?|inclusive|only|guaranteed|over|across|single|one",
+        r"|tests?|cases?|testcases?|quer(?:y|ies)|type|first|second|third|graph|edges|forms?|pairwise",
+        r"|strictly|satisf\w+|holds?|constraints?|following|additionally|other|from|elements?|english)$"
     );
     let has_mathematics =
         formulas(rest).any(|(_, own)| own.contains(RELATIONS) || own.contains(['+', '*', '∑', '\\']));
@@ -69,9 +74,13 @@ fn is_filler(rest: &str) -> bool {
 /// Whether what is left of a sentence about the input narrows it.
 fn qualifies(rest: &str) -> bool {
     let cue = pattern!(
-        r"\b(?:distinct|different|unique|permutations?|sorted|order(?:ed)?|\w*creasing|\w*scending|primes?|coprime|even|odd|divisible|multiple|power|tree|forest|connected|acyclic|cycles?",
-        r"|exists?|always|never|no|not|none|cannot|least|most|exactly|exceed\w*|less|greater|equal|same|valid|correct|regular|balanced|convex|\w*clockwise|leading|positive|non-?zero",
-        r"|once|twice|must|palindrome|random\w*|real|decimal|symmetric|unless|except|sum|total|between ‹\d|first ‹\w|format|alphabet size|size of the alphabet|first (?:english|latin|lowercase))\b|n't"
+        r"\b(?:distinct|different|unique|permutations?|sorted|order(?:ed)?|\w*creasing|\w*scending",
+        r"|primes?|coprime|even|odd|divisible|multiple|power|tree|forest|connected|acyclic|cycles?",
+        r"|exists?|always|never|no|not|none|cannot|least|most|exactly|exceed\w*|less|greater|equal|same",
+        r"|valid|correct|regular|balanced|convex|\w*clockwise|leading|positive|non-?zero",
+        r"|once|twice|must|palindrome|random\w*|real|decimal|symmetric|unless|except|sum|total",
+        r"|between ‹\d|first ‹\w|format|alphabet size|size of the alphabet|first (?:english|latin",
+        r"|lowercase))\b|n't"
     );
     let is_guarantee = pattern!("guarantee|assume").is_match(rest) && !is_filler(rest);
     is_guarantee
@@ -81,18 +90,33 @@ fn qualifies(rest: &str) -> bool {
 
 /// Whether a sentence about the input only says what the values mean, or what comes next.
 fn explains(rest: &str) -> bool {
-    pattern!(r"\b(?:denot|mean|describ|description|represent|indicat|correspond|follow|numbered|separated|standard input|cases|sets of|stands? for|-th\b)").is_match(rest)
+    pattern!(
+        r"\b(?:denot|mean|describ|description|represent|indicat|correspond|follow",
+        r"|numbered|separated|standard input|cases|sets of|stands? for|-th\b)"
+    )
+    .is_match(rest)
 }
 
 fn story_promises(collector: &Collector, rest: &str) -> bool {
-    let is_task = pattern!(r"^(?:find|print|count|determine|compute|calculate|output|how many|what|help|your task|for example|recall|you (?:may|can|want|need)|let's|let us|we (?:say|call|define|need)|if|when|sort)\b|\?$").is_match(rest);
+    let is_task = pattern!(
+        r"^(?:find|print|count|determine|compute|calculate|output|how many|what|help",
+        r"|your task|for example|recall|you (?:may|can|want|need)|let's|let us|we (?:say",
+        r"|call|define|need)|if|when|sort)\b|\?$"
+    )
+    .is_match(rest);
     let cue = pattern!(
-        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|first ‹\w+› (?:\w+ )?(?:letters| )|tree|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
-        r"|no (?:two|three|pair|self|multiple|loops|cycles)|(?:exactly|at most|at least|more than) (?:one|once)|(?:any|every) other|it is known|always|never|simple (?:\w+ )?graph",
-        r"|(?:regular|correct|balanced) (?:bracket|parenth)|(?:do|does) not (?:intersect|overlap|coincide)|in \w+(?:creasing|scending) order)"
+        r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different",
+        r"|unique|permutation|first ‹\w+› (?:\w+ )?(?:letters| )|tree|binary {2}|cactus|bipartite",
+        r"|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|sorted",
+        r"|no (?:two|three|pair|self|multiple|loops|cycles)|(?:exactly|at most|at least|more than) (?:one",
+        r"|once)|(?:any|every) other|it is known|always|never|simple (?:\w+ )?graph",
+        r"|(?:regular|correct|balanced) (?:bracket|parenth)|(?:do|does) not (?:intersect|overlap",
+        r"|coincide)|in \w+(?:creasing|scending) order)"
     );
     let is_of_number = pattern!(
-        r"(?:is|are)(?: an?)? (?:even|odd|prime)|(?:even|odd|prime|distinct|different|coprime) (?:positive )?(?:length|integers?|numbers?) ‹|›,? (?:is|are) (?:\w+ )?(?:distinct|different|coprime)"
+        r"(?:is|are)(?: an?)? (?:even|odd|prime)|(?:even|odd|prime|distinct|different",
+        r"|coprime) (?:positive )?(?:length|integers?|numbers?) ‹|›,? (?:is|are) (?:\w+ )?(?:distinct",
+        r"|different|coprime)"
     );
     let has_lists =
         (0..collector.layout.variables.len()).any(|id| collector.is_many(id) || collector.names.is_text[id]);

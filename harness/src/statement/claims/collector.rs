@@ -106,7 +106,8 @@ impl<'a> Collector<'a> {
         let mut meanings = self.names.meanings(symbol);
         let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
         let named = pattern!(
-            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and|or) \w+)? (?:type|kind|form)"
+            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and",
+            r"|or) \w+)? (?:type|kind|form)"
         );
         let named = named.find(&sentence.text).map_or("", |own| own.as_str());
         let ordinals =
@@ -195,7 +196,11 @@ impl<'a> Collector<'a> {
         let is_input = sentence.section == Section::Input;
         let latest =
             suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
-        let is_of_all = pattern!(r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two| three)? (?:strings|lines|words)|^(?:both|each string)").is_match(&sentence.text);
+        let is_of_all = pattern!(
+            r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two",
+            r"| three)? (?:strings|lines|words)|^(?:both|each string)"
+        )
+        .is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {
             (Some((offset, named)), _) if latest.is_none_or(|origin| origin < Position { offset, ..at }) => {
                 named

@@ -81,8 +81,10 @@ fn connectedness(collector: &Collector) -> Mentions {
     mentions(
         collector,
         pattern!(
-            r"\b(?:is|are|and|an?|simple|undirected|weighted),? connected(?:[.,]|$| (?:and|graph|undirected|simple|weighted))",
-            r"|(?:travel|reach|get|go|move|path|reachable)\w* .*\b(?:any|every|each|all) (?:other|two|pair)\b|\b(?:any|every|each) .*(?:reach|travel)\w* .*\b(?:any|every|each)\b"
+            r"\b(?:is|are|and|an?|simple|undirected|weighted),? connected(?:[.,]|$| (?:and|graph",
+            r"|undirected|simple|weighted))",
+            r"|(?:travel|reach|get|go|move|path|reachable)\w* .*\b(?:any|every|each|all) (?:other|two",
+            r"|pair)\b|\b(?:any|every|each) .*(?:reach|travel)\w* .*\b(?:any|every|each)\b"
         ),
     )
 }
@@ -107,8 +109,11 @@ fn graph(collector: &mut Collector, block: &Repetition, first: usize) -> Option<
     let simple = mentions(
         collector,
         pattern!(
-            r"\bsimple\b(?:[.,]|$| (?:and|graph|undirected|connected|directed|weighted))|\b(?:no|not|without|neither|n't) (?:contains? |have |has |any )*",
-            r"(?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate|multi-?) ?(?:edges|roads))(?:,? (?:and|or|nor)(?: no)? (?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate|multi-?) ?edges))?",
+            r"\bsimple\b(?:[.,]|$| (?:and|graph|undirected|connected|directed|weighted))|\b(?:no|not",
+            r"|without|neither|n't) (?:contains? |have |has |any )*",
+            r"(?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate|multi-?) ?(?:edges",
+            r"|roads))(?:,? (?:and|or|nor)(?: no)? (?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate",
+            r"|multi-?) ?edges))?",
             r"|(?:at most|no more than) one (?:edge|road|bridge)"
         ),
     );

@@ -33,7 +33,8 @@ pub fn collect(collector: &mut Collector) {
 /// A diagram does not show which of its values are strings.
 fn find_strings(collector: &mut Collector) {
     let called = pattern!(
-        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|\w+'?\|(?:,\|\w+'?\|)*)"
+        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is",
+        r"|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|\w+'?\|(?:,\|\w+'?\|)*)"
     );
     for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
         for list in
@@ -164,12 +165,17 @@ fn read(
 /// Each mention of characters or of a word, in order.
 fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
     let mention = pattern!(
-        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|(?:, «\w»)*,? ‹?…›?,?(?: or| and)?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
-        r"|(?<first>first <n> )?(?<case>(?:(?:lower|upper)(?:[ -]?case|-)?|small|capital|large|big|english|latin|and|or|/|,)(?: |\b))*",
-        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case (?:english |latin )?(?:characters?|strings?|symbols))\b",
+        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|(?:, «\w»)*,? ‹?…›?,?(?: or",
+        r"| and)?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
+        r"|(?<first>first <n> )?(?<case>(?:(?:lower|upper)(?:[ -]?case|-)?|small|capital|large|big",
+        r"|english|latin|and|or|/|,)(?: |\b))*",
+        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case (?:english ",
+        r"|latin )?(?:characters?|strings?|symbols))\b",
         r"|(?<digits>\bdigits?\b)|(?<binary>\bbinary\b|\b(?:zeroe?s and ones|ones and zeroe?s))",
-        r"|(?<brackets>\b(?:bracket|parenthes[ei]s) (?:sequence|string)|opening and closing (?:brackets|parentheses))",
-        r"|(?<question>question marks?)|‹\w+_[^›∈=]+[∈=]\{?(?<member>[0-9](?:,[0-9])*)\}?›|(?<quoted><q>)|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
+        r"|(?<brackets>\b(?:bracket|parenthes[ei]s) (?:sequence|string)|opening and closing (?:brackets",
+        r"|parentheses))",
+        r"|(?<question>question marks?)|‹\w+_[^›∈=]+[∈=]\{?(?<member>[0-9](?:,[0-9])*)\}?›|(?<quoted><q>)",
+        r"|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
     );
     let range =
         |from: &str, to: &str| (from.as_bytes()[0]..=to.as_bytes()[0]).map(char::from).collect::<String>();
@@ -197,7 +203,8 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
                     .is_match(&text[last.end..span.start])
             });
             let is_announced = pattern!(
-                r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are)(?: an?)?:? $"
+                r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is",
+                r"|are)(?: an?)?:? $"
             );
             let has_company = whole.contains(',')
                 || pattern!(r"^(?:'s| s)?,? (?:or|and|and / or) (?:an? )?‹.›|^, ‹.›").is_match(after);

@@ -9,6 +9,7 @@ mod letters;
 mod names;
 mod properties;
 mod ranges;
+mod relation;
 mod totals;
 
 use super::layout::Layout;

@@ -9,15 +9,23 @@ use crate::statement::reading::Section;
 
 pub fn collect(collector: &mut Collector) {
     let property = pattern!(
-        r"\b(?:(?<distinct>distinct|different|unique)|(?<permutation>permutation(?: of (?:the )?(?:integers |numbers )?(?:‹\(?1,[^›]*›|(?:from )?‹1› (?:to|through) <f>))?)",
-        r"|(?<sorted>non-?decreasing|non-?descending)|(?<nonincreasing>non-?increasing|non-?ascending)|(?<increasing>increasing|ascending)|(?<decreasing>decreasing|descending)",
-        r"|(?<prime>prime)|(?<even>even)|(?<odd>odd)|(?:multiple of|divisible by) ‹(?<step>\d+)›|(?<balanced>(?:regular|correct|balanced|valid) (?:bracket|parenthes[ie]s)))"
+        r"\b(?:(?<distinct>distinct|different|unique)",
+        r"|(?<permutation>permutation(?: of (?:the )?(?:integers |numbers )?(?:‹\(?1,[^›]*›",
+        r"|(?:from )?‹1› (?:to|through) <f>))?)",
+        r"|(?<sorted>non-?decreasing|non-?descending)|(?<nonincreasing>non-?increasing|non-?ascending)",
+        r"|(?<increasing>increasing|ascending)|(?<decreasing>decreasing|descending)",
+        r"|(?<prime>prime)|(?<even>even)|(?<odd>odd)|(?:multiple of|divisible by) ‹(?<step>\d+)›",
+        r"|(?<balanced>(?:regular|correct|balanced|valid) (?:bracket|parenthes[ie]s)))"
     );
     for (sentence, text) in collector.specification() {
         for found in property.captures_iter(text) {
             let span = found.get_match().range();
             let (before, after) = (&text[..span.start], &text[span.end..]);
-            let is_hedged = pattern!(r"\b(?:not|no|if|or|necessarily|may|can|could|least|most|exists?|number of|sum|total|length|size|elements in)\b[^—(]*$|n't").is_match(before);
+            let is_hedged = pattern!(
+                r"\b(?:not|no|if|or|necessarily|may|can|could|least|most|exists?|number of|sum",
+                r"|total|length|size|elements in)\b[^—(]*$|n't"
+            )
+            .is_match(before);
             let is_word = !after.starts_with(char::is_alphabetic)
                 && !pattern!(r"^ (?:if|though|from|than)\b").is_match(after);
             let Some(kind) = property.capture_names().flatten().find(|name| found.name(name).is_some())
@@ -55,7 +63,11 @@ fn apply(
     let is_adjective =
         pattern!(r"^(?: [a-z-]+){0,2} (?:integers?|numbers?|strings?|words|bracket|sequence)\b")
             .is_match(after);
-    let is_predicate = pattern!(r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|also|given|sorted|in|the|strictly|guaranteed|to|be|listed))* $").is_match(before);
+    let is_predicate = pattern!(
+        r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|also|given|sorted|in|the|strictly",
+        r"|guaranteed|to|be|listed))* $"
+    )
+    .is_match(before);
     let is_caption =
         kind == "permutation" && pattern!(r"(?:—|contains|of) (?:the|an?)(?: \w+)? $").is_match(before);
     let is_of_list =
@@ -65,7 +77,11 @@ fn apply(
     let subjects = named.map_or_else(|| collector.subjects(at, &|_, _| true), |(_, ids)| ids);
     let is_declaring =
         subjects.first().is_some_and(|&id| collector.layout.variables[id].origin.sentence == at.sentence);
-    let is_plain = pattern!(r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:numbers|integers|elements|values|points|pairs|strings|them)(?: in the array)? are(?: pairwise)? $").is_match(before);
+    let is_plain = pattern!(
+        r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:numbers|integers|elements",
+        r"|values|points|pairs|strings|them)(?: in the array)? are(?: pairwise)? $"
+    )
+    .is_match(before);
     if subjects.is_empty()
         || !(is_predicate && (is_named || is_declaring || is_plain)
             || is_declaring && (is_adjective || is_caption))

@@ -18,11 +18,14 @@ struct WordedRange {
 fn worded_ranges(text: &str) -> Vec<WordedRange> {
     let range = pattern!(
         r"(?:between|from|range(?: of)?) (?<low><n>) (?:\(inclusive\) )?(?:and|to|through) (?<high><n>)",
-        r"|(?:at most|(?:not?|n't)(?: be)? (?:exceeds?|exceeding|(?:more|greater|longer|larger|bigger) than)|up to|less than or equal to)(?: length)? (?<most><n>)",
+        r"|(?:at most|(?:not?|n't)(?: be)? (?:exceeds?|exceeding|(?:more|greater|longer|larger",
+        r"|bigger) than)|up to|less than or equal to)(?: length)? (?<most><n>)",
         r"|(?:range|interval|segment) ‹\[(?<start>[^,›]+),(?<end>[^,›]+)\]›",
-        r"|(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<least><n>)|less than (?<below><n>)",
+        r"|(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<least><n>)",
+        r"|less than (?<below><n>)",
         r"|(?:length(?: of)?(?: is)?(?: exactly| equal to)?|exactly|size) (?<exact><n>)",
-        r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z-]+ ){0,5}?(?:characters?|letters?|digits?|symbols?)\b",
+        r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z-]+ ){0,5}?(?:characters?|letters?",
+        r"|digits?|symbols?)\b",
     );
     let worded = |found: regex::Captures| {
         let part = |names: &[&str]| {
@@ -59,7 +62,11 @@ pub fn collect_lengths(collector: &mut Collector) {
             let (before, words, after) =
                 (&text[..range.span.start], &text[range.span.clone()], &text[range.span.end..]);
             let is_length = pattern!(r"\b(?:length|size)").is_match(&text[..range.span.end])
-                || pattern!(r"^(?: \(inclusive\)|, inclusive,?)?[ -](?:[a-z-]+ ){0,5}(?:characters?|letters?|digits?|symbols?|long|in length)\b").is_match(after);
+                || pattern!(
+                    r"^(?: \(inclusive\)|, inclusive,?)?[ -](?:[a-z-]+ ){0,5}(?:characters?|letters?",
+                    r"|digits?|symbols?|long|in length)\b"
+                )
+                .is_match(after);
             let is_of_string = words.starts_with("length of")
                 && (after.starts_with(" is") || after.starts_with(" and ‹") || after.starts_with(" do"));
             let is_count = pattern!(r"^ (?:different|distinct|occurr|of\b|«|(?:character|letter) «)")
@@ -104,7 +111,11 @@ pub fn collect_values(collector: &mut Collector) {
     for (sentence, text) in collector.specification() {
         for range in worded_ranges(text).into_iter().chain(two_values(text)) {
             let (before, after) = (&text[..range.span.start], &text[range.span.end..]);
-            let is_other = pattern!(r"\b(?:sum|total|number of|numbered|indexed|length|there|if|answer|difference|product)\b[^—]*$").is_match(before)
+            let is_other = pattern!(
+                r"\b(?:sum|total|number of|numbered|indexed|length|there|if|answer|difference",
+                r"|product)\b[^—]*$"
+            )
+            .is_match(before)
                 || pattern!(r"^ (?:[a-z]+s|of|digit|«)\b").is_match(after) && !after.starts_with(" is");
             if is_other || range.low == range.high || collector.is_used(sentence, range.span.start) {
                 continue;
@@ -152,8 +163,11 @@ pub fn collect_values(collector: &mut Collector) {
 
 /// "Is 0 or 1".
 fn two_values(text: &str) -> Option<WordedRange> {
-    let found =
-        pattern!(r"(?:is|are|either|equals?(?: to)?|[(:—]|^) ?(?:an? )?‹(?:\w+=)?(-?\d),?(\d)?›(?: \([^()]*\))?,? or (?:an? )?‹(?:\w+=)?(\d)›").captures(text)?;
+    let found = pattern!(
+        r"(?:is|are|either|equals?(?: to)?|[(:—]",
+        r"|^) ?(?:an? )?‹(?:\w+=)?(-?\d),?(\d)?›(?: \([^()]*\))?,? or (?:an? )?‹(?:\w+=)?(\d)›"
+    )
+    .captures(text)?;
     let values: Vec<i64> =
         found.iter().skip(1).flatten().filter_map(|own| inside(own.as_str()).parse().ok()).collect();
     let (low, high) = (values.first().copied().map(Formula::of), values.last().copied().map(Formula::of));

@@ -10,13 +10,18 @@ use crate::statement::reading::{Section, formulas, inside, items};
 pub fn collect(collector: &mut Collector) {
     for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Afterword]) {
         let worded = pattern!(
-            r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?)(?:at most|(?:not?|n't|never|neither)(?: be| will)? (?:exceeds?|(?:more|greater|larger) than)",
+            r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?)(?:at most|(?:not?|n't|never|neither)(?: be",
+            r"| will)? (?:exceeds?|(?:more|greater|larger) than)",
             r"|less than or equal to|bounded by|up to) (?<bound><f>)"
         );
         for found in worded.captures_iter(text) {
             let at = Position { sentence, offset: found.get_match().start() };
             let terms = terms(collector, at, &found["terms"]);
-            let is_over_cases = pattern!(r"(?:over|across|in|for|among|of|on) (?:all|the|every).* (?:test|case|quer|set)|in (?:the|one|a single) (?:input|test)").is_match(text);
+            let is_over_cases = pattern!(
+                r"(?:over|across|in|for|among|of|on) (?:all|the|every).* (?:test|case|quer|set)",
+                r"|in (?:the|one|a single) (?:input|test)"
+            )
+            .is_match(text);
             if amount(&found["bound"])
                 .is_some_and(|bound| bound_sums(collector, at, &terms, ("<=", &bound), is_over_cases))
             {
@@ -25,8 +30,10 @@ pub fn collect(collector: &mut Collector) {
         }
         for (span, formula) in formulas(text) {
             let written = pattern!(
-                r"^(?:[01][≤<])?(?:\{?∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}|\w))?\*?(?<term>[^≤=∑{}]+(?:\{\w\}\|?)?)\}?",
-                r"|(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1|\{1\})\|?\+(?:[^+]+\+)?…\+[^+≤=<]+)(?<sign>[≤=<])(?<bound>[^≤=]+)$"
+                r"^(?:[01][≤<])?(?:\{?∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}",
+                r"|\w))?\*?(?<term>[^≤=∑{}]+(?:\{\w\}\|?)?)\}?",
+                r"|(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1",
+                r"|\{1\})\|?\+(?:[^+]+\+)?…\+[^+≤=<]+)(?<sign>[≤=<])(?<bound>[^≤=]+)$"
             );
             let Some(found) = written.captures(formula) else { continue };
             let term = found.name("term").map_or_else(

@@ -1,6 +1,7 @@
 //! The shape of the input: which values stand on which lines, in which blocks. It has no bounds yet.
 
 mod diagram;
+mod narration;
 mod phrase;
 mod prose;
 mod row;

@@ -21,10 +21,14 @@ pub struct Phrase<'a> {
 /// Every candidate. Only the words before one tell whether it declares anything.
 pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
     let phrase = pattern!(
-        r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
-        r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
-        r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?|digits?|sequence|array|permutation|coordinates)\b",
-        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written|formatted) as) (?<bare>‹[A-Za-z])"
+        r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated",
+        r"|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
+        r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase",
+        r"|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
+        r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?",
+        r"|digits?|sequence|array|permutation|coordinates)\b",
+        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written",
+        r"|formatted) as) (?<bare>‹[A-Za-z])"
     );
     let mut phrases: Vec<Phrase> = Vec::new();
     let mut from = 0;
@@ -196,7 +200,8 @@ fn names(text: &str, compared: bool) -> Vec<Variable> {
 /// The forms that a query may take, as in `1 l r`: where each stands, and its values.
 pub fn forms(text: &str) -> Vec<(Range<usize>, Vec<Variable>)> {
     let form = pattern!(
-        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›|<q>) ?[—:]"
+        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›",
+        r"|<q>) ?[—:]"
     );
     let values = |found: &str| {
         let mut words = found.split_whitespace().map(|word| inside(word.trim_end_matches(':')));

@@ -1,19 +1,10 @@
 //! Reads a format that is told: "The first line contains n. Each of the next n lines contains…".
 
+use super::narration::Narration;
 use super::phrase::{Phrase, add_forms_of_story, bounded_elements, forms, phrases};
-use super::shape::{Enclosure, Layout, Lettering, Position, Repetition, Variable};
-use crate::statement::formula::{Formula, amount};
+use super::shape::{Layout, Lettering, Position, Variable};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
-
-#[derive(Clone, Default)]
-struct Narration {
-    layout: Layout,
-    /// The open blocks that were told line by line, which a plain "the next line" therefore stays in.
-    lasting: Vec<usize>,
-    /// Each "number of things" so far: the things, and the variable.
-    counters: Vec<(String, usize)>,
-}
 
 pub fn read(statement: &Statement) -> Layout {
     let mut narration = Narration::default();
@@ -61,10 +52,13 @@ impl Narration {
     /// Whether the words before a phrase make it the start of a line.
     fn starts_line(&self, lead: &str, phrase: &Phrase, text: &str, has_declared: bool) -> bool {
         let verb = pattern!(
-            r"(?:\b(?:contain\w*|consist\w* of|given(?: as| by)?|follows?|has|have|holds?|with|(?:starts?|begins?) from|there (?:is|are)",
-            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)|lines? of|(?:written|formatted)(?: as)?|format:?|form of|input is|be|comes?|read)",
+            r"(?:\b(?:contain\w*|consist\w* of|given(?: as| by)?|follows?|has|have|holds?|with|(?:starts?",
+            r"|begins?) from|there (?:is|are)",
+            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)",
+            r"|lines? of|(?:written|formatted)(?: as)?|format:?|form of|input is|be|comes?|read)",
             r"|(?:lines?|contains?)[:,]?|[:—])",
-            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))*(?: (?:the|an?) [a-z]+)? $"
+            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? ",
+            r"|the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))*(?: (?:the|an?) [a-z]+)? $"
         );
         let subject = pattern!(
             r"\b(?:lines?|input|rows?|each|then|next|follows?|test|them|first|second|third|last)\b|-th"
@@ -85,7 +79,11 @@ impl Narration {
 
     fn continues_line(&self, lead: &str, has_declared: bool) -> bool {
         let is_joined = !lead.contains('—') && pattern!(r"(?:\band|[)›],) $").is_match(lead);
-        let is_next = pattern!(r"\b(?:followed by|then|after that),? (?:(?:there )?follows? )?(?:the |an? )?(?:(?:sequence|list) of )?$").is_match(lead);
+        let is_next = pattern!(
+            r"\b(?:followed by|then|after that),? (?:(?:there )?follows? )?(?:the ",
+            r"|an? )?(?:(?:sequence|list) of )?$"
+        )
+        .is_match(lead);
         if has_declared {
             is_joined || is_next
         } else {
@@ -166,22 +164,6 @@ impl Narration {
         }
     }
 
-    /// The last number so far that counts nothing yet. One that is called a number of things goes first.
-    fn idle_count(&self) -> Option<Formula> {
-        let variables = &self.layout.variables;
-        let blocks = (0..self.layout.enclosures.len()).filter_map(|block| self.layout.repetition(block));
-        let counts: Vec<&Formula> =
-            blocks.map(|block| &block.count).chain(variables.iter().flat_map(|own| &own.size)).collect();
-        let is_idle = |own: &&Variable| {
-            own.enclosures.is_empty()
-                && own.size.is_none()
-                && own.lettering == Lettering::Open
-                && !counts.contains(&&Formula::name(&own.base))
-        };
-        let counters = self.counters.iter().filter_map(|(_, id)| variables.get(*id));
-        variables.iter().chain(counters).rfind(is_idle).map(|own| Formula::name(&own.base))
-    }
-
     fn is_declared(&self, variable: &Variable) -> bool {
         let is_same = |own: &Variable| {
             (&own.base, &own.tag, own.is_subscripted)
@@ -193,155 +175,6 @@ impl Narration {
             |own: &&Variable| own.lettering == variable.lettering || own.enclosures == self.layout.open;
         !variable.base.is_empty()
             && self.layout.variables.iter().filter(is_visible).filter(is_rival).any(is_same)
-    }
-
-    /// Opens and closes blocks as the words before a declaration say.
-    fn start_line(&mut self, lead: &str) {
-        let each = pattern!(
-            r"(?:\b(?:each|every)(?: of)?(?: the| these| those)?|-th(?: of)?(?: the| these| those)?|\blines? of (?:the|an?)) (?:next |following )?([a-z]+)"
-        );
-        let thing = each
-            .captures(lead)
-            .map(|found| found[1].to_owned())
-            .filter(|thing| !pattern!("^(?:input|file|standard)").is_match(thing));
-        let is_ordinal = pattern!(r"\b(?:first|second|third|fourth) (?:line|one|of)").is_match(lead);
-        let is_about_case = pattern!(r"\b(?:each|every|the|a) <cases>\b").is_match(lead);
-        if !self.open_announced_block(lead) {
-            match thing {
-                Some(_) if is_about_case && !self.layout.variables.is_empty() => self.return_to_case(),
-                Some(_)
-                    if self.is_in_repetition()
-                        && (self.is_empty_block() || self.is_lasting() || self.drop_nameless_line()) => {}
-                Some(thing) if self.counter(&thing).is_some() && !self.is_lasting_over(&thing) => {
-                    self.close_blocks();
-                    self.open(self.counter(&thing).unwrap_or(Formula::of(1)), false);
-                }
-                Some(_) if self.is_in_repetition() && !lead.contains("line of the") => {}
-                Some(thing) if thing == "description" => {
-                    self.idle_count().into_iter().for_each(|count| self.open(count, false))
-                }
-                _ if self.is_empty_block()
-                    && (is_ordinal || !pattern!("(?:next|last|following) line").is_match(lead)) => {}
-                _ => self.close_blocks(),
-            }
-        }
-        if is_ordinal && self.is_empty_block() && !self.is_lasting() {
-            self.tell_line_by_line();
-        }
-        self.layout.new_line();
-    }
-
-    /// "The next n lines…", "q queries follow".
-    fn open_announced_block(&mut self, text: &str) -> bool {
-        let lines = pattern!(
-            r"(<n>) (?:\([^()]*\) )?(?:(?:more|next|following|subsequent|further|input|remaining|other) )?(?:lines?|rows|strings follow)\b",
-            r"|(?:next|following|then|follow) (<f>) (?:[a-z]+ )?(?:descriptions|queries|blocks|pairs|groups|strings)|(<f>) (?:descriptions|queries|blocks) (?:\w+ ){0,3}follow|each (?:one )?of the (<f>) [a-z]+s\b"
-        );
-        let count =
-            lines.captures(text).and_then(|found| amount(found.iter().skip(1).flatten().next()?.as_str()));
-        let Some(count) = count
-            .filter(|count| count.integer() != Some(1) && count.symbols().iter().all(|own| own.base != "i"))
-        else {
-            return false;
-        };
-        let is_current =
-            self.layout.open.last().and_then(|&block| self.layout.repetition(block)).is_some_and(|block| {
-                let is_multiple = block.is_cases && count.symbols() == block.count.symbols();
-                (block.count == count || is_multiple) && self.is_empty_block()
-            });
-        let is_told_again = pattern!("th[eo]se <n>").is_match(text) && self.drop_nameless_line();
-        if !is_current && !is_told_again {
-            self.close_blocks();
-            self.open(count, false);
-        }
-        true
-    }
-
-    /// "2q lines. The first line of each query…" has q passes, and "Two lines. The first…" is no block at all.
-    fn tell_line_by_line(&mut self) {
-        let Some(&block) = self.layout.open.last() else { return };
-        if let Enclosure::Repeated(Repetition { count, .. }) = &mut self.layout.enclosures[block] {
-            match count.clone() {
-                Formula::Number(_) => return self.layout.leave(),
-                Formula::Binary(lines, '*', passes) if lines.integer().is_some() => *count = *passes,
-                _ => {}
-            }
-        }
-        self.lasting.push(block);
-    }
-
-    fn return_to_case(&mut self) {
-        if self.lasting.is_empty() && self.layout.variables.len() == 1 {
-            self.layout.open.clear();
-            self.open(Formula::name(&self.layout.variables[0].base), true);
-        }
-        self.close_blocks();
-    }
-
-    fn open(&mut self, count: Formula, is_cases: bool) {
-        self.layout.enter(Enclosure::Repeated(Repetition { count, first: 1, is_cases }));
-        self.lasting.extend(self.layout.open.last().filter(|_| is_cases));
-    }
-
-    fn close_blocks(&mut self) {
-        while self.is_in_repetition() && !self.is_lasting() {
-            self.layout.leave();
-        }
-    }
-
-    fn is_in_repetition(&self) -> bool {
-        !self.layout.open.is_empty()
-    }
-
-    fn is_lasting(&self) -> bool {
-        self.layout.open.last().is_some_and(|block| self.lasting.contains(block))
-    }
-
-    fn is_lasting_over(&self, thing: &str) -> bool {
-        let counts = self.layout.open.iter().filter_map(|&block| self.layout.repetition(block));
-        counts.into_iter().any(|block| Some(&block.count) == self.counter(thing).as_ref())
-    }
-
-    fn is_empty_block(&self) -> bool {
-        self.layout
-            .open
-            .last()
-            .is_some_and(|block| !self.layout.variables.iter().any(|own| own.enclosures.contains(block)))
-    }
-
-    /// A line that was told with no names gives way to a fuller telling.
-    fn drop_nameless_line(&mut self) -> bool {
-        let members = self.layout.open.last().map(|&block| self.layout.members(block)).unwrap_or_default();
-        let first =
-            members.first().filter(|_| members.iter().all(|&id| self.layout.variables[id].base.is_empty()));
-        first.map(|&first| self.layout.variables.truncate(first)).is_some()
-    }
-
-    fn counter(&self, thing: &str) -> Option<Formula> {
-        let stem = thing.trim_end_matches(['y', 's']);
-        let (_, id) = self
-            .counters
-            .iter()
-            .rfind(|(things, _)| stem.len() > 2 && things.split(' ').any(|own| own.starts_with(stem)))?;
-        Some(Formula::name(&self.layout.variables.get(*id)?.base))
-    }
-
-    /// Pairs the variables from `first` on with the sentence's "numbers of", and opens the test cases.
-    fn note_counters(&mut self, text: &str, first: usize) {
-        let things = pattern!(r"(?:number|amount|count) of ((?:[a-z]+ ?){1,2})")
-            .captures_iter(text)
-            .map(|found| found[1].to_owned());
-        let (things, declared): (Vec<String>, _) = (things.collect(), first..self.layout.variables.len());
-        let skipped = declared.len().saturating_sub(things.len());
-        self.counters.extend(things.into_iter().zip(declared.skip(skipped)));
-        let counts_cases =
-            pattern!(r"(?:number|amount|count) of (?:the |input )?<cases>\b|<f> test ?cases").is_match(text);
-        if counts_cases && self.lasting.is_empty() && self.layout.variables.len() == 1 {
-            if self.layout.variables[0].base.is_empty() {
-                "t".clone_into(&mut self.layout.variables[0].base);
-            }
-            self.return_to_case();
-        }
     }
 
     /// Makes each form of a query an alternative of the open block.

@@ -16,7 +16,12 @@ pub fn read(source: &str) -> Page {
     for line in text.lines() {
         let mut line = line.to_owned();
         // Samples must stay as they are, and hold none of these.
-        if pattern!(r"[≤≥…\u{1d434}-\u{1d467}]|<=|[a-z]{2} [a-z]+ [a-z]{2}|[A-Z]1 .*[A-Z][2N]|^[A-Z][1-2A-Z](?: [A-Z][1-2A-Z])*$").is_match(&line) {
+        if pattern!(
+            r"[≤≥…\u{1d434}-\u{1d467}]|<=|[a-z]{2} [a-z]+ [a-z]{2}|[A-Z]1 .*[A-Z][2N]",
+            r"|^[A-Z][1-2A-Z](?: [A-Z][1-2A-Z])*$"
+        )
+        .is_match(&line)
+        {
             line = upright(&line);
             if has_flat_scripts && !text.contains("_{") {
                 line = with_subscripts(&line);

@@ -27,7 +27,8 @@ fn read_any(source: &str) -> Page {
     } else if has_markdown && !pattern!(r"(?i)^\s*<(?:!doctype|html)").is_match(source) {
         markdown::read(source)
     } else if pattern!(r"(?i)</(?:p|div|h\d|pre|li|body)>|<(?:p|br ?/?)>").is_match(source) {
-        html::read(source)
+        // Text before the first tag has line breaks that matter.
+        if source.trim_start().starts_with('<') { html::read(source) } else { markdown::read(source) }
     } else {
         copied::read(source)
     }

@@ -82,9 +82,11 @@ impl Statement {
 /// The heading that a paragraph is or starts with, and the rest of it.
 fn heading(text: &str, is_past_input: bool) -> (Option<Heading>, &str) {
     let title = pattern!(
-        r"(?i)^(?:the )?(?<sample>sample |example )?(?<name>inputs? and outputs?|input|output|constraints?|limits|examples?|samples?",
+        r"(?i)^(?:the )?(?<sample>sample |example )?(?<name>inputs? and outputs?|input|output",
+        r"|constraints?|limits|examples?|samples?",
         r"|notes?|hints?|interaction|problem statement|partial scores?|scoring|subtasks?|explanation)",
-        r"(?: format| specification| description| data| protocol)?(?<number> ?#?\d+)? ?(?:copy)?(?:[:.]?$|(?<colon>: ))"
+        r"(?: format| specification| description| data| protocol)?(?<number> ?#?\d+)? ?(?:copy)?(?:[:.]?$",
+        r"|(?<colon>: ))"
     );
     let Some(found) = title.captures(text) else {
         // This opening shows the section even under a wrong heading.

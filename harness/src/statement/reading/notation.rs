@@ -75,7 +75,8 @@ fn without_groups(line: &str) -> String {
     let line = fraction.replace_all(line, "(($1$2)/($3$4))");
     let line = pattern!(r"\\(?:color|hspace|vspace|phantom)\{[^{}]*\}").replace_all(&line, r"\mathrm");
     let font = pattern!(
-        r"\\(text\w*|math\w+|operatorname|emph|underline|bm|boldsymbol|t) *\{((?:[^{}]|[_^]\{[^{}]*\})*)\}|\{\\(rm|it|bf) ([^{}]*)\}"
+        r"\\(text\w*|math\w+|operatorname|emph|underline|bm|boldsymbol|t) *\{((?:[^{}]",
+        r"|[_^]\{[^{}]*\})*)\}|\{\\(rm|it|bf) ([^{}]*)\}"
     );
     let plain = font.replace_all(&line, |found: &Captures| {
         let content = found.get(2).or(found.get(4)).map_or("", |own| own.as_str());
