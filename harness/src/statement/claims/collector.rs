@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::{Claim, Effect};
 use super::names::Names;
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::{Layout, Position, Spelling};
+use crate::statement::layout::{Layout, Lettering, Position};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, items};
 
@@ -106,7 +106,8 @@ impl<'a> Collector<'a> {
         let mut meanings = self.names.meanings(symbol);
         let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
         let named = pattern!(
-            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and|or) \w+)? (?:type|kind|form)"
+            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and",
+            r"|or) \w+)? (?:type|kind|form)"
         );
         let named = named.find(&sentence.text).map_or("", |own| own.as_str());
         let ordinals =
@@ -118,7 +119,7 @@ impl<'a> Collector<'a> {
             .collect();
         let is_of_kind = |id: &usize| {
             let mut line = variables.iter().filter(|own| own.line == variables[*id].line);
-            line.any(|own| own.spelling == Spelling::Literal && kinds.contains(&own.base))
+            line.any(|own| own.lettering == Lettering::Literal && kinds.contains(&own.base))
         };
         if meanings.iter().any(is_of_kind) {
             meanings.retain(is_of_kind);
@@ -189,13 +190,17 @@ impl<'a> Collector<'a> {
     pub fn subjects(&self, at: Position, suits: &dyn Fn(usize, &str) -> bool) -> Vec<usize> {
         let variables = &self.layout.variables;
         let suitable =
-            (0..variables.len()).filter(|&id| variables[id].spelling != Spelling::Literal && suits(id, ""));
+            (0..variables.len()).filter(|&id| variables[id].lettering != Lettering::Literal && suits(id, ""));
         let suitable: Vec<usize> = suitable.collect();
         let sentence = &self.statement.sentences[at.sentence];
         let is_input = sentence.section == Section::Input;
         let latest =
             suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
-        let is_of_all = pattern!(r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two| three)? (?:strings|lines|words)|^(?:both|each string)").is_match(&sentence.text);
+        let is_of_all = pattern!(
+            r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two",
+            r"| three)? (?:strings|lines|words)|^(?:both|each string)"
+        )
+        .is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {
             (Some((offset, named)), _) if latest.is_none_or(|origin| origin < Position { offset, ..at }) => {
                 named

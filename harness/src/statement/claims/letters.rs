@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::Symbol;
-use crate::statement::layout::{Position, Spelling};
+use crate::statement::layout::{Lettering, Position};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, formulas, inside, items};
 
@@ -33,7 +33,8 @@ pub fn collect(collector: &mut Collector) {
 /// A diagram does not show which of its values are strings.
 fn find_strings(collector: &mut Collector) {
     let called = pattern!(
-        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|\w+'?\|(?:,\|\w+'?\|)*)"
+        r"\b(?:strings?|words?) (<f>)(?: and (<f>))?|(?:(<f>),? and )?(<f>) (?:is",
+        r"|are) (?:an? )?(?:[a-z-]+ )?(?:strings?|words?)\b|‹[1-9]\d*≤(\|\w+'?\|(?:,\|\w+'?\|)*)"
     );
     for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
         for list in
@@ -86,6 +87,15 @@ fn read(
         {
             continue;
         }
+        let told_of = collector.named_before(at, &|_, predicate| {
+            predicate.starts_with(" is either") || predicate.starts_with(" is the")
+        });
+        if told_of.is_some_and(|(_, ids)| {
+            ids.iter().all(|&id| !collector.names.is_text[id] && is_compared(collector, id))
+        }) && !text.contains("character")
+        {
+            continue;
+        }
         let suits = |id: usize, predicate: &str| {
             let is_said_to_be = pattern!(
                 r"^(?: \([^()]*\))?,? (?:is|are|consists?|consisting|contains?|will|can|of length)\b"
@@ -97,7 +107,7 @@ fn read(
                         && !is_bare
                         && !is_compared(collector, id)
                         && !pattern!(r"^ is an? (?:\w+ )?(?:integer|number)").is_match(predicate)
-                        && collector.layout.variables[id].spelling == Spelling::Open)
+                        && collector.layout.variables[id].lettering == Lettering::Open)
         };
         let equated = pattern!(r"‹([^›]+)[=∈]\{?› (?:<q>,? (?:or )?)*$").captures(&text[..span.start]);
         let equated = equated.filter(|found| !collector.listed(&found[1], at).is_empty());
@@ -129,7 +139,7 @@ fn read(
                 Alphabet::Characters(letters) => {
                     words.extend((letters.len() == 1).then(|| (id, letters.clone())));
                     collector.claim(sentence, id, Effect::Letters(letters.clone()));
-                    if is_value && variable.spelling == Spelling::Open {
+                    if is_value && variable.lettering == Lettering::Open {
                         collector.claim(sentence, id, Effect::AtMost("1".to_owned()));
                     }
                 }
@@ -155,12 +165,17 @@ fn read(
 /// Each mention of characters or of a word, in order.
 fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
     let mention = pattern!(
-        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|(?:, «\w»)*,? ‹?…›?,?(?: or| and)?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
-        r"|(?<first>first <n> )?(?<case>(?:(?:lower|upper)(?:[ -]?case|-)?|small|capital|large|big|english|latin|and|or|/|,)(?: |\b))*",
-        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case (?:english |latin )?(?:characters?|strings?|symbols))\b",
+        r"(?:from |between )?[«‹](?<from>\w)[»›] ?(?:to|through|—|-|(?:, «\w»)*,? ‹?…›?,?(?: or",
+        r"| and)?) ?[«‹](?<to>\w)[»›]|between «(?<low>\w)» and «(?<high>\w)»",
+        r"|(?<first>first <n> )?(?<case>(?:(?:lower|upper)(?:[ -]?case|-)?|small|capital|large|big",
+        r"|english|latin|and|or|/|,)(?: |\b))*",
+        r"(?:letters?|alphabets?|(?:english|latin) characters?|(?:lower|upper)-?case (?:english ",
+        r"|latin )?(?:characters?|strings?|symbols))\b",
         r"|(?<digits>\bdigits?\b)|(?<binary>\bbinary\b|\b(?:zeroe?s and ones|ones and zeroe?s))",
-        r"|(?<brackets>\b(?:bracket|parenthes[ei]s) (?:sequence|string)|opening and closing (?:brackets|parentheses))",
-        r"|(?<question>question marks?)|‹\w+_[^›∈=]+[∈=]\{?(?<member>[0-9](?:,[0-9])*)\}?›|(?<quoted><q>)|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
+        r"|(?<brackets>\b(?:bracket|parenthes[ei]s) (?:sequence|string)|opening and closing (?:brackets",
+        r"|parentheses))",
+        r"|(?<question>question marks?)|‹\w+_[^›∈=]+[∈=]\{?(?<member>[0-9](?:,[0-9])*)\}?›|(?<quoted><q>)",
+        r"|(?<bare>‹[0-9A-Z](?:,[0-9A-Z])*›)",
     );
     let range =
         |from: &str, to: &str| (from.as_bytes()[0]..=to.as_bytes()[0]).map(char::from).collect::<String>();
@@ -188,7 +203,8 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
                     .is_match(&text[last.end..span.start])
             });
             let is_announced = pattern!(
-                r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is|are)(?: an?)?:? $"
+                r"(?:characters?|letters?|digits?|symbols?|either|consist\w* (?:only )?of(?: only)?|is",
+                r"|are)(?: an?)?:? $"
             );
             let has_company = whole.contains(',')
                 || pattern!(r"^(?:'s| s)?,? (?:or|and|and / or) (?:an? )?‹.›|^, ‹.›").is_match(after);
@@ -204,7 +220,7 @@ fn alphabets(text: &str) -> Vec<(Range<usize>, Alphabet)> {
         } else if own.name("question").is_some() {
             "?".to_owned()
         } else if own.name("binary").is_some() {
-            "01".to_owned()
+            if pattern!("^ (?:tree|search|operation)").is_match(after) { continue } else { "01".to_owned() }
         } else if is_narrowed {
             continue;
         } else if own.name("brackets").is_some() {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::shape::{Layout, Spelling, Variable};
+use super::shape::{Layout, Lettering, Variable};
 use crate::statement::formula::{Formula, Symbol, amount};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, inside, items};
@@ -21,10 +21,14 @@ pub struct Phrase<'a> {
 /// Every candidate. Only the words before one tell whether it declares anything.
 pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
     let phrase = pattern!(
-        r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
-        r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
-        r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?|digits?|sequence|array|permutation|coordinates)\b",
-        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written|formatted) as) (?<bare>‹[A-Za-z])"
+        r"(?:(?<count><n>) (?:\([^()]*\) )?)?(?:\b(?:an?|the|single|only|one|space|spaces|separated",
+        r"|(?:single-)?space-separated|positive|non-?negative|non-?empty|non-?zero",
+        r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase",
+        r"|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
+        r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?",
+        r"|digits?|sequence|array|permutation|coordinates)\b",
+        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written",
+        r"|formatted) as) (?<bare>‹[A-Za-z])"
     );
     let mut phrases: Vec<Phrase> = Vec::new();
     let mut from = 0;
@@ -87,7 +91,7 @@ impl Phrase<'_> {
                 vec![Variable {
                     size,
                     tag: None,
-                    spelling: Spelling::Text,
+                    lettering: Lettering::Text,
                     ..direct.first().cloned().unwrap_or_default()
                 }]
             }
@@ -103,15 +107,16 @@ impl Phrase<'_> {
                     .chain(lengths)
                     .chain(std::iter::repeat(Variable::default()))
                     .take(wanted);
-                strings.map(|own| Variable { spelling: Spelling::Text, ..own }).collect()
+                strings.map(|own| Variable { lettering: Lettering::Text, ..own }).collect()
             }
             "sequence" | "array" | "permutation" => {
                 let length =
                     pattern!("of (?:length|size) (<f>)").captures(self.rest).and_then(|own| amount(&own[1]));
                 let size = one().size.or(length);
                 let is_of_letters = pattern!("letters|characters|symbols|brackets").is_match(self.rest);
-                let spelling = if size.is_none() || is_of_letters { Spelling::Text } else { Spelling::Open };
-                vec![Variable { size, spelling, ..one() }]
+                let lettering =
+                    if size.is_none() || is_of_letters { Lettering::Text } else { Lettering::Open };
+                vec![Variable { size, lettering, ..one() }]
             }
             _ if self.count.is_some()
                 && (fixed.is_none()
@@ -195,7 +200,8 @@ fn names(text: &str, compared: bool) -> Vec<Variable> {
 /// The forms that a query may take, as in `1 l r`: where each stands, and its values.
 pub fn forms(text: &str) -> Vec<(Range<usize>, Vec<Variable>)> {
     let form = pattern!(
-        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›|<q>) ?[—:]"
+        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›",
+        r"|<q>) ?[—:]"
     );
     let values = |found: &str| {
         let mut words = found.split_whitespace().map(|word| inside(word.trim_end_matches(':')));
