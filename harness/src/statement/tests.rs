@@ -131,6 +131,12 @@ fn a_promise_that_is_not_used_is_listed_wherever_it_stands() {
 }
 
 #[test]
+fn a_count_of_letters_is_no_mere_alphabet() {
+    let drafted = drafted("", "$|S| = 2$ / $S$ has one `x` and one `y`.", "$S$", "xy");
+    assert!(drafted.unused.iter().any(|own| own.contains("one `x`")), "{drafted}");
+}
+
+#[test]
 fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
     let drafted = drafted(
         "",

@@ -41,7 +41,7 @@ fn residue(collector: &Collector, kept: &[&Claim], at: usize) -> String {
         text.map(|(offset, own)| if collector.is_used(at, offset) { ' ' } else { own }).collect();
     let idle = pattern!(
         r"(?:the )?(?:first and )?only (?:\w+ )?(?:line|integer|number|string)|\b(?:consist\w*",
-        r"|contain\w*) only|only (?:consist|contain)\w*|multiple (?:test|sets|indep)\w*",
+        r"|contain\w*) only|only (?:consist|contain)\w*|one (?:of|input|test)|multiple (?:test|sets|indep)\w*",
         r"|exactly (?:one|a single) space|(?:any|arbitrary) order|not necessarily \w+|non-?empty",
         r"|(?:without|no) (?:the )?(?:quotes|spaces)|(?:the )?same line|respectively"
     );
@@ -57,7 +57,7 @@ fn is_filler(rest: &str) -> bool {
         r"^(?:an?|the|all|each|every|any|both|is|are|be|will|it|its|it's|of|in|and|or|for|if|then|that|to",
         r"|with|as|either|has|have|do|does|there|here|where|which|also",
         r"|inputs?|values?|numbers?|integers?|given|strings?|characters?|letters?|consist\w*|contain\w*",
-        r"|lengths?|inclusive|only|guaranteed|over|across|single|one",
+        r"|lengths?|inclusive|only|guaranteed|over|across|single",
         r"|tests?|cases?|testcases?|quer(?:y|ies)|type|first|second|third|graph|edges|forms?|pairwise",
         r"|strictly|satisf\w+|holds?|constraints?|following|additionally|other|from|elements?|english)$"
     );
