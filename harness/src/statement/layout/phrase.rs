@@ -83,7 +83,8 @@ impl Phrase<'_> {
             }
         }
         let one = || named.first().cloned().unwrap_or_default();
-        let fixed = self.count.as_ref().and_then(Formula::integer).filter(|count| *count <= MAX_SCALARS);
+        let fixed =
+            self.count.as_ref().and_then(Formula::integer).filter(|count| (1..=MAX_SCALARS).contains(count));
         let is_plural = self.noun.ends_with('s');
         match self.noun.trim_end_matches('s') {
             "character" | "symbol" | "letter" | "digit" if direct.len() < 2 => {

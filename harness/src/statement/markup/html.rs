@@ -8,6 +8,9 @@ use scraper::{Html, Node};
 use super::page::Page;
 use crate::statement::pattern::pattern;
 
+/// The parser takes time that grows as the square of the nesting.
+pub const MAX_TAGS: usize = 20_000;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Display {
     Hidden,
@@ -29,7 +32,11 @@ struct Flattener {
     open: Vec<(NodeId, Display)>,
 }
 
-pub fn read(source: &str) -> Page {
+/// `None` if it has too many tags.
+pub fn read(source: &str) -> Option<Page> {
+    if pattern!("<[A-Za-z]").find_iter(source).count() > MAX_TAGS {
+        return None;
+    }
     let mut flattener = Flattener::default();
     for edge in Html::parse_document(source).tree.root().traverse() {
         match edge {
@@ -38,7 +45,7 @@ pub fn read(source: &str) -> Page {
         }
     }
     flattener.end_paragraph();
-    flattener.page
+    Some(flattener.page)
 }
 
 fn display(element: &Element) -> Display {

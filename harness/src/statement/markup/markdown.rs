@@ -18,7 +18,7 @@ const MASKS: [(char, char); 6] = [
 ];
 
 /// Sites write formulas more freely than the parser's own extension allows, as in `$ a_i $`, so they are masked.
-pub fn read(source: &str) -> Page {
+pub fn read(source: &str) -> Option<Page> {
     let formula = pattern!(r"`[^`\n]+`|</?[a-z]+[^<>$\n]*>|(\$+(?:[^$<\n]|<[^/$\n])+\$+|\\\(.+?\\\))");
     let masked = formula.replace_all(source, |found: &Captures| match found.get(1) {
         Some(formula) => swap(formula.as_str(), MASKS),
@@ -26,11 +26,11 @@ pub fn read(source: &str) -> Page {
     });
     let mut markup = String::new();
     pulldown_cmark::html::push_html(&mut markup, Parser::new_ext(&masked, Options::ENABLE_TABLES));
-    let mut page = html::read(&markup);
+    let mut page = html::read(&markup)?;
     for Passage::Prose(text) | Passage::Listing(text) in &mut page.passages {
         *text = swap(text, MASKS.map(|(plain, mask)| (mask, plain)));
     }
-    page
+    Some(page)
 }
 
 fn swap(text: &str, pairs: [(char, char); 6]) -> String {

@@ -7,29 +7,23 @@ mod markdown;
 mod page;
 
 use super::pattern::pattern;
+pub use html::MAX_TAGS;
 pub use page::{Page, Passage};
-
-/// An HTML parser takes time that grows as the square of the nesting.
-pub const MAX_TAGS: usize = 20_000;
 
 /// The markup is told from the text, since standard input has no name. `None` if it has too many tags.
 pub fn read(source: &str) -> Option<Page> {
-    (pattern!("<[A-Za-z]").find_iter(source).count() <= MAX_TAGS).then(|| read_any(source))
-}
-
-fn read_any(source: &str) -> Page {
     let has_markdown =
         pattern!(r"(?m)^(?:#{1,6} +\**[A-Za-z]{2}|```|~~~|\*\*Input|Input *\n[-=]{3})").is_match(source);
     if pattern!(r"(?m)^\s*\\(?:(?:sub)*section|paragraph|InputFile|begin\{(?:document|problem))")
         .is_match(source)
     {
-        latex::read(source)
+        Some(latex::read(source))
     } else if has_markdown && !pattern!(r"(?i)^\s*<(?:!doctype|html)").is_match(source) {
         markdown::read(source)
     } else if pattern!(r"(?i)</(?:p|div|h\d|pre|li|body)>|<(?:p|br ?/?)>").is_match(source) {
         // Text before the first tag has line breaks that matter.
         if source.trim_start().starts_with('<') { html::read(source) } else { markdown::read(source) }
     } else {
-        copied::read(source)
+        Some(copied::read(source))
     }
 }
