@@ -57,7 +57,7 @@ pub fn draft(source: &str, tests: &[(String, Vec<u8>)]) -> Result<Drafted, Undra
     if source.len() > MAX_BYTES {
         return Err(Undraftable::TooLarge);
     }
-    let page = markup::read(source).ok_or(Undraftable::TooManyTags)?;
+    let page = markup::read(&source.replace('\r', "\n")).ok_or(Undraftable::TooManyTags)?;
     let statement = Statement::of(&page.passages, MAX_PROSE_BYTES).ok_or(Undraftable::TooWordy)?;
     if statement.section(Section::Input).next().is_none() {
         return Err(Undraftable::NoInputSection);

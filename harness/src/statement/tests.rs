@@ -159,7 +159,7 @@ fn what_is_no_statement_is_refused() {
     assert_eq!(draft("Mira keeps bees.", &[]), Err(Undraftable::NoInputSection));
     assert_eq!(draft(&" ".repeat(MAX_BYTES + 1), &[]), Err(Undraftable::TooLarge));
     assert_eq!(draft(&"Bees hum.\n".repeat(5000), &[]), Err(Undraftable::TooWordy));
-    assert_eq!(draft(&"<div>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
+    assert_eq!(draft(&"<p>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
     assert_eq!(draft(&format!("# Input\n{}", ">".repeat(30_000)), &[]), Err(Undraftable::TooManyTags));
     assert!(!drafted("", "", "The line holds $-2$ integers.", "1").gaps.is_empty());
 }
