@@ -32,11 +32,12 @@ pub fn description(path: &Path, drafted: &Drafted) -> Result<Description> {
 }
 
 fn name(path: &Path) -> String {
-    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 fn read(path: &Path) -> Result<String> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
     text::decoded(source).take(statement::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > statement::MAX_BYTES {
