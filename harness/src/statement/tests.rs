@@ -131,6 +131,12 @@ fn a_promise_that_is_not_used_is_listed_wherever_it_stands() {
 }
 
 #[test]
+fn a_count_of_letters_is_no_mere_alphabet() {
+    let drafted = drafted("", "$|S| = 2$ / $S$ has one `x` and one `y`.", "$S$", "xy");
+    assert!(drafted.unused.iter().any(|own| own.contains("one `x`")), "{drafted}");
+}
+
+#[test]
 fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
     let drafted = drafted(
         "",
@@ -153,7 +159,9 @@ fn what_is_no_statement_is_refused() {
     assert_eq!(draft("Mira keeps bees.", &[]), Err(Undraftable::NoInputSection));
     assert_eq!(draft(&" ".repeat(MAX_BYTES + 1), &[]), Err(Undraftable::TooLarge));
     assert_eq!(draft(&"Bees hum.\n".repeat(5000), &[]), Err(Undraftable::TooWordy));
-    assert_eq!(draft(&"<div>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
+    assert_eq!(draft(&"<p>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
+    assert_eq!(draft(&format!("# Input\n{}", ">".repeat(30_000)), &[]), Err(Undraftable::TooManyTags));
+    assert!(!drafted("", "", "The line holds $-2$ integers.", "1").gaps.is_empty());
 }
 
 #[test]
