@@ -29,12 +29,12 @@ pub enum Item {
     Field(FieldId),
     EndLine,
     Block(Block),
-    Action(Action),
+    Effect(Effect),
 }
 
 /// What prints nothing, and is no choice.
 #[derive(Clone)]
-pub enum Action {
+pub enum Effect {
     /// Declares a bag, which is empty from here.
     Empty(FieldId),
     Drop(FieldId, Span),
@@ -81,7 +81,7 @@ impl Schema {
         match item {
             Item::Field(id) => self.fields[*id].span,
             Item::Block(block) => block.span,
-            Item::Word(_) | Item::EndLine | Item::Action(_) => Span::default(),
+            Item::Word(_) | Item::EndLine | Item::Effect(_) => Span::default(),
         }
     }
 

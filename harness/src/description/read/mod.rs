@@ -72,7 +72,7 @@ impl<'a, 't> Reader<'a, 't> {
                 Item::Field(id) => self.field(&self.schema.fields[*id])?,
                 Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block)?,
-                Item::Action(action) => {
+                Item::Effect(action) => {
                     self.builder.act(action).map_err(|violation| self.broken(violation))?
                 }
             }

@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         if !matches!(self.scanner.peek(), None | Some(';' | '\n' | '|' | '}')) {
             return self.scanner.expected("`,` or `;`", "`,` continues a line of the input, and `;` ends it");
         }
-        if items[before..].iter().any(|item| !matches!(item, Item::Action(_))) {
+        if items[before..].iter().any(|item| !matches!(item, Item::Effect(_))) {
             items.push(Item::EndLine);
         }
         Ok(())

@@ -11,7 +11,7 @@ def _judge_hooks(sites: int) -> "tuple[Callable[[int], None], Callable[[int, Any
     # A resident checks each module that is named, so these are the small ones behind `os` and `struct`.
     import atexit
     from _struct import pack
-    from builtins import SystemExit, abs, enumerate, float, int, len, ord, str, type
+    from builtins import SystemExit, abs, enumerate, float, int, len, ord, str, type  # noqa: UP029
     from posix import dup, fstat, write
 
     counts = [0] * sites
