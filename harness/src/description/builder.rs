@@ -3,7 +3,7 @@
 use super::input::Writer;
 use super::model::{Cause, Env, Field, Interval, Kind, Part, Result, RuleId, SizeRole, Slot, fingerprint};
 use super::rules::{Bags, RuleState, condition, spelling};
-use super::schema::{Block, Effect, Item, Schema};
+use super::schema::{Block, Instruction, Item, Schema};
 
 pub struct InputBuilder<'a> {
     pub env: Env,
@@ -59,14 +59,14 @@ impl<'a> InputBuilder<'a> {
         }
     }
 
-    pub fn act(&mut self, action: &Effect) -> Result<()> {
-        match action {
-            Effect::Empty(bag) => self.bags.empty(*bag, &mut self.env),
-            Effect::Drop(bag, span) => self.bags.drop_oldest(*bag, *span, &mut self.env)?,
-            Effect::Guard(test, span) if test.eval(&self.env)? == 0 => {
+    pub fn act(&mut self, instruction: &Instruction) -> Result<()> {
+        match instruction {
+            Instruction::Empty(bag) => self.bags.empty(*bag, &mut self.env),
+            Instruction::Drop(bag, span) => self.bags.drop_oldest(*bag, *span, &mut self.env)?,
+            Instruction::Guard(test, span) if test.eval(&self.env)? == 0 => {
                 return Err(Cause::Forbidden("this line comes where it may not").at(*span));
             }
-            Effect::Guard(..) => {}
+            Instruction::Guard(..) => {}
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::model::{
     Cause, Env, Field, Interval, Kind, Part, Result, RuleId, Slot, Span, decimal, interruptible,
 };
 use super::rules::{condition, range};
-use super::schema::{Block, Count, Effect, Item, Schema};
+use super::schema::{Block, Count, Instruction, Item, Schema};
 
 pub struct Lookahead<'a> {
     pub schema: &'a Schema,
@@ -50,10 +50,10 @@ impl<'a> Lookahead<'a> {
             Ok(size.saturating_add(match item {
                 Item::Word(word) => self.measure(1, || word.len() as u64),
                 Item::Field(id) => self.field(&self.schema.fields[*id])?,
-                Item::Effect(Effect::Guard(test, span)) if test.bounds(self.env).hi == 0 => {
+                Item::Instruction(Instruction::Guard(test, span)) if test.bounds(self.env).hi == 0 => {
                     return Err(Cause::Condition.at(*span));
                 }
-                Item::EndLine | Item::Effect(_) => 0,
+                Item::EndLine | Item::Instruction(_) => 0,
                 Item::Block(block) => self.block(block)?,
             }))
         })

@@ -29,12 +29,12 @@ pub enum Item {
     Field(FieldId),
     EndLine,
     Block(Block),
-    Effect(Effect),
+    Instruction(Instruction),
 }
 
 /// What prints nothing, and is no choice.
 #[derive(Clone)]
-pub enum Effect {
+pub enum Instruction {
     /// Declares a bag, which is empty from here.
     Empty(FieldId),
     Drop(FieldId, Span),
@@ -81,7 +81,7 @@ impl Schema {
         match item {
             Item::Field(id) => self.fields[*id].span,
             Item::Block(block) => block.span,
-            Item::Word(_) | Item::EndLine | Item::Effect(_) => Span::default(),
+            Item::Word(_) | Item::EndLine | Item::Instruction(_) => Span::default(),
         }
     }
 

@@ -72,8 +72,8 @@ impl<'a, 't> Reader<'a, 't> {
                 Item::Field(id) => self.field(&self.schema.fields[*id])?,
                 Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block)?,
-                Item::Effect(action) => {
-                    self.builder.act(action).map_err(|violation| self.broken(violation))?
+                Item::Instruction(instruction) => {
+                    self.builder.act(instruction).map_err(|violation| self.broken(violation))?
                 }
             }
         }

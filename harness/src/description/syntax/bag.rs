@@ -4,11 +4,11 @@ use super::Parser;
 use super::field::names;
 use super::scanner::{ParseResult, fail};
 use crate::description::model::{BagUse, Expr, FieldId, Interval, Kind, Part, Range, Slot, Span};
-use crate::description::schema::{Effect, Item};
+use crate::description::schema::{Instruction, Item};
 
 impl Parser<'_> {
     /// Reads `bag S`, `set S` or `drop S`, if one is next. Before a `:`, those words are names.
-    pub(super) fn bag_action(&mut self, items: &mut Vec<Item>) -> ParseResult<bool> {
+    pub(super) fn bag_instruction(&mut self, items: &mut Vec<Item>) -> ParseResult<bool> {
         let (start, mut ahead) = (self.scanner.next_span(), self.scanner);
         let words = names(&mut ahead);
         let [keyword, bags @ ..] = &words[..] else { return Ok(false) };
@@ -18,13 +18,13 @@ impl Parser<'_> {
         match keyword.name {
             "drop" => {
                 self.scanner.name();
-                items.push(Item::Effect(Effect::Drop(self.bag()?, self.scanner.since(start))));
+                items.push(Item::Instruction(Instruction::Drop(self.bag()?, self.scanner.since(start))));
             }
             "bag" | "set" => {
                 for bag in bags {
                     let id = self.add_field(bag.name, bag.span, Kind::Bag { is_set: keyword.name == "set" });
                     self.reveal(bag.name, id)?;
-                    items.push(Item::Effect(Effect::Empty(id)));
+                    items.push(Item::Instruction(Instruction::Empty(id)));
                 }
                 self.scanner = ahead;
             }
@@ -86,7 +86,7 @@ impl Parser<'_> {
                 "for a value of the line itself, write `where`",
             );
         }
-        Ok(Some(Item::Effect(Effect::Guard(test, span))))
+        Ok(Some(Item::Instruction(Instruction::Guard(test, span))))
     }
 
     fn bag(&mut self) -> ParseResult<FieldId> {

@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
                     "a block starts a line",
                     "write `;` before it, not `,`",
                 );
-            } else if !self.bag_action(items)? && !self.rule()? {
+            } else if !self.bag_instruction(items)? && !self.rule()? {
                 items.extend(self.declaration()?.into_iter().map(Item::Field));
             }
             if let Some(guard) = self.guard(first_field)? {
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         if !matches!(self.scanner.peek(), None | Some(';' | '\n' | '|' | '}')) {
             return self.scanner.expected("`,` or `;`", "`,` continues a line of the input, and `;` ends it");
         }
-        if items[before..].iter().any(|item| !matches!(item, Item::Effect(_))) {
+        if items[before..].iter().any(|item| !matches!(item, Item::Instruction(_))) {
             items.push(Item::EndLine);
         }
         Ok(())

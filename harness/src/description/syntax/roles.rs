@@ -26,7 +26,7 @@ impl RoleFinder<'_> {
         let heights = items.iter().map(|item| match item {
             Item::Field(id) => self.field(&self.schema.fields[*id], above, depth),
             Item::Block(block) => self.block(block, above, depth),
-            Item::Word(_) | Item::EndLine | Item::Effect(_) => 0,
+            Item::Word(_) | Item::EndLine | Item::Instruction(_) => 0,
         });
         heights.max().unwrap_or(0)
     }

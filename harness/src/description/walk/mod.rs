@@ -53,7 +53,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
                 Item::Field(id) => self.field(&self.schema.fields[*id], site)?,
                 Item::EndLine => self.builder.writer.end_line(),
                 Item::Block(block) => self.block(block, site)?,
-                Item::Effect(action) => self.builder.act(action)?,
+                Item::Instruction(instruction) => self.builder.act(instruction)?,
             }
         }
         Ok(())
