@@ -6,12 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::report;
+use super::report::style::{self, FAINT, paint};
 use crate::problem::Problem;
-use crate::support::text;
-use crate::toolchain::bundle;
-use crate::toolchain::canonical_name;
+use crate::support::units;
+use crate::toolchain::bundle::Bundle;
+use crate::toolchain::{Toolchain, canonical_name};
 
-pub fn run(problem: &Problem, language: Option<&str>, output: Option<&Path>) -> Result<()> {
+/// On a submission's size, at Codeforces among others.
+const USUAL_LIMIT: u64 = 64 << 10;
+
+pub fn run(problem: &Problem, language: Option<&str>, minify: bool, output: Option<&Path>) -> Result<()> {
     let recipe = &problem.recipe;
     let sources: Vec<PathBuf> =
         problem.solutions()?.into_iter().flat_map(|submission| submission.source).collect();
@@ -26,14 +31,32 @@ pub fn run(problem: &Problem, language: Option<&str>, output: Option<&Path>) -> 
             languages.join(", ")
         );
     };
-    let text = match recipe.syntax(source) {
-        Some(syntax) => bundle::bundle(source, syntax, &recipe.include)?,
-        None => text::read(source)?,
+    let refuse_own = |is_own: &dyn Fn(&Path) -> bool| match output.filter(|output| is_own(output)) {
+        Some(own) => {
+            bail!("{} is one of the problem's own files, so the bundle cannot go there", own.display())
+        }
+        None => Ok(()),
     };
-    let Some(output) = output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
-
-    if problem.owns(output) {
-        bail!("{} is one of the problem's own files, so the bundle cannot go there", output.display());
+    refuse_own(&|output| problem.owns(output))?;
+    let Bundle { text, parts, needs, warnings } = Toolchain::open()?.bundle(source, recipe, minify)?;
+    let parts: Vec<PathBuf> = parts.iter().flat_map(|part| part.canonicalize()).collect();
+    refuse_own(&|output| output.canonicalize().is_ok_and(|output| parts.contains(&output)))?;
+    match output {
+        None => io::stdout().write_all(text.as_bytes())?,
+        Some(output) => {
+            fs::write(output, &text).with_context(|| format!("cannot write {}", output.display()))?;
+        }
     }
-    fs::write(output, text).with_context(|| format!("cannot write {}", output.display()))
+    warnings.iter().for_each(|warning| report::print_warning(warning));
+    if text.len() as u64 > USUAL_LIMIT {
+        let cure = if minify { "" } else { "; --minify drops its comments" };
+        let (size, limit) = (units::size(text.len() as u64), units::size(USUAL_LIMIT));
+        report::print_warning(&format!("the bundle is {size}, and many judges take at most {limit}{cure}"));
+    }
+    if !needs.is_empty() {
+        let note =
+            format!("the judge must have {}, which the bundle uses and does not hold", needs.join(", "));
+        writeln!(anstream::stderr(), "{} {}", paint(FAINT, "note:"), style::name(&note))?;
+    }
+    Ok(())
 }

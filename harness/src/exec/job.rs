@@ -85,6 +85,8 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// Those of the job's `outputs` that it wrote.
     pub files: Vec<(String, Blob)>,
+    /// The names of a few files that it left in its folder, if it was a new process.
+    pub left: Vec<String>,
 }
 
 impl Run {

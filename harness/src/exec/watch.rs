@@ -110,6 +110,6 @@ impl Watch {
             Some(limit) => Termination::Exceeded(limit),
             None => ending.map_or_else(Termination::Killed, Termination::Exited),
         };
-        Run { termination, usage, stdout, stderr, files: Vec::new() }
+        Run { termination, usage, stdout, stderr, files: Vec::new(), left: Vec::new() }
     }
 }

@@ -19,6 +19,8 @@ use super::wire::Exit;
 use crate::support::blob::Blob;
 use crate::support::{interrupt, units};
 
+const NAMES_KEPT: usize = 8;
+
 pub struct Workspace {
     pub(super) warden: Warden,
     pub(super) stderr: Capture,
@@ -50,14 +52,16 @@ impl Workspace {
     }
 
     /// Fails if this machine kept the program from writing, since the run then says nothing of the program.
-    pub(super) fn unhindered(&self, run: Run, job: Job) -> Result<Run> {
+    pub(super) fn unhindered(&self, mut run: Run, job: Job) -> Result<Run> {
         if let Some(cap) = process::file_size_cap().filter(|&cap| cap <= job.limits.output) {
             let mut outputs = run.files.iter().map(|(_, file)| file).chain([&run.stdout]);
             let is_cut = run.termination == Termination::Exceeded(Limit::Output)
                 || outputs.any(|own| own.len() >= cap);
             ensure!(!is_cut, "`ulimit -f` cut a program's output short, at {}; raise it", units::size(cap));
         }
-        if !job.outputs.is_empty() || fs::read_dir(self.folder())?.next().is_some() {
+        let left = fs::read_dir(self.folder())?.flatten().take(NAMES_KEPT);
+        run.left = left.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        if !job.outputs.is_empty() || !run.left.is_empty() {
             match tempfile::tempfile_in(self.folder()).and_then(|mut probe| probe.write_all(&[0; 1 << 13])) {
                 Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
                     bail!("a program could not write in {}: {error}", self.folder().display())

@@ -12,10 +12,12 @@ use super::cache::{Cache, Entry, Key};
 use super::dependency::{Dependency, prerequisites};
 use super::environment::Environment;
 use crate::exec::os::files::Stamp;
-use crate::exec::{Limits, MB, Termination, Workspace};
+use crate::exec::{Launch, Limits, MB, Run, Termination, Workspace};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;
+const TOOL_TIME: Duration = Duration::from_secs(1800);
+const TOOL_MEMORY: u64 = 4 * COMPILE_MEMORY;
 
 /// Signs that the machine failed the compiler, so that the source is not to blame.
 const MACHINE_FAULTS: [&str; 7] = [
@@ -65,11 +67,20 @@ impl<'a> BuildDir<'a> {
         write().with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// For a tool whose answer is wanted whole, or that may build many libraries.
+    pub fn run_tool(&mut self, launch: &Launch) -> Result<Run> {
+        self.run(launch, TOOL_TIME, TOOL_MEMORY)
+    }
+
+    fn run(&mut self, launch: &Launch, time: Duration, memory: u64) -> Result<Run> {
+        let run =
+            self.workspace.launch(launch, Limits { stack: 64 * MB, ..Limits::new(time, memory, memory) })?;
+        self.check_room().map(|()| run)
+    }
+
     pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Compiled> {
-        let limits = Limits { stack: 64 * MB, ..Limits::new(COMPILE_TIME, COMPILE_MEMORY, COMPILE_MEMORY) };
         let launch = self.environment.launch(argv);
-        let run = self.workspace.launch(&launch, limits)?;
-        self.check_room()?;
+        let run = self.run(&launch, COMPILE_TIME, COMPILE_MEMORY)?;
         let log =
             String::from_utf8_lossy(&[&run.stderr[..], &run.stdout.slice(0, 1 << 16)?].concat()).into_owned();
         if run.succeeded() {

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::Program;
 use super::build::Build;
 use super::build_dir::{BuildDir, Compiled};
+use super::bundle::Bundle;
 use super::source::{self, StandIn};
 
 /// Whether to compile again under the language's next dialect.
@@ -32,7 +33,8 @@ pub trait Driver: Debug + Sync {
         Vec::new()
     }
 
-    fn read_at_run_time(&self, _source: &Path) -> Vec<PathBuf> {
+    /// Files that can change what the program does, and are no part of its key.
+    fn also_depends_on(&self, _source: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -43,6 +45,11 @@ pub trait Driver: Debug + Sync {
 
     fn stand_in(&self, build: &Build) -> Result<Option<StandIn>> {
         build.source.transcoded(build.language, &build.recipe.include)
+    }
+
+    /// For a bundle that takes the language's own tools to make. A language with a `syntax` is minified afterwards.
+    fn bundle(&self, _: &Build, _minify: bool) -> Result<Option<Bundle>> {
+        Ok(None)
     }
 
     /// Whatever of ours goes into a traced build, which is out of date once that changes.

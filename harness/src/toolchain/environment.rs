@@ -61,6 +61,14 @@ impl Environment {
         self.changes.insert(name.into(), Some(value.as_ref().to_owned()));
     }
 
+    pub fn keep_on_path(&mut self, name: &str, is_kept: impl Fn(&Path) -> bool) {
+        let (kept, dropped): (Vec<_>, Vec<_>) = search_path(name).into_iter().partition(|own| is_kept(own));
+        if !dropped.is_empty() {
+            self.identity += &format!("{name}={kept:?}");
+            self.changes.insert(name.into(), (!kept.is_empty()).then(|| joined(&kept)));
+        }
+    }
+
     pub fn launch(&self, argv: Vec<OsString>) -> Launch {
         Launch { argv, env: self.changes.clone().into_iter().collect() }
     }

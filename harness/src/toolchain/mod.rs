@@ -10,10 +10,12 @@ mod environment;
 mod language;
 mod languages;
 mod make;
+mod own_files;
 mod settings;
 mod shortcut;
 mod signs;
 mod source;
+mod standalone;
 mod template;
 mod tool;
 mod trace;
@@ -25,7 +27,6 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Result, ensure};
 
 use build::Build;
-use bundle::Syntax;
 use cache::{Cache, Entry};
 use environment::Environment;
 pub use language::Checks;
@@ -51,15 +52,13 @@ pub struct Recipe {
     pub local: bool,
     /// Its runs leave a [`Trace`], and give no verdict.
     pub traced: bool,
+    /// The source that this one is the bundle of. It may use the crates that came to that one from a registry.
+    pub bundle_of: Option<PathBuf>,
 }
 
 impl Recipe {
     pub fn language_name(&self, source: &Path) -> &str {
         self.languages.of(source).map_or("executable", |row| &row.language.name)
-    }
-
-    pub fn syntax(&self, source: &Path) -> Option<Syntax> {
-        self.languages.of(source)?.language.syntax
     }
 
     pub fn checks(&self, source: &Path) -> Checks {
@@ -77,8 +76,9 @@ impl Recipe {
     /// Every file whose change could change the program.
     pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
         let files = |row: &Row| {
-            let Source { path, files } = row.source(source, self).ok()?;
-            Some([files, row.driver.read_at_run_time(&path)].concat())
+            let include = own_files::header_folders(&row.language, &self.include);
+            let Source { path, files } = row.source(source, &Recipe { include, ..self.clone() }).ok()?;
+            Some([files, row.driver.also_depends_on(&path)].concat())
         };
         self.languages.of(source).and_then(files).unwrap_or_else(|| vec![source.to_owned()])
     }
@@ -94,6 +94,8 @@ pub struct Program {
     pub executable: Executable,
     pub signs: Signs,
     pub advice_on_tle: Option<String>,
+    /// What a judge may hold against it, though no run here shows it.
+    pub warning: Option<String>,
     /// Only for a traced build.
     pub source_map: Option<SourceMap>,
     /// Held so that no other harness evicts them while it runs.
@@ -106,6 +108,7 @@ impl Program {
             executable: Executable::new(launch),
             signs,
             advice_on_tle: None,
+            warning: None,
             source_map: None,
             entries: Vec::new(),
         }

@@ -18,6 +18,8 @@ pub enum Symptom {
     ShiftOverflow,
     /// A thread died of an exception or a panic, which may leave the exit code at 0.
     DeadThread,
+    /// It died for want of a file.
+    MissingFile,
 }
 
 /// How a line starts. A `*` stands for any text, and a line break leads on to the next line.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::bundle;
+use super::bundle::{self, LocalOnly};
 use super::language::Language;
 use crate::exec::os::files::Stamp;
 use crate::support::text;
@@ -43,7 +43,7 @@ impl Source {
         let is_foreign = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| text::needs_transcoding(&bytes));
         let text = match language.syntax {
             Some(syntax) if self.files.iter().any(is_foreign) => {
-                bundle::bundle(&self.path, syntax, include)?.into()
+                bundle::splice(&self.path, syntax, include, LocalOnly::Spliced)?.into()
             }
             None if is_foreign(&self.path) => self.text()?,
             _ => return Ok(None),

@@ -83,6 +83,7 @@ impl Batch {
                 stdout: stdout?.into(),
                 stderr: stderr?.into(),
                 files: Vec::new(),
+                left: Vec::new(),
             })
         };
         Ok((0..finished).map_while(next).collect())

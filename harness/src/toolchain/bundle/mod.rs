@@ -12,10 +12,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use serde::Deserialize;
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::paths::folder_of;
 pub(super) use c::lexer::{CLexeme, CToken, tokens};
+pub(super) use rust::{Crate, splice_crates};
 
 /// Far past any judge's limit on a submission. Files that each pull in the next twice get there fast.
 const MAX_BUNDLE_BYTES: usize = 16 << 20;
@@ -29,12 +31,60 @@ pub enum Syntax {
     C,
 }
 
-/// The text of `source` with its modules or local headers spliced in.
-pub fn bundle(source: &Path, syntax: Syntax, include: &[PathBuf]) -> Result<String> {
-    match syntax {
-        Syntax::Rust => rust::bundle(source),
-        Syntax::C => c::bundle(source, include),
+/// What becomes of a file that is pulled in only where `LOCAL` is defined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LocalOnly {
+    #[default]
+    Spliced,
+    LeftOut,
+}
+
+/// One file to submit, and what its user should know.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Bundle {
+    pub text: String,
+    /// Files that went into it, besides those that [`sources`] finds.
+    pub parts: Vec<PathBuf>,
+    /// Crates or packages that it uses and does not hold.
+    pub needs: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Bundle {
+    pub fn of(text: String) -> Bundle {
+        Bundle { text, ..Bundle::default() }
     }
+}
+
+/// The text of `source` with its modules or local headers spliced in.
+pub fn splice(source: &Path, syntax: Syntax, include: &[PathBuf], local: LocalOnly) -> Result<String> {
+    match syntax {
+        Syntax::Rust => rust::splice(source, local),
+        Syntax::C => c::splice(source, include, local),
+    }
+}
+
+/// Drops comments, indentation and blank lines.
+pub fn minify(text: &str, syntax: Syntax) -> String {
+    let code = match syntax {
+        Syntax::Rust => rust::code_spans(text),
+        Syntax::C => c::code_spans(text),
+    };
+    let (mut out, mut end) = (String::new(), 0);
+    for span in code {
+        // In C a line break is a token, and one inside a comment or after a backslash does not count.
+        let (gap, token) = (text[end..span.start].replace("\\\n", ""), &text[span.clone()]);
+        let starts_line = out.is_empty() || out.ends_with('\n');
+        if !starts_line && !gap.is_empty() && token != "\n" {
+            out.push(if syntax == Syntax::Rust && gap.contains('\n') { '\n' } else { ' ' });
+        }
+        if !starts_line || token != "\n" {
+            out += token;
+        }
+        end = span.end;
+    }
+    if out.ends_with('\n') { out } else { out + "\n" }
 }
 
 /// `source`, then every local file that it reaches under any configuration, each once.

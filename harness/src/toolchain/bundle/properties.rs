@@ -52,11 +52,14 @@ proptest! {
         let headers = headers.iter().enumerate().map(|(n, (guard, body))| (format!("{n}.h"), header(n, *guard, body)));
         let project = tree(&headers.chain([("main.cpp".into(), main)]).collect::<Vec<_>>());
         let source = project.path().join("main.cpp");
-        let alone = tree(&[("main.cpp", bundle(&source, Syntax::C, &[]).unwrap())]);
+        let alone = tree(&[("main.cpp", splice(&source, Syntax::C, &[], LocalOnly::Spliced).unwrap())]);
         for flag in ["-DLOCAL", "-ULOCAL"] {
             let expected = preprocessed(&source, flag).unwrap();
             prop_assert_eq!(preprocessed(&alone.path().join("main.cpp"), flag), Some(expected));
         }
+        let lean = minify(&splice(&source, Syntax::C, &[], LocalOnly::LeftOut).unwrap(), Syntax::C);
+        let alone = tree(&[("main.cpp", lean)]);
+        prop_assert_eq!(preprocessed(&alone.path().join("main.cpp"), "-ULOCAL"), preprocessed(&source, "-ULOCAL"));
     }
 
     #[test]
@@ -66,7 +69,8 @@ proptest! {
             let source = project.path().join("main");
             for syntax in [Syntax::C, Syntax::Rust] {
                 prop_assert_eq!(&sources(&source, syntax, &[])[0], &source);
-                if let Err(error) = bundle(&source, syntax, &[]) {
+                prop_assert!(minify(&text, syntax).len() <= text.len() + 1);
+                if let Err(error) = splice(&source, syntax, &[], LocalOnly::LeftOut) {
                     prop_assert!(error.to_string().contains("main:"), "{}", error);
                 }
             }

@@ -23,7 +23,7 @@ fn syntax(name: &str) -> Syntax {
 }
 
 fn bundled(project: &TempDir, name: &str) -> Result<String> {
-    bundle(&project.path().join(name), syntax(name), &[project.path().join("lib")])
+    splice(&project.path().join(name), syntax(name), &[project.path().join("lib")], LocalOnly::Spliced)
 }
 
 fn bundled_output(project: &TempDir, name: &str, flags: &[&str]) -> Vec<u8> {
@@ -36,10 +36,10 @@ fn assert_same_behaviour(project: &TempDir, name: &str, flags: &[&str]) {
     let with_library = [flags, &[library.as_str()][..usize::from(syntax(name) == Syntax::C)]].concat();
     let expected = output(&project.path().join(name), &with_library);
     assert!(!expected.is_empty());
-    assert_eq!(
-        bundled_output(project, name, flags).escape_ascii().to_string(),
-        expected.escape_ascii().to_string()
-    );
+    let minified = tree(&[(name, minify(&bundled(project, name).unwrap(), syntax(name)))]);
+    for got in [bundled_output(project, name, flags), output(&minified.path().join(name), flags)] {
+        assert_eq!(got.escape_ascii().to_string(), expected.escape_ascii().to_string());
+    }
 }
 
 fn reached(project: &TempDir, name: &str) -> Vec<String> {
@@ -123,6 +123,58 @@ fn a_header_first_seen_under_a_condition_is_still_there_without_it() {
     assert_same_behaviour(&project, "main.cpp", &[]);
     assert_same_behaviour(&project, "main.cpp", &["-DLOCAL"]);
     assert_eq!(reached(&project, "main.cpp"), ["main.cpp", "debug.h", "once.h", "lib/guarded.h"]);
+}
+
+#[test]
+fn a_header_is_left_out_only_where_it_is_sure_to_need_local() {
+    let holds_header = |condition: &str| {
+        let main = format!("{condition}\n#include \"debug.h\"\n#endif");
+        let project = tree(&[("main.cpp", main.as_str()), ("debug.h", "int marker;")]);
+        splice(&project.path().join("main.cpp"), Syntax::C, &[], LocalOnly::LeftOut)
+            .unwrap()
+            .contains("marker")
+    };
+    for condition in [
+        "#ifdef LOCAL",
+        "#if LOCAL",
+        "#if defined(LOCAL) && !defined(QUIET)",
+        "#if X\n#elif (defined LOCAL)",
+        "#ifndef LOCAL\n#else",
+        "#if !defined(LOCAL) || X\n#elif Y",
+        "#ifdef LOCAL\n#ifdef X\n#endif",
+    ] {
+        assert!(!holds_header(condition), "{condition}");
+    }
+    for condition in [
+        "#ifndef LOCAL",
+        "#ifdef LOCAL\n#else",
+        "#ifdef LOCALE",
+        "#if defined(LOCAL) || defined(X)",
+        "#if LOCAL == 0",
+        "#if LOCAL && X ? 0 : 1",
+        "#if (LOCAL) + (1)",
+        "#define LOCAL\n#ifdef LOCAL",
+    ] {
+        assert!(holds_header(condition), "{condition}");
+    }
+}
+
+#[test]
+fn a_rust_bundle_opens_with_the_solution() {
+    let main = "#[macro_use]\nmod macros;\n/// Docs.\n#[allow(unused)]\npub(crate) mod late;\n#[cfg(LOCAL)]\nmod debug;\n\
+        fn main() { println!(\"{}\", six!() * late::N); }";
+    let project = tree(&[
+        ("main.rs", main),
+        ("macros.rs", "macro_rules! six { () => { 6 } }"),
+        ("late.rs", "pub const N: u32 = six!() + 1;"),
+        ("debug.rs", "fn marker() {}"),
+    ]);
+    assert_same_behaviour(&project, "main.rs", &[]);
+    let text = splice(&project.path().join("main.rs"), Syntax::Rust, &[], LocalOnly::LeftOut).unwrap();
+    assert!(
+        text.split_once("fn main").unwrap().1.contains("/// Docs.\n#[allow(unused)]\npub(crate) mod late {")
+    );
+    assert!(!text.contains("marker"));
 }
 
 #[test]

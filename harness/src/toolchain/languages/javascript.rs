@@ -19,6 +19,7 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::OutOfMemory, "*heap out of memory"),
         (Symptom::TooDeep, "*Maximum call stack"),
         (Symptom::FailedAssertion, "AssertionError"),
+        (Symptom::MissingFile, "Error: ENOENT"),
         (Symptom::Uncaught, "Node.js v"),
     ],
     causes: &[("AssertionError", signs::ASSERTION), ("*Maximum call stack", signs::STACK_OVERFLOW)],

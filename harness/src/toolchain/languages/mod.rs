@@ -9,6 +9,7 @@ mod line_table;
 pub mod native;
 mod python;
 mod rust;
+mod statics;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +21,7 @@ mod prelude {
     pub use crate::toolchain::Program;
     pub use crate::toolchain::build::Build;
     pub use crate::toolchain::build_dir::{BuildDir, Compiled};
-    pub use crate::toolchain::bundle::Syntax;
+    pub use crate::toolchain::bundle::{Bundle, Syntax};
     pub use crate::toolchain::driver::{Driver, Retry, Verbatim};
     pub use crate::toolchain::environment::Variables;
     pub use crate::toolchain::language::{Checks, Language, words};

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::line_table;
 use super::prelude::*;
+use super::{line_table, statics};
 use crate::exec;
 
 /// Empty where there are no fork servers.
@@ -45,10 +45,10 @@ pub fn link(
             if outcome.is_ok() {
                 dir.write(&dir.product.join(SERVES), "")?;
             }
-            return Ok(outcome);
+            return Ok(outcome.map_err(statics::explain));
         }
     }
-    Ok(attempt(dir, Linking::Plain)?.expect("there is no way after the plain one"))
+    Ok(attempt(dir, Linking::Plain)?.expect("there is no way after the plain one").map_err(statics::explain))
 }
 
 /// `None` where the tracer does not work.
@@ -67,6 +67,7 @@ pub fn program(build: &Build, folder: &Path) -> Result<Program> {
     program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
     // A sanitizer keeps far too much state to copy.
     program.executable.resident = program.executable.fork_server.clone().filter(|_| !build.recipe.debug);
+    program.warning = statics::warning(&folder.join("main"), build.recipe.memory);
     if build.recipe.traced {
         program.source_map = line_table::map(&read(&folder.join("main"))?, &build.source.path);
     }

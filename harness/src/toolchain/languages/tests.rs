@@ -13,7 +13,15 @@ use crate::toolchain::{Checks, Program, Recipe, Signs, Symptom, Toolchain};
 
 fn recipe(settings: &str) -> Recipe {
     let languages = Languages::new(&toml::from_str::<BTreeMap<_, _>>(settings).unwrap()).unwrap();
-    Recipe { languages, include: Vec::new(), memory: 256 * MB, debug: true, local: false, traced: false }
+    Recipe {
+        languages,
+        include: Vec::new(),
+        memory: 256 * MB,
+        debug: true,
+        local: false,
+        traced: false,
+        bundle_of: None,
+    }
 }
 
 /// Builds by the table's command alone, since a unit test has no warden. Does nothing where `tool`

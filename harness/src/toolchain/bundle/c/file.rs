@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::condition;
 use super::lexer::{CLexeme, CToken, tokens};
 use crate::support::text;
 use crate::toolchain::bundle::SourceFile;
@@ -25,6 +26,8 @@ pub struct Directive {
     pub action: Action,
     /// Headers that it mentions without including them: in `__has_include`, or as a macro's value.
     pub mentions: Vec<Header>,
+    /// Whether its condition holds where `LOCAL` is not defined, if that settles it.
+    pub holds_without_local: Option<bool>,
 }
 
 #[derive(PartialEq)]
@@ -105,7 +108,8 @@ fn directive(text: &[u8], line: &[CToken]) -> Option<Directive> {
         let name = words[at].strip_prefix(['<', '"'])?.strip_suffix(['>', '"'])?;
         Some(Header { name: name.replace('\\', "/"), angled: words[at].starts_with('<'), span })
     };
-    let action = match words[1..].iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let after_hash: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+    let action = match after_hash[..] {
         ["include", _, ..] => header(2, line[2].span.clone()).map_or(Action::Other, Action::Include),
         ["if" | "ifdef" | "ifndef", ..] => Action::If,
         ["else" | "elif" | "elifdef" | "elifndef", ..] => Action::Else,
@@ -123,7 +127,9 @@ fn directive(text: &[u8], line: &[CToken]) -> Option<Directive> {
             .collect(),
         _ => Vec::new(),
     };
-    Some(Directive { span: line[0].span.start..line.last()?.span.end, action, mentions })
+    let (span, holds_without_local) =
+        (line[0].span.start..line.last()?.span.end, condition::without_local(&after_hash));
+    Some(Directive { span, action, mentions, holds_without_local })
 }
 
 /// Each directive's action, and how many conditionals enclose it.

@@ -1,8 +1,9 @@
 //! Splices local headers into a C or C++ source.
 //!
-//! Conditions are never evaluated, since the judge's macros are unknown. So a header is left out
-//! only where an earlier copy is sure to have been compiled; otherwise its guard decides.
+//! The judge's macros are unknown, but for `LOCAL`. So a header is left out only where that rules it out,
+//! or where an earlier copy is sure to have been compiled; otherwise its guard decides.
 
+mod condition;
 mod file;
 pub mod lexer;
 
@@ -13,11 +14,17 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::{Reached, check_growth, folder_of, identity};
+use super::{LocalOnly, Reached, check_growth, folder_of, identity};
 use file::{Action, Directive, File, Header};
+use lexer::CLexeme;
 
-pub fn bundle(source: &Path, include: &[PathBuf]) -> Result<String> {
-    let mut splicer = HeaderSplicer { include, ..HeaderSplicer::default() };
+pub fn code_spans(text: &str) -> Vec<Range<usize>> {
+    let tokens = lexer::tokens(text.as_bytes()).into_iter();
+    tokens.filter(|token| token.kind != CLexeme::Comment).map(|token| token.span).collect()
+}
+
+pub fn splice(source: &Path, include: &[PathBuf], local: LocalOnly) -> Result<String> {
+    let mut splicer = HeaderSplicer { include, local, ..HeaderSplicer::default() };
     splicer.splice(source)?;
     Ok(splicer.out)
 }
@@ -60,9 +67,18 @@ fn is_system(name: &str) -> bool {
 /// The conditional branches around a place in the bundle, outermost first, each by a serial number.
 type Branches = Vec<usize>;
 
+/// An open `#if`, as a judge will see it.
+#[derive(Default)]
+struct Conditional {
+    has_been_taken: bool,
+    is_skipping: bool,
+}
+
 #[derive(Default)]
 struct HeaderSplicer<'a> {
     include: &'a [PathBuf],
+    local: LocalOnly,
+    conditionals: Vec<Conditional>,
     out: String,
     files: HashMap<PathBuf, Rc<File>>,
     /// The files being spliced, each with the number of branches around it.
@@ -150,8 +166,10 @@ impl HeaderSplicer<'_> {
         };
         for directive in &file.directives {
             self.follow(&directive.action);
+            let is_skipped = self.judge_skips(directive);
             match &directive.action {
                 Action::PragmaOnce => cut(&mut self.out, &directive.span),
+                Action::Include(_) if is_skipped => {}
                 Action::Include(header) => {
                     if let Some(found) = self.resolve(header, file, path)? {
                         cut(&mut self.out, &directive.span);
@@ -193,6 +211,22 @@ impl HeaderSplicer<'_> {
             Action::Undefine(name) => drop(self.guarded.remove(name)),
             _ => {}
         }
+    }
+
+    /// Tracks the conditionals that `LOCAL` settles, and tells whether one rules out what comes next.
+    fn judge_skips(&mut self, directive: &Directive) -> bool {
+        match directive.action {
+            Action::If => self.conditionals.push(Conditional::default()),
+            Action::EndIf => drop(self.conditionals.pop()),
+            _ => {}
+        }
+        if let (Action::If | Action::Else, Some(open)) = (&directive.action, self.conditionals.last_mut()) {
+            let is_known = self.local == LocalOnly::LeftOut && !self.definers.contains_key("LOCAL");
+            let holds = directive.holds_without_local.filter(|_| is_known);
+            open.is_skipping = open.has_been_taken || holds == Some(false);
+            open.has_been_taken |= holds == Some(true);
+        }
+        self.conditionals.iter().any(|open| open.is_skipping)
     }
 
     /// The local file to splice, or `None` for a directive that stays as it is.

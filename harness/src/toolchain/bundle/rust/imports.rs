@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::lexer::{RustLexeme, RustToken, tokens};
+use super::lexer::{RustLexeme, RustToken, code};
 use crate::toolchain::bundle::folder_of;
 
 /// Where the modules declared at some place are looked for.
@@ -39,6 +39,7 @@ pub struct Import {
 pub enum Pulled {
     Module {
         path_attribute: Option<Range<usize>>,
+        needs_local: bool,
     },
     /// A module whose file depends on a `cfg_attr`.
     ConfiguredModule,
@@ -54,12 +55,13 @@ pub enum Pulled {
 #[derive(Default)]
 struct Attributes {
     conditional: bool,
+    needs_local: bool,
     path: Option<(String, Range<usize>)>,
     configured_paths: Vec<String>,
 }
 
 pub fn imports(text: &str, file: &Path, scope: &Scope) -> Vec<Import> {
-    let tokens: Vec<_> = tokens(text).filter(|token| token.kind != RustLexeme::Comment).collect();
+    let tokens = code(text);
     let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
     let (mut scope, mut outer_scopes) = (scope.clone(), Vec::new());
     let mut attributes = Attributes::default();
@@ -108,7 +110,10 @@ impl Attributes {
         let end = tokens.iter().position(|token| token.text == "]").unwrap_or(1);
         let mut paths = tokens[..end].windows(3).filter(|w| w[0].text == "path").filter_map(|w| w[2].path());
         match tokens.get(2).map(|token| token.text) {
-            Some("cfg") => self.conditional = true,
+            Some("cfg") => {
+                self.conditional = true;
+                self.needs_local |= tokens.get(4).is_some_and(|token| token.text == "LOCAL");
+            }
             Some("cfg_attr") => self.configured_paths.extend(paths),
             Some("path") => self.path = paths.next().zip(Some(tokens[0].span.start..tokens[end].span.end)),
             _ => {}
@@ -133,7 +138,11 @@ fn module(name: &str, span: Range<usize>, attributes: Attributes, scope: &Scope)
     let is_plain = attributes.configured_paths.is_empty();
     Import {
         span,
-        pulled: if is_plain { Pulled::Module { path_attribute } } else { Pulled::ConfiguredModule },
+        pulled: if is_plain {
+            Pulled::Module { path_attribute, needs_local: attributes.needs_local }
+        } else {
+            Pulled::ConfiguredModule
+        },
         candidates,
     }
 }

@@ -29,6 +29,11 @@ impl RustToken<'_> {
     }
 }
 
+/// The tokens that are not comments.
+pub fn code(text: &str) -> Vec<RustToken<'_>> {
+    tokens(text).filter(|token| token.kind != RustLexeme::Comment).collect()
+}
+
 pub fn tokens(text: &str) -> impl Iterator<Item = RustToken<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {

@@ -1,6 +1,9 @@
 //! Turns `mod x;` into `mod x { … }`, and the `include!` macros into what they include.
 
+mod crates;
+mod edit;
 mod imports;
+mod items;
 mod lexer;
 
 use std::fs;
@@ -9,15 +12,41 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Reached, SourceFile, check_growth, identity};
+use super::{LocalOnly, Reached, SourceFile, check_growth, identity};
 use crate::support::text;
+pub use crates::Crate;
+use crates::Merged;
+use edit::{INDENT, Replacement, apply, indent};
 use imports::{Import, Pulled, Scope, imports};
 use lexer::{RustLexeme, tokens};
 
-const INDENT: &str = "    ";
+pub fn code_spans(text: &str) -> Vec<Range<usize>> {
+    lexer::code(text).into_iter().map(|token| token.span).collect()
+}
 
-pub fn bundle(source: &Path) -> Result<String> {
-    ModuleSplicer::default().expand(source, &Scope::beside(source, false))
+/// The modules follow the file's own code, but for those whose macros it needs to see first.
+pub fn splice(source: &Path, local: LocalOnly) -> Result<String> {
+    let own = read(source)?.text;
+    let own_code = lexer::code(&own);
+    let is_in_a_file = |name: &str| {
+        own_code.windows(3).any(|own| [own[0].text, own[1].text, own[2].text] == ["mod", name, ";"])
+    };
+    let text = expand_crate(source, local)?;
+    let mut modules = items::top_modules(&text);
+    modules.retain(|module| !module.lends_macros && is_in_a_file(module.name));
+    let moved: String = modules.iter().map(|module| format!("\n{}\n", &text[module.span.clone()])).collect();
+    let cuts = modules.into_iter().map(|module| (with_spaces(&text, module.span), String::new()));
+    Ok(format!("{}\n{moved}", apply(&text, cuts.collect()).trim_end()))
+}
+
+/// A program with the libraries that it uses. `all` begins with the program's own crate.
+pub fn splice_crates(all: &[Crate]) -> Result<Merged> {
+    let program = splice(&all[0].root, LocalOnly::LeftOut)?;
+    crates::merge(all, program, |library| expand_crate(&library.root, LocalOnly::LeftOut))
+}
+
+fn expand_crate(root: &Path, local: LocalOnly) -> Result<String> {
+    ModuleSplicer { local, ..ModuleSplicer::default() }.expand(root, &Scope::beside(root, false))
 }
 
 pub fn reach(source: &Path, reached: &mut Reached) {
@@ -50,6 +79,7 @@ fn read(path: &Path) -> Result<SourceFile> {
 
 #[derive(Default)]
 struct ModuleSplicer {
+    local: LocalOnly,
     open: Vec<PathBuf>,
     bytes_read: usize,
 }
@@ -80,7 +110,8 @@ impl ModuleSplicer {
         let span = import.span.clone();
         let unreadable = || format!("cannot read {}", path.display());
         Ok(match &import.pulled {
-            Pulled::Module { path_attribute } => {
+            Pulled::Module { needs_local: true, .. } if self.local == LocalOnly::LeftOut => Vec::new(),
+            Pulled::Module { path_attribute, .. } => {
                 let margin = margin(&file.text, span.start);
                 let body = indent(&self.expand(path, scope)?, &format!("{margin}{INDENT}"));
                 let mut replacements = vec![(span.end - 1..span.end, format!(" {{\n{body}{margin}}}"))];
@@ -130,25 +161,6 @@ impl ModuleSplicer {
     }
 }
 
-/// A span of a file, and the text that takes its place.
-type Replacement = (Range<usize>, String);
-
-/// The result ends in a line break, so that a last comment swallows nothing.
-fn apply(text: &str, mut replacements: Vec<Replacement>) -> String {
-    replacements.sort_by_key(|(span, _)| span.start);
-    let (mut out, mut copied) = (String::new(), 0);
-    for (span, replacement) in replacements {
-        out += &text[copied..span.start.max(copied)];
-        out += &replacement;
-        copied = span.end.max(copied);
-    }
-    out += &text[copied..];
-    if !out.ends_with('\n') {
-        out.push('\n');
-    }
-    out
-}
-
 fn shebang(text: &str) -> Option<Range<usize>> {
     text.starts_with("#!/").then(|| 0..text.find('\n').unwrap_or(text.len()))
 }
@@ -161,19 +173,4 @@ fn with_spaces(text: &str, span: Range<usize>) -> Range<usize> {
 fn margin(text: &str, offset: usize) -> &str {
     let line = &text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..offset];
     &line[..line.len() - line.trim_start().len()]
-}
-
-/// Indents every line but those that start inside a string.
-fn indent(code: &str, margin: &str) -> String {
-    let mut literals = tokens(code).filter(|token| token.kind == RustLexeme::Literal).peekable();
-    let (mut out, mut start) = (String::new(), 0);
-    for line in code.split_inclusive('\n') {
-        while literals.next_if(|literal| literal.span.end <= start).is_some() {}
-        if line != "\n" && literals.peek().is_none_or(|literal| literal.span.start >= start) {
-            out += margin;
-        }
-        out += line;
-        start += line.len();
-    }
-    out
 }

@@ -28,6 +28,8 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::OutOfMemory, "*java.lang.OutOfMemoryError"),
         (Symptom::TooDeep, "*StackOverflowError"),
         (Symptom::FailedAssertion, "*java.lang.AssertionError"),
+        (Symptom::MissingFile, "*java.io.FileNotFoundException"),
+        (Symptom::MissingFile, "*java.nio.file.NoSuchFileException"),
         (Symptom::Uncaught, "Exception in thread "),
         (Symptom::Overrun, "*java.lang.*IndexOutOfBoundsException"),
         (Symptom::DeadThread, "*Exception in thread \"*\" "),

@@ -4,18 +4,25 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::bail;
+
 use super::prelude::*;
 use crate::exec::os::files;
+use crate::support::text;
 use crate::toolchain::trace::SourceMap;
 
 const FORK_SERVER: &str = include_str!("fork_server.py");
 const RESIDENT: &str = include_str!("resident.py");
 const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
+const BUNDLE: &str = include_str!("bundle.py");
 const INSTRUMENT: &str = include_str!("instrument.py");
 const HOOKS: &str = include_str!("trace.py");
 /// In a traced build's entry.
 const TRACED_COPY: &str = "traced.py";
 const TRACED_LINES: &str = "lines";
+
+/// How `bundle.py` exits when the fault is the source's.
+const REFUSED: i32 = 3;
 
 const TRY_PYPY: &str =
     "PyPy is often much faster: set `command = \"pypy3\"` under [language.python] in judge.toml";
@@ -46,6 +53,7 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::FailedAssertion, "AssertionError"),
         (Symptom::Uncaught, "Traceback (most recent call last)"),
         (Symptom::Overrun, "IndexError"),
+        (Symptom::MissingFile, "FileNotFoundError"),
         (Symptom::DeadThread, "*Exception in thread *:\nTraceback"),
         (Symptom::DeadThread, "*Exception ignored in thread *started by"),
     ],
@@ -61,7 +69,7 @@ pub const RUNTIME: Runtime = Runtime {
 struct Python;
 
 impl Driver for Python {
-    fn read_at_run_time(&self, source: &Path) -> Vec<PathBuf> {
+    fn also_depends_on(&self, source: &Path) -> Vec<PathBuf> {
         neighbours(source)
     }
 
@@ -71,6 +79,25 @@ impl Driver for Python {
         name.filter(|name| name.starts_with("python") || name.starts_with("pypy"))?;
         let answer = command.args(["-c", "import sys; sys.stdout.write(sys.executable)"]).output().ok()?;
         Some(files::path_from_bytes(answer.stdout)).filter(|path| path.is_file())
+    }
+
+    fn bundle(&self, build: &Build, minify: bool) -> Result<Option<Bundle>> {
+        let mut dir = BuildDir::open(build.cache, &build.environment)?;
+        dir.write(&dir.aside("decoded"), build.source.text()?)?;
+        let template =
+            ["{command}", "-c", BUNDLE, "{source}", "decoded", if minify { "minify" } else { "whole" }];
+        let mut command = build.spell(&template.map(String::from), &build.blanks(&dir.product))?;
+        command.extend(build.recipe.include.iter().flat_map(std::path::absolute).map(OsString::from));
+        let run = dir.run_tool(&build.environment.launch(command))?;
+        match run.exit_code() {
+            Some(0) => Ok(Some(serde_json::from_reader(run.stdout.reader())?)),
+            Some(REFUSED) => bail!("{}", String::from_utf8_lossy(&run.stderr).trim_end()),
+            _ => {
+                let warnings =
+                    vec!["this Python cannot follow imports, so no module of yours is in the bundle".into()];
+                Ok(Some(Bundle { warnings, ..Bundle::of(text::read(&build.source.path)?) }))
+            }
+        }
     }
 
     fn tracer(&self) -> Vec<u8> {
