@@ -29,6 +29,21 @@ impl Digit {
 }
 
 impl Game {
+    /// What one move can leave of a heap, as two heaps that may be empty.
+    pub fn remainders(&self, heap: u64) -> Box<dyn Iterator<Item = [u64; 2]> + '_> {
+        match self {
+            Self::Nim => Box::new((0..heap).rev().map(|rest| [0, rest])),
+            Self::Subtraction(amounts) => Box::new(
+                amounts.iter().cloned().flatten().map_while(move |take| Some([0, heap.checked_sub(take)?])),
+            ),
+            Self::Octal(digits) => Box::new(digits.iter().zip((0..=heap).rev()).flat_map(|(digit, rest)| {
+                let most = if digit.may_leave(2) { rest / 2 } else { 0 };
+                let whole = digit.may_leave(u8::from(rest > 0)).then_some(0);
+                whole.into_iter().chain(1..=most).map(move |smaller| [smaller, rest - smaller])
+            })),
+        }
+    }
+
     /// The most that one move takes.
     pub fn longest_move(&self) -> u64 {
         match self {

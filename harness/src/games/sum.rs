@@ -35,9 +35,8 @@ pub fn winning_moves<'a>(table: &'a Table, piles: &'a [u64]) -> impl Iterator<It
 fn remainders(table: &Table, heap: u64, target: u64) -> Box<dyn Iterator<Item = [u64; 2]> + '_> {
     match &table.game {
         Game::Nim => Box::new((target < heap).then_some([0, target]).into_iter()),
-        Game::Subtraction(amounts) => {
-            let rests = amounts.iter().cloned().flatten().map_while(move |take| heap.checked_sub(take));
-            Box::new(rests.filter(move |&rest| table.value(rest) == target).map(|rest| [0, rest]))
+        Game::Subtraction(_) => {
+            Box::new(table.game.remainders(heap).filter(move |&[_, rest]| table.value(rest) == target))
         }
         Game::Octal(digits) => {
             let rests = digits.iter().zip((0..=heap).rev());

@@ -165,7 +165,7 @@ fn proved_period(game: &Game, values: &[u32]) -> Option<Period> {
 }
 
 /// The Z-function: for each shift, how far the sequence agrees with its shifted self.
-fn self_overlaps(items: &[u32]) -> Vec<u32> {
+pub(super) fn self_overlaps(items: &[u32]) -> Vec<u32> {
     let mut overlaps = vec![0; items.len()];
     let mut known = 0..0;
     for shift in 1..items.len() {

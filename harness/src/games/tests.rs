@@ -158,3 +158,61 @@ fn bad_games_are_refused_with_the_cause() {
         assert!(game.parse::<Game>().unwrap_err().contains(cause), "{game}");
     }
 }
+
+impl Rules {
+    /// Plain minimax, in which the player who cannot move wins.
+    fn misere_moves(
+        &self,
+        piles: &[u64],
+        wins: &mut HashMap<Vec<u64>, bool>,
+    ) -> (bool, BTreeSet<(usize, Vec<u64>)>) {
+        let (mut is_over, mut moves) = (true, BTreeSet::new());
+        for (index, &heap) in piles.iter().enumerate() {
+            for leaves in self.options(heap) {
+                let mut next = [&piles[..index], &leaves, &piles[index + 1..]].concat();
+                next.sort_unstable();
+                if !wins.contains_key(&next) {
+                    let (first_wins, _) = self.misere_moves(&next, wins);
+                    wins.insert(next.clone(), first_wins);
+                }
+                is_over = false;
+                moves.extend((!wins[&next]).then_some((index + 1, leaves)));
+            }
+        }
+        (is_over || !moves.is_empty(), moves)
+    }
+}
+
+fn nim() -> Rules {
+    Rules { text: "any".into(), digits: (0..12).map(|take| if take == 0 { 0 } else { 3 }).collect() }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn misere_play_agrees_with_minimax(
+        rules in prop_oneof![rules(), Just(()).prop_map(|()| nim())],
+        piles in prop::collection::vec(prop_oneof![0..3u64, 0..8u64], 1..4),
+    ) {
+        let (solved, mut wins) = (misere(&rules.text.parse().unwrap(), 8, &piles).unwrap(), HashMap::new());
+        let (first_wins, moves) = rules.misere_moves(&piles, &mut wins);
+        let heaps = |leaves: &[Position]| leaves.iter().map(|heap| heap.0[0] as u64).collect();
+        let found: Vec<(usize, Vec<u64>)> = solved.moves.iter().map(|own| (own.pile, heaps(&own.leaves))).collect();
+        prop_assert_eq!((solved.first_wins, found.len()), (Some(first_wins), moves.len()));
+        prop_assert_eq!(BTreeSet::from_iter(found), moves);
+        for (heap, value) in (0..).zip(solved.values) {
+            prop_assert_eq!(value != 0, rules.misere_moves(&[heap], &mut wins).0);
+        }
+    }
+
+    #[test]
+    fn a_graph_gives_the_values_of_the_definition(rules in rules()) {
+        let mut graph = MoveGraph::default();
+        let table: Vec<u32> = (0..30).rev().map(|heap| graph.add(Position(vec![heap])).unwrap()).collect();
+        let parts = |heaps: Vec<u64>| Parts(heaps.iter().map(|&heap| Position(vec![heap as i64])).collect());
+        graph.explore_all(|heap| rules.options(heap.0[0] as u64).into_iter().map(parts)).unwrap();
+        let values = search::solve(&graph, &table, &[], Play::Normal).unwrap().values;
+        prop_assert_eq!(values.into_iter().rev().map(u64::from).collect::<Vec<_>>(), rules.values(30));
+    }
+}

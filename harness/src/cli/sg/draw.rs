@@ -1,5 +1,6 @@
 //! The findings, drawn for a terminal.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::Style;
@@ -11,7 +12,11 @@ use crate::games::{Findings, Game, Period, Table, columns};
 const MAX_LISTED: usize = 20;
 
 pub fn findings(out: &mut impl Write, table: &Table, piles: &[u64], findings: &Findings) -> io::Result<()> {
-    grid(out, table, &findings.values)?;
+    let is_exception = |heap: usize| {
+        let settled = |Period { start, length }| heap as u64 + start * length;
+        table.period.is_some_and(|period| table.value(settled(period)) != findings.values[heap])
+    };
+    heaps(out, &findings.values, columns(findings.period), is_exception)?;
     writeln!(out)?;
     row(out, "period", &period(table))?;
     row(out, "losing", &losing_heaps(table))?;
@@ -24,26 +29,30 @@ pub fn findings(out: &mut impl Write, table: &Table, piles: &[u64], findings: &F
     let total = sum::value(table, piles);
     row(out, "value", &if piles.len() == 1 { values } else { format!("{values} = {total}") })?;
     row(out, "winner", if total == 0 { "the second player: every move loses" } else { "the first player" })?;
-    for (index, winning) in findings.moves.iter().take(MAX_LISTED).enumerate() {
-        row(out, if index == 0 { "moves" } else { "" }, &describe(winning))?;
-    }
-    if findings.moves.len() > MAX_LISTED {
-        row(out, "", "and more; --json lists them")?;
+    let describe = |Move { pile, from, take, leaves }: &Move| taking(*pile, take, from, leaves.iter());
+    moves(out, findings.moves.iter().map(describe))
+}
+
+pub fn moves(out: &mut impl Write, described: impl Iterator<Item = String>) -> io::Result<()> {
+    for (index, line) in described.take(MAX_LISTED + 1).enumerate() {
+        let line = if index < MAX_LISTED { &line } else { "and more; --json lists them" };
+        row(out, if index == 0 { "moves" } else { "" }, line)?;
     }
     Ok(())
 }
 
-fn row(out: &mut impl Write, heading: &str, text: &str) -> io::Result<()> {
+pub fn row(out: &mut impl Write, heading: &str, text: &str) -> io::Result<()> {
     writeln!(out, "{STRONG}{heading:8}{STRONG:#}{text}")
 }
 
-fn grid(out: &mut impl Write, table: &Table, values: &[u64]) -> io::Result<()> {
-    let is_exception = |heap: usize| {
-        let settled = |Period { start, length }| heap as u64 + start * length;
-        table.period.is_some_and(|period| table.value(settled(period)) != values[heap])
-    };
-    let has_exceptions = (0..values.len()).any(is_exception);
-    let columns = values.len().min(columns(table) as usize);
+pub fn heaps(
+    out: &mut impl Write,
+    values: &[u64],
+    columns: u64,
+    is_exception: impl Fn(usize) -> bool,
+) -> io::Result<()> {
+    let has_exceptions = (0..values.len()).any(&is_exception);
+    let columns = values.len().min(columns as usize);
     let digits = |number: u64| number.to_string().len();
     let widest_value = digits(values.iter().copied().max().unwrap_or(0)) + usize::from(has_exceptions);
     let width = widest_value.max(digits(columns as u64 - 1));
@@ -100,7 +109,7 @@ fn losing_heaps(table: &Table) -> String {
     }
 }
 
-fn list(numbers: impl Iterator<Item = u64>, separator: &str) -> String {
+pub fn list(numbers: impl Iterator<Item: Display>, separator: &str) -> String {
     let mut shown: Vec<_> = numbers.take(MAX_LISTED + 1).map(|number| number.to_string()).collect();
     if let Some(excess) = shown.get_mut(MAX_LISTED) {
         *excess = "…".into();
@@ -108,7 +117,15 @@ fn list(numbers: impl Iterator<Item = u64>, separator: &str) -> String {
     shown.join(separator)
 }
 
-fn describe(Move { pile, from, take, leaves }: &Move) -> String {
-    let left = if leaves.is_empty() { "nothing".into() } else { list(leaves.iter().copied(), " and ") };
-    format!("pile {pile}: take {take} from {from}, leaving {left}")
+pub fn taking(
+    pile: usize,
+    take: impl Display,
+    from: impl Display,
+    leaves: impl Iterator<Item: Display>,
+) -> String {
+    let left = list(leaves, " and ");
+    format!(
+        "pile {pile}: take {take} from {from}, leaving {}",
+        if left.is_empty() { "nothing" } else { &left }
+    )
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::{Claim, Effect};
 use super::names::Names;
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::{Layout, Lettering, Position};
+use crate::statement::layout::{Coordinate, Layout, Lettering};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, items};
 
@@ -102,7 +102,7 @@ impl<'a> Collector<'a> {
     }
 
     /// What a symbol means at this place. Prose speaks of the latest declaration, and a list of constraints of all.
-    pub fn resolve(&self, symbol: &Symbol, at: Position) -> Vec<usize> {
+    pub fn resolve(&self, symbol: &Symbol, at: Coordinate) -> Vec<usize> {
         let mut meanings = self.names.meanings(symbol);
         let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
         let named = pattern!(
@@ -133,7 +133,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The variables that a list such as `a,b` or `a_1,…,a_n` names. None, unless it names only variables.
-    pub fn listed(&self, list: &str, at: Position) -> Vec<usize> {
+    pub fn listed(&self, list: &str, at: Coordinate) -> Vec<usize> {
         let list = pattern!(r"^(?:[A-Za-z]=)?\((.*)\)$").replace(list, "$1");
         let mut found = Vec::new();
         for item in items(&list).filter(|item| *item != "…") {
@@ -155,7 +155,7 @@ impl<'a> Collector<'a> {
     /// The variables named last before this place, of those that `suits` takes along with the words after them.
     pub fn named_before(
         &self,
-        at: Position,
+        at: Coordinate,
         suits: &dyn Fn(usize, &str) -> bool,
     ) -> Option<(usize, Vec<usize>)> {
         let text = &self.statement.sentences[at.sentence].text;
@@ -187,7 +187,7 @@ impl<'a> Collector<'a> {
     }
 
     /// What the words at this place speak of: the variables last named or declared, or else the only ones that suit.
-    pub fn subjects(&self, at: Position, suits: &dyn Fn(usize, &str) -> bool) -> Vec<usize> {
+    pub fn subjects(&self, at: Coordinate, suits: &dyn Fn(usize, &str) -> bool) -> Vec<usize> {
         let variables = &self.layout.variables;
         let suitable =
             (0..variables.len()).filter(|&id| variables[id].lettering != Lettering::Literal && suits(id, ""));
@@ -202,7 +202,9 @@ impl<'a> Collector<'a> {
         )
         .is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {
-            (Some((offset, named)), _) if latest.is_none_or(|origin| origin < Position { offset, ..at }) => {
+            (Some((offset, named)), _)
+                if latest.is_none_or(|origin| origin < Coordinate { offset, ..at }) =>
+            {
                 named
             }
             (_, Some(origin)) if origin.sentence == at.sentence || !is_of_all => {

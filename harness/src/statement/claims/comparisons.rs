@@ -5,7 +5,7 @@ use super::collector::Collector;
 use super::names::is_index;
 use super::relation::{ChainReader, order};
 use crate::statement::formula::{Formula, Symbol, without_ellipsis};
-use crate::statement::layout::Position;
+use crate::statement::layout::Coordinate;
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, formulas, items};
 
@@ -32,7 +32,7 @@ pub fn collect(collector: &mut Collector) {
             if collector.is_used(sentence, span.start) || signs + chain.matches(',').count() > MAX_TERMS {
                 continue;
             }
-            let mut reader = ChainReader { collector, at: Position { sentence, offset: span.start } };
+            let mut reader = ChainReader { collector, at: Coordinate { sentence, offset: span.start } };
             if reader.is_about_indices(chain)
                 || reader.is_distinctness(chain, text)
                 || !is_hedged && reader.read(chain)

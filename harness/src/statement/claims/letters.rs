@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::Symbol;
-use crate::statement::layout::{Lettering, Position};
+use crate::statement::layout::{Coordinate, Lettering};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, formulas, inside, items};
 
@@ -40,7 +40,7 @@ fn find_strings(collector: &mut Collector) {
         for list in
             called.captures_iter(text).flat_map(|found| found.iter().skip(1).flatten().collect::<Vec<_>>())
         {
-            for id in collector.listed(inside(list.as_str()), Position { sentence, offset: list.start() }) {
+            for id in collector.listed(inside(list.as_str()), Coordinate { sentence, offset: list.start() }) {
                 let is_exact = list.as_str().contains(&collector.layout.variables[id].base);
                 collector.names.is_text[id] |= is_exact && !is_compared(collector, id);
             }
@@ -76,7 +76,7 @@ fn read(
     let is_story = collector.statement.sentences[sentence].section == Section::Story;
     let mut words: Vec<(usize, String)> = Vec::new();
     for (span, alphabet) in alphabets(text) {
-        let at = Position { sentence, offset: span.start };
+        let at = Coordinate { sentence, offset: span.start };
         let is_bare = text[span.clone()].starts_with('‹');
         let named = inside(&text[span.clone()]).split(['=', '∈']).next().unwrap_or_default();
         if is_bare

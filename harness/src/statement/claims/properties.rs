@@ -3,7 +3,7 @@
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::Formula;
-use crate::statement::layout::Position;
+use crate::statement::layout::Coordinate;
 use crate::statement::pattern::pattern;
 use crate::statement::reading::Section;
 
@@ -32,7 +32,7 @@ pub fn collect(collector: &mut Collector) {
             else {
                 continue;
             };
-            let at = Position { sentence, offset: span.start };
+            let at = Coordinate { sentence, offset: span.start };
             let step = found.name("step").map(|own| own.as_str());
             if !is_hedged && is_word && apply(collector, at, kind, step, (before, after)) {
                 collector.mark_used(sentence, span);
@@ -44,7 +44,7 @@ pub fn collect(collector: &mut Collector) {
             pattern!(r"(?:given|have|has|is) an? (permutation)(?: of (?:length |size )?<f>[:,]?)? (<f>)")
                 .captures(text);
         let Some((word, list)) = given.and_then(|found| found.get(1).zip(found.get(2))) else { continue };
-        let at = Position { sentence, offset: list.end() };
+        let at = Coordinate { sentence, offset: list.end() };
         let named = collector.named_before(at, &|id, _| collector.is_many(id)).unwrap_or_default().1;
         if !named.is_empty() && named.into_iter().all(|id| permute(collector, sentence, id)) {
             collector.mark_used(sentence, word.range());
@@ -55,7 +55,7 @@ pub fn collect(collector: &mut Collector) {
 /// False unless the property now holds of all that it was said of.
 fn apply(
     collector: &mut Collector,
-    at: Position,
+    at: Coordinate,
     kind: &str,
     step: Option<&str>,
     (before, after): (&str, &str),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::{Formula, amount};
-use crate::statement::layout::{Lettering, Position};
+use crate::statement::layout::{Coordinate, Lettering};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, inside};
 
@@ -83,7 +83,7 @@ pub fn collect_lengths(collector: &mut Collector) {
                 continue;
             }
             let suits = |id: usize, _: &str| collector.names.is_text[id];
-            let at = Position { sentence, offset: range.span.start };
+            let at = Coordinate { sentence, offset: range.span.start };
             let subjects = if is_story {
                 collector.named_before(at, &suits).unwrap_or_default().1
             } else {
@@ -128,7 +128,7 @@ pub fn collect_values(collector: &mut Collector) {
                 .map(|high| Formula::Negative(high.into()))
                 .or(range.low);
             let range = WordedRange { low, ..range };
-            for id in numbers_meant(collector, Position { sentence, offset: range.span.start }, true) {
+            for id in numbers_meant(collector, Coordinate { sentence, offset: range.span.start }, true) {
                 apply(collector, sentence, id, &range);
             }
         }
@@ -136,7 +136,7 @@ pub fn collect_values(collector: &mut Collector) {
     for (sentence, text) in collector.specification() {
         for found in pattern!(r"\b(?:positive|natural|non-?negative)\b").find_iter(text) {
             let least = Formula::of(i64::from(!found.as_str().starts_with("non")));
-            for id in numbers_meant(collector, Position { sentence, offset: found.start() }, false) {
+            for id in numbers_meant(collector, Coordinate { sentence, offset: found.start() }, false) {
                 let is_below = |own: &Effect| matches!(own, Effect::AtLeast(bound) if bound == "0" && least == Formula::of(1));
                 if !collector.has_lower_bound(id) {
                     collector.bound(sentence, id, Effect::AtLeast, &least);
@@ -152,9 +152,9 @@ pub fn collect_values(collector: &mut Collector) {
         if let Some((found, places)) =
             places.and_then(|found| Some((found.get_match(), amount(&found[1])?.integer()?)))
         {
-            for id in collector
-                .subjects(Position { sentence, offset: found.start() }, &|id, _| !collector.names.is_text[id])
-            {
+            for id in collector.subjects(Coordinate { sentence, offset: found.start() }, &|id, _| {
+                !collector.names.is_text[id]
+            }) {
                 collector.claim(sentence, id, Effect::Places(places.clamp(0, 18) as usize));
             }
         }
@@ -179,7 +179,7 @@ fn two_values(text: &str) -> Option<WordedRange> {
 }
 
 /// The numbers that a bound in words is about. Where it names none, those that still lack that bound.
-fn numbers_meant(collector: &Collector, at: Position, is_upper: bool) -> Vec<usize> {
+fn numbers_meant(collector: &Collector, at: Coordinate, is_upper: bool) -> Vec<usize> {
     let variables = &collector.layout.variables;
     let is_number = |id: usize| !collector.names.is_text[id] && variables[id].lettering == Lettering::Open;
     let is_lacking =

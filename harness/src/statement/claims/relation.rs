@@ -4,12 +4,12 @@ use super::claim::Effect;
 use super::collector::Collector;
 use super::names::is_index;
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::Position;
+use crate::statement::layout::Coordinate;
 
 /// Reads one formula. Each method says whether the claims that it made cover all that it was given.
 pub struct ChainReader<'c, 'a> {
     pub collector: &'c mut Collector<'a>,
-    pub at: Position,
+    pub at: Coordinate,
 }
 
 impl ChainReader<'_, '_> {

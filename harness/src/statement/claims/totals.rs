@@ -3,7 +3,7 @@
 use super::claim::Effect;
 use super::collector::Collector;
 use crate::statement::formula::{Formula, amount, without_ellipsis};
-use crate::statement::layout::Position;
+use crate::statement::layout::Coordinate;
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, formulas, inside, items};
 
@@ -15,7 +15,7 @@ pub fn collect(collector: &mut Collector) {
             r"|less than or equal to|bounded by|up to) (?<bound><f>)"
         );
         for found in worded.captures_iter(text) {
-            let at = Position { sentence, offset: found.get_match().start() };
+            let at = Coordinate { sentence, offset: found.get_match().start() };
             let terms = terms(collector, at, &found["terms"]);
             let is_over_cases = pattern!(
                 r"(?:over|across|in|for|among|of|on) (?:all|the|every).* (?:test|case|quer|set)",
@@ -44,7 +44,7 @@ pub fn collect(collector: &mut Collector) {
                 continue;
             };
             let (at, sign) = (
-                Position { sentence, offset: span.start },
+                Coordinate { sentence, offset: span.start },
                 match &found["sign"] {
                     "=" => "==",
                     "<" => "<",
@@ -62,7 +62,7 @@ pub fn collect(collector: &mut Collector) {
 }
 
 /// What "the sum of …" adds up.
-fn terms(collector: &Collector, at: Position, words: &str) -> Vec<Formula> {
+fn terms(collector: &Collector, at: Coordinate, words: &str) -> Vec<Formula> {
     let named = formulas(words)
         .filter(|(span, _)| !pattern!("^ (?:test|strings|words|queries)").is_match(&words[span.end..]));
     let lists: Vec<String> = named.map(|(_, list)| without_ellipsis(list)).collect();
@@ -81,7 +81,7 @@ fn terms(collector: &Collector, at: Position, words: &str) -> Vec<Formula> {
 /// False unless each sum is bounded as widely as the statement says.
 fn bound_sums(
     collector: &mut Collector,
-    at: Position,
+    at: Coordinate,
     terms: &[Formula],
     (sign, bound): (&str, &Formula),
     is_over_cases: bool,
@@ -125,7 +125,7 @@ fn count_characters(collector: &mut Collector, sentence: usize, text: &str) {
     for found in counted.captures_iter(text).filter(|_| !pattern!(r"\b(?:each|every|if|or)\b").is_match(text))
     {
         let subjects = collector
-            .subjects(Position { sentence, offset: found.get_match().start() }, &|id, _| {
+            .subjects(Coordinate { sentence, offset: found.get_match().start() }, &|id, _| {
                 collector.names.is_text[id]
             });
         let ([id], Some(times)) = (&subjects[..], amount(&found[2]).and_then(|own| own.integer())) else {

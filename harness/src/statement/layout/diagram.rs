@@ -2,7 +2,7 @@
 
 use super::phrase::add_forms_of_story;
 use super::row::DiagramRow;
-use super::shape::{Enclosure, Layout, Lettering, Position, Repetition, Variable};
+use super::shape::{Coordinate, Enclosure, Layout, Lettering, Repetition, Variable};
 use crate::statement::formula::{Formula, Symbol};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
@@ -79,7 +79,7 @@ impl Drawing<'_> {
     fn add_row(&mut self, row: &DiagramRow, variables: Vec<Variable>) {
         self.layout.new_line();
         for variable in variables {
-            self.layout.add(variable, Position { sentence: row.sentence, offset: 0 });
+            self.layout.add(variable, Coordinate { sentence: row.sentence, offset: 0 });
         }
     }
 

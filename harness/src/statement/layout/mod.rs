@@ -8,7 +8,7 @@ mod row;
 mod shape;
 
 use super::reading::Statement;
-pub use shape::{Layout, Lettering, Position, Repetition, Variable};
+pub use shape::{Coordinate, Layout, Lettering, Repetition, Variable};
 
 /// The ways to read the input section, the likeliest first. The samples decide among them.
 pub fn readings(statement: &Statement) -> Vec<Layout> {

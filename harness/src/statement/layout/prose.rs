@@ -2,7 +2,7 @@
 
 use super::narration::Narration;
 use super::phrase::{Phrase, add_forms_of_story, bounded_elements, forms, phrases};
-use super::shape::{Layout, Lettering, Position, Variable};
+use super::shape::{Coordinate, Layout, Lettering, Variable};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
 
@@ -35,7 +35,7 @@ impl Narration {
                 && self.add_phrase(
                     &phrase,
                     starts_line.then_some(lead),
-                    Position { sentence, offset: phrase.span.start },
+                    Coordinate { sentence, offset: phrase.span.start },
                 )
             {
                 self.layout
@@ -92,7 +92,7 @@ impl Narration {
     }
 
     /// `lead` is the words before a phrase that starts a line. False if the phrase only mentions values.
-    fn add_phrase(&mut self, phrase: &Phrase, lead: Option<&str>, origin: Position) -> bool {
+    fn add_phrase(&mut self, phrase: &Phrase, lead: Option<&str>, origin: Coordinate) -> bool {
         // "The j-th number of the i-th line is…" speaks of a list that was told before.
         let has_list =
             self.layout.variables.last().is_some_and(|own| own.size.is_some()) && !self.is_empty_block();

@@ -34,7 +34,7 @@ pub struct Repetition {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub struct Position {
+pub struct Coordinate {
     pub sentence: usize,
     pub offset: usize,
 }
@@ -61,7 +61,7 @@ pub struct Variable {
     /// How far the statement's numbers for its elements are above those from 1.
     pub shift: i64,
     pub lettering: Lettering,
-    pub origin: Position,
+    pub origin: Coordinate,
     pub line: usize,
     /// From the outermost.
     pub enclosures: Vec<usize>,
@@ -111,7 +111,7 @@ impl Layout {
         self.line += 1;
     }
 
-    pub fn add(&mut self, variable: Variable, origin: Position) {
+    pub fn add(&mut self, variable: Variable, origin: Coordinate) {
         if self.variables.len() < MAX_VARIABLES {
             self.variables.push(Variable {
                 origin,
@@ -136,7 +136,7 @@ impl Layout {
     /// One form of a query, from these bytes of a sentence.
     pub fn add_alternative(&mut self, values: Vec<Variable>, sentence: usize, span: Range<usize>) {
         self.enter(Enclosure::Alternative);
-        values.into_iter().for_each(|own| self.add(own, Position { sentence, offset: span.start }));
+        values.into_iter().for_each(|own| self.add(own, Coordinate { sentence, offset: span.start }));
         self.leave();
         self.sources.push((sentence, span));
     }
