@@ -225,6 +225,7 @@ fn every_help_opens_with_an_example() {
         "test",
         "stress",
         "run",
+        "add",
         "shrink",
         "gen",
         "validate",

@@ -22,7 +22,7 @@ use crate::support::interrupt::{self, Interrupted};
 const FURTHER_CASES: u64 = 200;
 
 /// A TLE with fewer values than this in each subcase is more likely an endless loop than a slow algorithm.
-const SMALL: u64 = 1000;
+pub const SMALL: u64 = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Effort {

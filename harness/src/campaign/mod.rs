@@ -9,6 +9,7 @@ mod counts;
 mod examine;
 mod guide;
 mod harness;
+mod hints;
 mod hunt;
 mod inputs;
 mod literals;
@@ -22,6 +23,7 @@ mod search;
 mod shared_crash;
 mod slowest;
 mod stored;
+mod subcase;
 #[cfg(test)]
 mod tests;
 mod time_limit;
@@ -50,7 +52,7 @@ pub use inputs::{InputSource, Inputs, Made, Validators};
 use minimise::Effort;
 pub use options::{HuntOptions, Shard};
 pub use oracle::{Oracle, Wait};
-pub use outcome::{Failure, Origin, Outcome, TestResult};
+pub use outcome::{Failure, Opening, Origin, Outcome, Subcase, TestResult};
 use pursuit::{Pursued, pursue};
 use search::{SHRINK_TIME, Search};
 pub use slowest::{Growth, Slowest};
@@ -126,6 +128,10 @@ impl<'a> Campaign<'a> {
         {
             outcome.warnings.extend(description.doubt_about(&failure.input.bytes()?).map(Warning::from));
         }
+        if let Some(failure) = &mut outcome.failure {
+            failure.notes.extend(hints::cure(harness.problem, failure));
+        }
+        outcome.warnings.extend(solution.warning.clone().map(Warning::from));
         outcome.warnings.append(&mut examiner.warnings.lock().unwrap());
         outcome.warnings.extend(oracle.references.iter().flat_map(|reference| reference.warnings()));
         pool.all(|ladder| ladder.dismiss(&solution.executable));
@@ -147,8 +153,13 @@ impl<'a> Campaign<'a> {
         let tests: Vec<_> =
             (0..).zip(tests).filter(|(at, _)| shard.owns(*at)).map(|(_, test)| test).collect();
         match outcome.submission.source.iter().find_map(|source| self.timing.passed.get(source)) {
-            Some(known) if known.len() == tests.len() => outcome.tests.clone_from(known),
-            _ => stored::run(examiner, &tests, outcome)?,
+            Some(known) if known.len() == tests.len() && !options.show => outcome.tests.clone_from(known),
+            _ => stored::run(examiner, &tests, options.show, outcome)?,
+        }
+        if !outcome.is_as_expected()
+            && let Some(failure) = &mut outcome.failure
+        {
+            failure.subcase = subcase::locate(examiner, failure)?;
         }
         let generates = self.inputs.is_some() && options.only.is_none() && options.cases != Some(0);
         if generates && outcome.failure.is_none() {
@@ -234,9 +245,7 @@ impl<'a> Campaign<'a> {
                 "this shard's share is empty; use fewer shards".to_owned()
             }
             Some(_) => "the budget allows no case; raise --cases".to_owned(),
-            None => format!(
-                "{id} has no tests\nname some with --tests, or generate them with --input and --reference"
-            ),
+            None => format!("{id} has no tests\n{}", hints::for_lack_of_tests(self.harness.problem)),
         };
         let lead = if outcome.tests.is_empty() {
             "nothing was checked"

@@ -19,6 +19,8 @@ pub struct HuntOptions {
     /// Ranges to narrow, as `n=1..8`.
     pub set: Vec<String>,
     pub only: Option<GlobSet>,
+    /// Whether to keep what each stored test read and wrote.
+    pub show: bool,
     pub exhaustive: bool,
     pub shard: Shard,
     /// Whether inputs may be made from what earlier ones showed.

@@ -33,6 +33,36 @@ pub struct TestResult {
     pub message: String,
     pub usage: Usage,
     pub close: bool,
+    /// Only if it was asked for.
+    pub streams: Option<Streams>,
+}
+
+/// How each of a run's streams begins, by its name.
+#[derive(Clone)]
+pub struct Streams(pub Vec<(&'static str, Opening)>);
+
+#[derive(Clone)]
+pub struct Opening {
+    pub bytes: Vec<u8>,
+    pub whole_len: u64,
+}
+
+impl Streams {
+    const KEPT: u64 = 16 << 10;
+
+    pub fn of(input: &Blob, trial: &Trial) -> std::io::Result<Streams> {
+        let (dialogue, stderr) =
+            (trial.dialogue.as_deref().map(Blob::from), Blob::from(&trial.run.stderr[..]));
+        let said = dialogue.as_ref().map_or(("output", &trial.run.stdout), |dialogue| ("dialogue", dialogue));
+        let open = |(name, text): (_, &Blob)| {
+            Ok((name, Opening { bytes: text.slice(0, Self::KEPT)?, whole_len: text.len() }))
+        };
+        [("input", input), said, ("stderr", &stderr)]
+            .into_iter()
+            .map(open)
+            .collect::<Result<_, _>>()
+            .map(Streams)
+    }
 }
 
 pub struct Failure {
@@ -44,7 +74,16 @@ pub struct Failure {
     pub shrunk: Option<(u64, u64)>,
     /// The input before shrinking and its answer, where only that one is known to be valid.
     pub original: Option<(Blob, Option<Blob>)>,
+    pub subcase: Option<Subcase>,
     pub notes: Vec<String>,
+}
+
+/// Where an input of many cases fails.
+pub struct Subcase {
+    pub number: u64,
+    pub of: u64,
+    /// That case as an input of its own, unless the failure was shrunk to it anyway.
+    pub alone: Option<Blob>,
 }
 
 impl Failure {
@@ -58,7 +97,7 @@ impl Failure {
         let flakiness = trial.is_flaky.then(|| "it does not fail every time on this input".to_owned());
         let advice = solution.advice_on_tle.clone().filter(|_| trial.verdict == Verdict::Tle);
         let notes = flakiness.into_iter().chain(advice).collect();
-        Failure { origin, input, answer, trial, shrunk: None, original: None, notes }
+        Failure { origin, input, answer, trial, shrunk: None, original: None, subcase: None, notes }
     }
 
     /// The input that is fit to become a stored test, and its answer file.
@@ -78,10 +117,9 @@ impl Failure {
 
 pub enum Origin {
     Stored(String),
-    /// Cases count from 1. `subcase` is the one inside it that fails alone, and how many there were.
+    /// Cases count from 1.
     Generated {
         case: u64,
-        subcase: Option<(u64, u64)>,
     },
     Guided,
     SlowSearch,
@@ -133,6 +171,7 @@ impl TestResult {
             message: trial.message.clone(),
             usage: trial.run.usage,
             close,
+            streams: None,
         }
     }
 }

@@ -11,7 +11,7 @@ use super::hunt::Catch;
 use super::inputs::Inputs;
 use super::minimise::{Effort, Shrunk, minimise};
 use super::oracle::Wait;
-use super::outcome::{Failure, Origin};
+use super::outcome::{Failure, Origin, Subcase};
 use crate::exec::Rung;
 use crate::problem::Verdict;
 use crate::support::interrupt::Interrupted;
@@ -90,12 +90,11 @@ pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, effort: Ef
 fn failure(examiner: &Examiner, first: &Catch, best: Shrunk, note: Option<String>) -> Failure {
     let Catch { input, examined: Examined { mut trial, answer, .. }, .. } = best.catch;
     trial.is_flaky |= first.examined.trial.is_flaky;
-    let subcase = best.subcase.map(|at| (at, first.input.subcases));
-    let origin =
-        first.input.case.map_or(Origin::Guided, |case| Origin::Generated { case: case + 1, subcase });
+    let origin = first.input.case.map_or(Origin::Guided, |case| Origin::Generated { case: case + 1 });
     let mut failure =
         Failure::new(origin, input.text, answer.map(|answer| answer.text), trial, examiner.solution);
     failure.shrunk = Some((first.input.values, input.values));
+    failure.subcase = best.subcase.map(|number| Subcase { number, of: first.input.subcases, alone: None });
     failure.notes.extend(note);
     if failure.answer.is_none() && examiner.oracle.has_rejected() {
         failure

@@ -10,14 +10,14 @@ use super::candidate::{Candidate, Examined};
 use super::examine::Examiner;
 use super::harness::{Event, Harness};
 use super::oracle::Wait;
-use super::outcome::{Failure, Origin, Outcome, TestResult};
+use super::outcome::{Failure, Origin, Outcome, Streams, TestResult};
 use crate::exec::{Ladder, Limits, Rung};
 use crate::problem::{StoredTest, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt::Interrupted;
 use crate::trial::Case;
 
-pub fn run(examiner: &Examiner, tests: &[&StoredTest], outcome: &mut Outcome) -> Result<()> {
+pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut Outcome) -> Result<()> {
     let Harness { pool, emit, .. } = examiner.harness;
     emit(Event::Stage { doing: "stored tests", total: Some(tests.len() as u64) });
     let permitted = &outcome.submission.expectation.permitted;
@@ -31,7 +31,8 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], outcome: &mut Outcome) ->
         }
         let judged = run_test(examiner, ladder, test).inspect_err(|_| abandoned.store(true, Relaxed))?;
         emit(Event::Step);
-        let result = TestResult::of(&test.name, &judged.trial);
+        let streams = show.then(|| Streams::of(&judged.input, &judged.trial)).transpose()?;
+        let result = TestResult { streams, ..TestResult::of(&test.name, &judged.trial) };
         let rank = (permitted.contains(&result.verdict), position);
         if !judged.trial.passed() {
             let mut shown = shown.lock().unwrap();

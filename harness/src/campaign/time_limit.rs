@@ -53,7 +53,7 @@ impl Timing {
                 warnings: Mutex::default(),
             };
             let mut outcome = Outcome::new(submission, 0);
-            stored::run(&examiner, &problem.tests_named(None)?, &mut outcome)?;
+            stored::run(&examiner, &problem.tests_named(None)?, false, &mut outcome)?;
             passed.extend(outcome.failure.is_none().then(|| (source.clone(), outcome.tests)));
         }
         let slowest = passed.values().flatten().map(|test| test.usage.cpu).max().context(

@@ -76,6 +76,20 @@ pub enum Command {
         settings: Settings,
     },
 
+    /// Store a test, from the keyboard or a file
+    #[command(before_help = examples!("judge add sol.cpp", "judge add a hack.txt --answer right.txt"))]
+    Add {
+        #[arg(default_value = ".")]
+        target: PathBuf,
+        /// The input; with none, standard input
+        file: Option<PathBuf>,
+        /// Its answer; - is standard input [default: the reference's, or else typed]
+        #[arg(long, value_name = "FILE")]
+        answer: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+
     /// Make a failing input small
     #[command(before_help = examples!("judge shrink sol.cpp hack.txt --reference brute.py --input 'n: 1..2e5; a[n]: 1..1e9'"))]
     Shrink {
@@ -123,7 +137,7 @@ pub enum Command {
         settings: Settings,
     },
 
-    /// Print the single file to submit
+    /// Print the single file to submit, once it has compiled alone
     #[command(before_help = examples!("judge bundle sol.cpp --include ~/ac-library -o submit.cpp", "judge bundle hdu1846 --lang cpp"))]
     Bundle {
         #[arg(default_value = ".")]
@@ -131,6 +145,9 @@ pub enum Command {
         /// Which of the problem's solutions, such as rust or cpp [default: the first]
         #[arg(long, value_name = "LANGUAGE")]
         lang: Option<String>,
+        /// Drop comments and blank lines
+        #[arg(long)]
+        minify: bool,
         /// Write it here
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
@@ -146,17 +163,23 @@ pub enum Command {
         json: bool,
     },
 
-    /// Make a problem folder to fill in
-    #[command(before_help = examples!("judge new abc370d --template ~/template.cpp"))]
+    /// Make a problem folder to fill in, or add a checker or an interactor to one
+    #[command(before_help = examples!("judge new abc370d --template ~/template.cpp", "judge new c --interactor"))]
     New {
         name: PathBuf,
+        /// Also write a working checker to adapt
+        #[arg(long)]
+        checker: bool,
+        /// Also write a working interactor to adapt
+        #[arg(long)]
+        interactor: bool,
         /// The solution's first text [default: `template` in judge.toml]
         #[arg(long, value_name = "FILE")]
         template: Option<PathBuf>,
     },
 
     /// Tabulate a game's Sprague-Grundy values, prove their period, and find winning moves
-    #[command(before_help = examples!("judge sg 1,3,4 --upto 30", "judge sg 0.77 --piles 7,6,9"))]
+    #[command(before_help = examples!("judge sg 1,3,4 --upto 30", "judge sg 0.77 --piles 7,6,9 --misere", "judge sg --moves wythoff.py --upto 30,30"))]
     Sg(sg::Arguments),
 
     /// Receive problems from the Competitive Companion browser extension
@@ -196,6 +219,9 @@ pub struct JudgeOptions {
     /// Only the stored tests with these names; repeatable
     #[arg(long, value_name = "GLOB")]
     pub only: Vec<Glob>,
+    /// Print each stored test's input, output and stderr, passing or not
+    #[arg(long)]
+    pub show: bool,
     /// Add the shrunk failure to the stored tests
     #[arg(long)]
     pub save: bool,
@@ -296,6 +322,7 @@ impl InputFlags {
             },
             set: self.set.clone(),
             only: None,
+            show: false,
             exhaustive: self.exhaustive,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             feedback: false,

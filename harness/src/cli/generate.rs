@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::flags::GenOptions;
 use super::report;
 use super::report::style::{self, FAINT, count, paint};
-use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle};
+use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle, Wait};
 use crate::exec::{Moot, WorkerPool};
 use crate::problem::Problem;
 use crate::support::{interrupt, paths};
@@ -99,7 +99,9 @@ fn write_tests(
                 count(written, "file")
             );
         }
-        let answers = pool.map(&batch, |ladder, input| oracle.audited_answer(ladder, wiring, supply, input));
+        let answers = pool.map(&batch, |ladder, input| {
+            oracle.audited_answer(ladder, wiring, Some(supply), input, Wait::LongIfPromising)
+        });
         for (input, answer) in batch.iter().zip(answers) {
             if answer.as_ref().is_err_and(Error::is::<Moot>) {
                 rejected += 1;

@@ -26,18 +26,16 @@ const WORST_TIME: Duration = Duration::from_secs(30);
 const NOT_FOR_SHRINK: [&str; 6] = ["no-feedback", "cases", "size", "exhaustive", "shard", "wrong"];
 
 pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
-    let load = || {
-        let problems = targets(words, options)?.into_iter();
-        Ok(problems
-            .map(|target| Ok(options.build.apply(Problem::load(target, &options.settings)?)))
-            .collect())
-    };
+    let load = |target| Ok(options.build.apply(Problem::load(target, &options.settings)?));
     let judge = |problems: Vec<Result<Problem>>| {
         let junit =
             options.junit.as_deref().map(|path| Junit::new(path, problems.iter().flatten())).transpose()?;
         Session::new(task, options, junit, replay)?.run(problems)
     };
-    if options.watch { watch::run(words, options.json, load, judge) } else { judge(load()?) }
+    match options.watch {
+        true => watch::run(options.json, || targets(words, options), load, judge),
+        false => judge(targets(words, options)?.into_iter().map(load).collect()),
+    }
 }
 
 fn targets(words: &[PathBuf], options: &JudgeOptions) -> Result<Vec<Target>> {
@@ -70,6 +68,9 @@ impl<'a> Session<'a> {
     ) -> Result<Session<'a>> {
         if !options.only.is_empty() && !matches!(task, Task::Test) {
             bail!("--only selects stored tests, which only `judge test` runs");
+        }
+        if options.show && task != Task::Test {
+            bail!("--show prints stored tests, which only `judge test` runs");
         }
         let is_idle = |flag: &&str| matches!(task, Task::Shrink(_)) && replay.has(flag);
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
@@ -119,7 +120,7 @@ impl<'a> Session<'a> {
         problem.doubts().iter().for_each(|doubt| report::print_warning(doubt));
         let submissions = self.submissions(problem)?;
         let options = &self.hunt_options(submissions.len())?;
-        let new_tests = self.options.save.then(|| problem.folder_for_new_tests()).transpose()?;
+        let new_tests = self.options.save.then(|| problem.folder_for_new_tests("--save")).transpose()?;
         let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
         let reporter = &self.reporter;
         let harness = Harness { problem, pool, emit: &|event| reporter.observe(event) };
@@ -167,11 +168,17 @@ impl<'a> Session<'a> {
     }
 
     fn hunt_options(&self, solutions: usize) -> Result<HuntOptions> {
-        let JudgeOptions { cases, time, inputs, only, .. } = self.options;
+        let JudgeOptions { cases, time, inputs, only, show, .. } = self.options;
         let (has_budget, time) = (cases.is_some() || time.is_some(), time.map(|time| time.0));
         let time_is_a_default = time.is_none() && !inputs.exhaustive;
-        let asked =
-            HuntOptions { cases: *cases, time, time_is_a_default, only: glob_set(only)?, ..inputs.options() };
+        let asked = HuntOptions {
+            cases: *cases,
+            time,
+            time_is_a_default,
+            only: glob_set(only)?,
+            show: *show,
+            ..inputs.options()
+        };
         let seed = inputs.seed.unwrap_or(FIXED_SEED);
         Ok(match self.task {
             Task::Test if has_budget => HuntOptions { seed, ..asked },
@@ -217,8 +224,9 @@ fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
     let is_new =
         |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_expected();
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
-    let input = crate::support::paths::tidy(&report::save_as_test(folder, failure)?);
-    if failure.as_test().1.is_none() {
+    let (input, answer) = failure.as_test();
+    let input = crate::support::paths::tidy(&report::save_as_test(folder, "found", input, answer)?);
+    if answer.is_none() {
         report::print_warning(&format!(
             "no reference answered it, so add {} yourself",
             input.with_extension("ans").display()

@@ -1,5 +1,6 @@
 //! The command line: its flags, a file for each command, and the reports.
 
+mod add;
 mod bundle;
 mod describe;
 mod flags;
@@ -54,10 +55,10 @@ pub fn run(arguments: &[OsString]) -> Status {
 }
 
 fn dispatch(command: Command, replay: Replay) -> Result<Status> {
-    // The others start no program and leave no file half made, so Ctrl-C may simply end them.
+    // The others leave no file half made, so Ctrl-C may simply end them, until they start a program.
     if !matches!(
         command,
-        Command::Sg(_) | Command::Describe { .. } | Command::Bundle { .. } | Command::List { .. }
+        Command::Sg(_) | Command::Add { .. } | Command::Describe { .. } | Command::List { .. }
     ) {
         signals::catch_interrupts()?;
     }
@@ -80,12 +81,17 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
         Command::Gen(options) => {
             generate::run(&load_showing_draft(options.target.as_deref(), &options.settings)?, &options)?
         }
-        Command::Bundle { target, lang, output, settings } => {
-            bundle::run(&load(Some(&target), &settings)?, lang.as_deref(), output.as_deref())?;
+        Command::Bundle { target, lang, minify, output, settings } => {
+            bundle::run(&load(Some(&target), &settings)?, lang.as_deref(), minify, output.as_deref())?;
         }
         Command::List { json } => list::run(json)?,
-        Command::New { name, template } => {
-            new::new_problem(&name, template_or_default(template)?.as_deref())?
+        Command::Add { target, file, answer, settings } => {
+            add::run(&load_showing_draft(Some(&target), &settings)?, file.as_deref(), answer.as_deref())?;
+        }
+        Command::New { name, checker, interactor, template } => {
+            let wanted = [(checker, new::CHECKER), (interactor, new::INTERACTOR)].into_iter();
+            let skeletons: Vec<_> = wanted.filter_map(|(is_wanted, own)| is_wanted.then_some(own)).collect();
+            new::run(&name, template_or_default(template)?.as_deref(), &skeletons)?
         }
         Command::Sg(arguments) => sg::run(&arguments)?,
         Command::Listen { port, template } => listen::run(port, template_or_default(template)?.as_deref())?,

@@ -1,7 +1,8 @@
-//! `--watch`: judges again after every save, and a save cancels the run in progress.
+//! `--watch`: judges a problem again after each save of one of its files, and a save cancels the run in progress.
 
-use std::collections::BTreeSet;
-use std::io::Write;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -15,42 +16,77 @@ use super::status::Status;
 use crate::cli::report;
 use crate::cli::report::style::{FAINT, paint};
 use crate::problem::Problem;
+use crate::problem::catalog::Target;
 use crate::support::{interrupt, paths};
 
 /// An editor's save can be several steps: move the old file away, write the new, change its mode.
 const SETTLE: Duration = Duration::from_millis(60);
 
-/// It only grows, so that a problem which no longer loads is still watched.
+/// The cursor goes home, and the screen and what has scrolled off it are erased.
+const CLEAR: &str = "\x1b[H\x1b[2J\x1b[3J";
+
+/// One target's files. It only grows, so that a problem which no longer loads is still watched.
 #[derive(Default)]
 struct Interest {
     files: BTreeSet<PathBuf>,
     test_folders: BTreeSet<PathBuf>,
+    /// It has had a whole run since its last save.
+    is_judged: bool,
 }
 
 pub fn run(
-    words: &[PathBuf],
     json: bool,
-    load: impl Fn() -> Result<Vec<Result<Problem>>>,
+    targets: impl Fn() -> Result<Vec<Target>>,
+    load: impl Fn(Target) -> Result<Problem>,
     judge: impl Fn(Vec<Result<Problem>>) -> Result<Status>,
 ) -> Result<Status> {
-    let interest = Arc::new(Mutex::new(Interest::default()));
-    let shared = Arc::clone(&interest);
+    let interests = Arc::new(Mutex::new(BTreeMap::<OsString, Interest>::new()));
+    let shared = Arc::clone(&interests);
     let on_event = move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| shared.lock().unwrap().is_touched_by(&event)) {
+        let Ok(event) = event else { return };
+        for interest in shared.lock().unwrap().values_mut().filter(|own| own.is_touched_by(&event)) {
+            interest.is_judged = false;
             interrupt::cancel();
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).context("cannot watch for saves")?;
-    let mut problems = Ok(load()?);
+    let mut found = Ok(targets()?);
     loop {
-        let folders = interest.lock().unwrap().extend(words, problems.iter().flatten().flatten());
-        for (folder, mode) in folders.iter().filter(|(folder, _)| folder.is_dir()) {
-            watcher.watch(folder, *mode).with_context(|| format!("cannot watch {}", folder.display()))?;
+        if !json && io::stdout().is_terminal() {
+            write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
-        match problems.and_then(&judge).unwrap_or_else(Status::of_error) {
+        let mut due = Vec::new();
+        let status = found.and_then(|found| {
+            let mut problems = Vec::new();
+            for target in found {
+                let (word, folder) = (target.word.clone(), target.folder());
+                if interests.lock().unwrap().get(&word).is_some_and(|own| own.is_judged) {
+                    continue;
+                }
+                let problem = load(target);
+                let folders = interests.lock().unwrap().entry(word.clone()).or_default().extend(
+                    word.as_ref(),
+                    &folder,
+                    problem.as_ref().ok(),
+                );
+                for folder in folders.iter().filter(|folder| folder.is_dir()) {
+                    watcher
+                        .watch(folder, RecursiveMode::NonRecursive)
+                        .with_context(|| format!("cannot watch {}", folder.display()))?;
+                }
+                due.push(word);
+                problems.push(problem);
+            }
+            judge(problems)
+        });
+        match status.unwrap_or_else(Status::of_error) {
             Status::Unheard => return Ok(Status::Unheard),
             Status::NoVerdict(message) if json => report::print_json_error(&message),
             _ => {}
+        }
+        // Under the lock, so that no save falls between the question and the answer.
+        for (word, interest) in interests.lock().unwrap().iter_mut() {
+            interest.is_judged |= due.contains(word) && !interrupt::requested();
         }
         if !interrupt::requested() {
             writeln!(anstream::stderr(), "{}", paint(FAINT, "waiting for a save; Ctrl-C ends this\n"))?;
@@ -59,7 +95,7 @@ pub fn run(
         if interrupt::signalled() {
             return Ok(Status::Interrupted);
         }
-        problems = load();
+        found = targets();
     }
 }
 
@@ -75,17 +111,14 @@ fn wait_for_a_save() {
 
 impl Interest {
     /// Gives the folders to watch. A file is watched through its folder, as a save may replace it.
-    fn extend<'a>(
-        &mut self,
-        words: &[PathBuf],
-        problems: impl Iterator<Item = &'a Problem>,
-    ) -> Vec<(PathBuf, RecursiveMode)> {
-        let mut files = Vec::new();
-        for word in words.iter().map(PathBuf::as_path).chain([Path::new("")]) {
-            let folder = if word.is_file() { paths::folder_of(word) } else { word };
-            files.extend([word.to_owned(), folder.join("problem.toml"), folder.join("judge.toml")]);
-        }
-        for problem in problems {
+    fn extend(&mut self, word: &Path, folder: &Path, problem: Option<&Problem>) -> BTreeSet<PathBuf> {
+        let mut files = vec![
+            word.to_owned(),
+            folder.join("problem.toml"),
+            folder.join("judge.toml"),
+            "judge.toml".into(),
+        ];
+        if let Some(problem) = problem {
             files.extend(problem.sources().flat_map(|source| problem.recipe.files_of(source)));
             files.extend(problem.settings_files.iter().chain(&problem.tests_path).cloned());
             let tests = problem.tests().unwrap_or_default();
@@ -102,8 +135,7 @@ impl Interest {
                 .extend(in_real_folder.into_iter().chain(file.canonicalize()).filter(|path| !path.is_dir()));
         }
         let parents = self.files.iter().map(|file| paths::folder_of(file).to_owned());
-        let folders: BTreeSet<PathBuf> = parents.chain(self.test_folders.iter().cloned()).collect();
-        folders.into_iter().map(|folder| (folder, RecursiveMode::NonRecursive)).collect()
+        parents.chain(self.test_folders.iter().cloned()).collect()
     }
 
     fn is_touched_by(&self, event: &Event) -> bool {

@@ -25,6 +25,7 @@ mod tape;
 mod tests;
 mod walk;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::support::diagnostic::Diagnostic;
@@ -39,6 +40,7 @@ pub use read::{Invalid, Spacing};
 use schema::Schema;
 pub use shrink::{Probe, Prober};
 pub use suspicion::Monotony;
+use tape::{Cut, Edit, Repair};
 
 /// The choices that an enumeration may make between two inputs.
 const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
@@ -138,6 +140,16 @@ impl Description {
     /// The number, from 1, of a subcase that fails alone.
     pub fn locate(&self, original: &Input, probe: Prober) -> Option<u64> {
         shrink::locate(&self.schema, original, probe)
+    }
+
+    /// The input with only these of its subcases, counted from 0, if that is valid.
+    pub fn keep_subcases(&self, input: &Input, kept: Range<u64>) -> Option<Input> {
+        let tape = read::record(&self.schema, input.text());
+        let (dimension, mut edit) = (tape.subcase_dimension()?, Edit::of(&tape));
+        for cut in [kept.end..input.subcases(), 0..kept.start].into_iter().filter(|cut| !cut.is_empty()) {
+            edit.cut(dimension, cut.start.into()..cut.end.into(), Cut::Plain);
+        }
+        edit.replay(Repair::Simply).filter(|own| own.subcases() == kept.end - kept.start)
     }
 
     fn checked(mut schema: Schema) -> Result<Description, Diagnostic> {

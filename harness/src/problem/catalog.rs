@@ -51,6 +51,8 @@ impl Target {
             return Target::built_in(id);
         } else if word.exists() {
             Place::Folder(word.to_owned())
+        } else if let Some(folder) = abbreviated(word)? {
+            Place::Folder(folder)
         } else {
             bail!(unknown(word));
         };
@@ -74,6 +76,34 @@ impl Target {
             Place::BuiltIn(book) => book.path.join("problems").join(&self.id),
         }
     }
+}
+
+/// The one folder whose name is `word` and a hyphen and more: here, or else among the user's problems.
+pub fn abbreviated(word: &Path) -> Result<Option<PathBuf>> {
+    let start = format!("{}-", word.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
+    let is_meant = |folder: &PathBuf| {
+        folder.is_dir()
+            && folder
+                .file_name()
+                .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(&start))
+    };
+    let parent = paths::folder_of(word);
+    for place in
+        [Some(parent.to_owned()), problems_folder().filter(|_| parent == Path::new(""))].into_iter().flatten()
+    {
+        let children = fs::read_dir(paths::or_here(&place)).into_iter().flatten().flatten();
+        let mut found: Vec<PathBuf> =
+            children.map(|child| paths::tidy(&child.path())).filter(is_meant).collect();
+        found.sort();
+        if found.len() > 1 {
+            let names: Vec<String> = found.iter().map(|folder| folder.display().to_string()).collect();
+            bail!("`{}` could be {}; name one", word.display(), names.join(" or "));
+        }
+        if let Some(folder) = found.pop() {
+            return Ok(Some(folder));
+        }
+    }
+    Ok(None)
 }
 
 fn id_of(place: &Place) -> String {

@@ -95,6 +95,7 @@ impl Problem {
                 debug: false,
                 local: false,
                 traced: false,
+                bundle_of: None,
             },
             settings_files: settings.files.into_iter().chain(description_file).chain(statement).collect(),
             tests_path,

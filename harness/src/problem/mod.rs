@@ -90,16 +90,16 @@ impl Problem {
         Ok(tests)
     }
 
-    /// Where a new test can go, and be found again.
-    pub fn folder_for_new_tests(&self) -> Result<PathBuf> {
+    /// Where a new test can go, and be found again. An error names the `asker`.
+    pub fn folder_for_new_tests(&self, asker: &str) -> Result<PathBuf> {
         if matches!(self.target.place, Place::BuiltIn(_))
             && self.tests_path.as_ref().is_none_or(|path| path.starts_with(self.target.folder()))
         {
-            bail!("--save cannot add to a problem that is built in; name a folder with --tests");
+            bail!("{asker} cannot add to a problem that is built in; name a folder with --tests");
         }
         match (&self.package, &self.tests_path) {
             (Some(package), _) => package.tests_folder.clone().with_context(|| {
-                format!("--save cannot add to {}; name a folder with --tests", package.layout)
+                format!("{asker} cannot add to {}; name a folder with --tests", package.layout)
             }),
             (None, Some(path)) => Ok(path.clone()),
             (None, None) => Ok(self.target.folder().join("tests")),

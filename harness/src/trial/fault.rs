@@ -10,6 +10,8 @@ pub enum Role {
     Validator,
     Checker,
     Interactor,
+    #[strum(serialize = "program")]
+    MoveProgram,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -20,4 +22,22 @@ pub struct Fault {
     pub cause: String,
     pub input: Option<Blob>,
     pub stderr: Vec<u8>,
+    /// What a checker or an interactor had from the solution.
+    pub exhibit: Option<Exhibit>,
+}
+
+#[derive(Debug)]
+pub enum Exhibit {
+    Output(Blob),
+    Dialogue(Vec<u8>),
+}
+
+impl Exhibit {
+    /// Adds itself to an error that is a [`Fault`].
+    pub fn attach(self, mut error: anyhow::Error) -> anyhow::Error {
+        if let Some(fault) = error.downcast_mut::<Fault>() {
+            fault.exhibit = Some(self);
+        }
+        error
+    }
 }

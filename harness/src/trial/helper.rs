@@ -33,7 +33,7 @@ impl HelperProgram {
             Err(CompileError { log }) => {
                 let cause =
                     format!("does not compile\n{}", log.lines().take(20).collect::<Vec<_>>().join("\n"));
-                bail!(Fault { role, name, cause, input: None, stderr: Vec::new() })
+                bail!(Fault { role, name, cause, input: None, stderr: Vec::new(), exhibit: None })
             }
         }
     }
@@ -70,6 +70,7 @@ impl HelperProgram {
             cause,
             input: input.cloned(),
             stderr: run.stderr.clone(),
+            exhibit: None,
         }
     }
 }

@@ -9,7 +9,7 @@ mod referee;
 mod wiring;
 
 pub use case::{Case, Ruling, Trial};
-pub use fault::{Fault, Role};
+pub use fault::{Exhibit, Fault, Role};
 pub use helper::HelperProgram;
 pub use judge::Judge;
 pub use referee::Referee;

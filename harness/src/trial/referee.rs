@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::case::{Case, Ruling};
-use super::fault::{Fault, Role};
+use super::fault::{Exhibit, Fault, Role};
 use super::helper::HelperProgram;
 use crate::exec::{Conversation, Job, Ladder, Run};
 use crate::problem::{Helper, Problem, Protocol};
@@ -38,7 +38,8 @@ impl Referee {
             Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = [&self.arguments, case.checker_arguments].concat();
-        self.ruling(self.built.run(ladder, Job { files: &files, ..self.job(stdin, &arguments) })?, case.input)
+        let run = self.built.run(ladder, Job { files: &files, ..self.job(stdin, &arguments) })?;
+        self.ruling(run, case.input).map_err(|error| Exhibit::Output(output.clone()).attach(error))
     }
 
     /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
@@ -58,6 +59,7 @@ impl Referee {
         let mut conversation = ladder.converse(solution, job, self.accepting_code())?;
         conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
         let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case.input);
+        let ruling = ruling.map_err(|error| Exhibit::Dialogue(conversation.transcript.clone()).attach(error));
         Ok((conversation, ruling))
     }
 

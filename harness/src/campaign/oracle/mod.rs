@@ -58,15 +58,13 @@ impl<'a> Oracle<'a> {
         &self,
         ladder: &mut Ladder,
         wiring: &Wiring,
-        inputs: &Inputs,
+        inputs: Option<&Inputs>,
         input: &Candidate,
+        wait: Wait,
     ) -> Result<Option<Answer>> {
         for reference in &self.references {
-            if let Some(answer) = reference.ask(ladder, wiring, input, Wait::LongIfPromising)?
-                && !matches!(
-                    audit(reference, ladder, wiring, Some(inputs), input, &answer)?,
-                    Finding::Overflow(_)
-                )
+            if let Some(answer) = reference.ask(ladder, wiring, input, wait)?
+                && !matches!(audit(reference, ladder, wiring, inputs, input, &answer)?, Finding::Overflow(_))
             {
                 return Ok(Some(answer));
             }

@@ -90,6 +90,7 @@ impl Stage {
             sizes: Sizes::Mixed,
             set: Vec::new(),
             only: None,
+            show: false,
             exhaustive: false,
             shard: Shard::WHOLE,
             feedback: false,
@@ -176,6 +177,7 @@ impl Executor for Scripted {
             stdout: output.as_bytes().into(),
             stderr: stderr.into(),
             files: Vec::new(),
+            left: Vec::new(),
         }))
     }
 }

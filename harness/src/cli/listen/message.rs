@@ -12,13 +12,8 @@ const MAX_NAME_CHARACTERS: usize = 48;
 
 const INTERACTIVE: &str = r#"
 # This problem is interactive. Its samples are the two sides of a dialogue, which cannot be judged
-# as tests, so they are in dialogues/. Write an interactor, and put its inputs in tests/.
-# interactor = "testlib:interactor.cpp"
-"#;
-const CHECKERS: &str = r#"
-# The page does not say how outputs are compared. For real numbers, or for several right answers:
-# checker = "float:1e-6"
-# checker = "testlib:checker.cpp"
+# as tests, so they are in dialogues/. `judge new . --interactor` begins an interactor, whose inputs
+# go in tests/.
 "#;
 
 #[derive(Deserialize)]
@@ -71,8 +66,7 @@ impl Message {
         for (key, value) in optional {
             value.into_iter().filter(|value| !value.is_empty()).for_each(|value| draft.set(key, value));
         }
-        let (folder, advice) =
-            if self.is_interactive() { ("dialogues", INTERACTIVE) } else { ("tests", CHECKERS) };
+        let (folder, advice) = if self.is_interactive() { ("dialogues", INTERACTIVE) } else { ("tests", "") };
         draft.add_settings(advice);
         let has_answers = self.has_answers();
         for (number, sample) in (1..).zip(&self.tests) {

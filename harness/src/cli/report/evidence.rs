@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use crate::campaign::Failure;
 use crate::support::blob::Blob;
 use crate::support::paths;
+use crate::trial::{Exhibit, Fault};
 
 pub struct Evidence {
     pub input: PathBuf,
@@ -21,6 +22,17 @@ impl Evidence {
         let path = new_folder(name)?.join("failure.in");
         input.save(&path)?;
         Ok(Evidence { input: path, expected: None, output: None, original: None })
+    }
+
+    pub fn of_fault(fault: &Fault, input: &Blob) -> Result<Evidence> {
+        let evidence = Evidence::of_input(&fault.role.to_string(), input)?;
+        let (name, text) = match &fault.exhibit {
+            Some(Exhibit::Output(output)) => ("got.txt", output.clone()),
+            Some(Exhibit::Dialogue(dialogue)) => ("dialogue.txt", dialogue[..].into()),
+            None => return Ok(evidence),
+        };
+        let output = evidence.input.with_file_name(name);
+        text.save(&output).map(|()| Evidence { output: Some(output), ..evidence })
     }
 
     /// The input and the answer are named as a test, so that `--tests` can replay them.
@@ -68,12 +80,12 @@ fn new_folder(name: &str) -> Result<PathBuf> {
     here().or_else(elsewhere).context("cannot make a folder for the failure's files")
 }
 
-/// Adds a failure to a folder of tests, unless it was added before, and gives its input's path.
-pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+/// Adds `NAME-N.in` to a folder of tests, unless that input was added before, and gives its path.
+pub fn save_as_test(folder: &Path, name: &str, found: &Blob, answer: Option<&Blob>) -> Result<PathBuf> {
+    fs::create_dir_all(paths::or_here(folder))
+        .with_context(|| format!("cannot make {}", folder.display()))?;
     let mut saved =
-        (1..).map(|number: u64| folder.join(format!("found-{number}.in"))).take_while(|file| file.exists());
-    let (found, answer) = failure.as_test();
+        (1..).map(|number: u64| folder.join(format!("{name}-{number}.in"))).take_while(|file| file.exists());
     let text = found.bytes()?;
     if let Some(twin) = saved.find(|file| fs::read(file).is_ok_and(|old| old == *text)) {
         return Ok(twin);
@@ -82,7 +94,7 @@ pub fn save_as_test(folder: &Path, failure: &Failure) -> Result<PathBuf> {
         ["in", "ans", "out"].iter().all(|end| paths::named(folder, &format!("{stem}.{end}")).is_none())
     };
     let stem =
-        (1..).map(|number: u64| format!("found-{number}")).find(is_free).expect("the numbers never end");
+        (1..).map(|number: u64| format!("{name}-{number}")).find(is_free).expect("the numbers never end");
     let input = folder.join(format!("{stem}.in"));
     found.save(&input)?;
     if let Some(answer) = answer {

@@ -7,6 +7,7 @@ use similar::{ChangeTag, TextDiff};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::style::{BAD, FAINT, GOOD, paint};
+use crate::campaign::Opening;
 use crate::compare::{Difference, Spot};
 use crate::support::blob::Blob;
 use crate::support::text;
@@ -14,6 +15,7 @@ use crate::support::units;
 
 const WIDTH: usize = 68;
 const LINES: usize = 8;
+const LINES_ASKED_FOR: usize = 100;
 
 /// Around a difference: lines before and after it, and columns before it.
 const CONTEXT_LINES: usize = 2;
@@ -66,6 +68,20 @@ pub fn beginning(blob: &Blob) -> io::Result<Vec<String>> {
         shown.push(paint(FAINT, format!("… {} in all", units::size(blob.len()))));
     }
     Ok(shown)
+}
+
+/// For text that the user asked to see, so far more of it than `beginning` gives.
+pub fn at_length(Opening { bytes, whole_len }: &Opening) -> Vec<String> {
+    if bytes.is_empty() {
+        return vec![paint(FAINT, "(nothing)")];
+    }
+    let lines = lines_of(bytes.strip_suffix(b"\n").unwrap_or(bytes));
+    let mut shown: Vec<String> =
+        lines.iter().take(LINES_ASKED_FOR).map(|line| keep_start(line, 4 * WIDTH)).collect();
+    if lines.len() > shown.len() || *whole_len > bytes.len() as u64 {
+        shown.push(paint(FAINT, format!("… {} in all", units::size(*whole_len))));
+    }
+    shown
 }
 
 /// A long line loses its middle, since an error's place comes first and its cause last.

@@ -4,7 +4,7 @@ use std::io;
 
 use super::style::{self, FAINT, STRONG, count, paint};
 use super::{Record, excerpt};
-use crate::campaign::{Failure, Origin, Outcome};
+use crate::campaign::{Failure, Origin, Outcome, Subcase};
 use crate::problem::Verdict;
 use crate::support::paths;
 
@@ -20,12 +20,15 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
         trial.message
     );
     screen += &labelled("input", &excerpt::beginning(input)?);
+    if let Some(Subcase { number, alone: Some(alone), .. }) = &failure.subcase {
+        let lines = [
+            vec![paint(FAINT, format!("(number {number}, as an input of its own)"))],
+            excerpt::beginning(alone)?,
+        ];
+        screen += &labelled("subcase", &lines.concat());
+    }
     match (&trial.dialogue, answer, &trial.difference) {
-        (Some(dialogue), ..) => {
-            let mut lines = excerpt::ending(dialogue, 10);
-            lines.insert(0, paint(FAINT, "(> is the solution, < is the interactor)"));
-            screen += &labelled("dialogue", &lines);
-        }
+        (Some(said), ..) => screen += &dialogue(said),
         (None, Some(answer), Some(difference)) => {
             let [expected, got] = excerpt::around(difference, answer, &trial.run.stdout)?;
             screen += &(labelled("expected", &expected) + &labelled("got", &got));
@@ -55,17 +58,22 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
     Ok(screen)
 }
 
+pub fn dialogue(said: &[u8]) -> String {
+    let legend = paint(FAINT, "(> is the solution, < is the interactor)");
+    labelled("dialogue", &[vec![legend], excerpt::ending(said, 10)].concat())
+}
+
 pub fn origin(outcome: &Outcome, failure: &Failure) -> String {
     let mut text = match &failure.origin {
         Origin::Stored(name) => format!("test {}", style::name(name)),
         Origin::Given(name) => style::name(name),
         Origin::Guided => format!("a guided case of seed {}", outcome.seed),
         Origin::SlowSearch => "from the search for slow inputs".to_owned(),
-        Origin::Generated { case, subcase: None } => format!("case {case} of seed {}", outcome.seed),
-        Origin::Generated { case, subcase: Some((at, of)) } => {
-            format!("case {case} of seed {} (subcase {at} of {of})", outcome.seed)
-        }
+        Origin::Generated { case } => format!("case {case} of seed {}", outcome.seed),
     };
+    if let Some(Subcase { number, of, .. }) = failure.subcase {
+        text += &format!(" (subcase {number} of {of})");
+    }
     if let Some((before, after)) = failure.shrunk.filter(|(before, after)| after < before) {
         text += &format!(", shrunk from {} to {}", count(before, "value"), indicatif::HumanCount(after));
     }

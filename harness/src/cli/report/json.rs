@@ -57,13 +57,17 @@ fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -
 }
 
 fn test(test: &TestResult) -> Value {
-    json!({
+    let mut object = json!({
         "name": test.name,
         "verdict": test.verdict,
         "cpu_ms": test.usage.cpu.as_millis() as u64,
         "memory_kib": test.usage.memory / 1024,
         "close": test.close,
-    })
+    });
+    for (name, opening) in test.streams.iter().flat_map(|streams| &streams.0) {
+        object[name] = String::from_utf8_lossy(&opening.bytes).into();
+    }
+    object
 }
 
 fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
@@ -73,7 +77,7 @@ fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
     let file = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
     let evidence = record.map(|record| &record.evidence);
     let case = outcome.failure.as_ref().and_then(|failure| match failure.origin {
-        Origin::Generated { case, .. } => Some(case),
+        Origin::Generated { case } => Some(case),
         _ => None,
     });
     json!({
@@ -83,6 +87,7 @@ fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
         "message": message,
         "replay": record.map(|record| &record.replay),
         "case": case,
+        "subcase": outcome.failure.as_ref().and_then(|failure| Some(failure.subcase.as_ref()?.number)),
         "flaky": outcome.failure.as_ref().is_some_and(|failure| failure.trial.is_flaky),
         "original": file(evidence.and_then(|files| files.original.as_deref())),
         "notes": outcome.failure.as_ref().map_or(&[][..], |failure| &failure.notes),

@@ -21,14 +21,15 @@ use anyhow::{Error, Result};
 use crate::campaign::{Event, Outcome, Warning};
 use crate::exec::Limits;
 use crate::problem::Problem;
+use crate::support::blob::Blob;
 use crate::support::{paths, text};
-use crate::trial::Fault;
+use crate::trial::{Exhibit, Fault};
 pub use draft::print_draft;
 use evidence::Evidence;
 pub use evidence::save_as_test;
 pub use json::draft as draft_as_json;
 pub use junit::Junit;
-use progress::Progress;
+pub use progress::Progress;
 pub use replay::Replay;
 use style::{BAD, WARNING, paint};
 
@@ -151,16 +152,25 @@ pub fn describe(error: &Error) -> String {
     let Some(fault) = error.downcast_ref::<Fault>() else { return message };
     let mut details = String::new();
     if let Some(input) = &fault.input {
-        details += &failure::labelled("input", &excerpt::beginning(input).unwrap_or_default());
+        details += &excerpt_of("input", input).unwrap_or_default();
     }
+    details += &match &fault.exhibit {
+        Some(Exhibit::Output(output)) => excerpt_of("output", output).unwrap_or_default(),
+        Some(Exhibit::Dialogue(dialogue)) => failure::dialogue(dialogue),
+        None => String::new(),
+    };
     details += &failure::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
-    if let Some(Ok(evidence)) =
-        fault.input.as_ref().map(|input| Evidence::of_input(&fault.role.to_string(), input))
-    {
-        details += &format!("the input is saved as {}", style::path(&paths::tidy(&evidence.input)));
+    if let Some(Ok(evidence)) = fault.input.as_ref().map(|input| Evidence::of_fault(fault, input)) {
+        let beside = if evidence.output.is_some() { ", beside what the solution said" } else { "" };
+        details += &format!("the input is saved as {}{beside}", style::path(&paths::tidy(&evidence.input)));
     }
     message += &format!("\n{}", anstream::adapter::strip_str(&details));
     message.trim_end().to_owned()
+}
+
+/// How a text begins, beside its label.
+pub fn excerpt_of(label: &str, text: &Blob) -> io::Result<String> {
+    Ok(failure::labelled(label, &excerpt::beginning(text)?))
 }
 
 pub fn print_error(message: &str) {

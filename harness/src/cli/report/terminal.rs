@@ -6,7 +6,7 @@ use std::path::Path;
 use indicatif::HumanCount;
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
-use super::{Record, failure, slowest};
+use super::{Record, excerpt, failure, slowest};
 use crate::campaign::{CaseCounts, Outcome, Slowest, TestResult};
 use crate::exec::{Limits, Usage};
 use crate::problem::Problem;
@@ -108,13 +108,25 @@ fn compiler_log(log: &str) -> String {
 fn stored_tests(tests: &[TestResult]) -> String {
     let is_listed =
         |test: &&TestResult| tests.len() <= LISTED_TESTS || test.verdict != Verdict::Ac || test.close;
-    let listed: Vec<&TestResult> = tests.iter().filter(is_listed).take(LISTED_TESTS).collect();
+    let listed: Vec<&TestResult> = match tests.iter().any(|test| test.streams.is_some()) {
+        true => tests.iter().collect(),
+        false => tests.iter().filter(is_listed).take(LISTED_TESTS).collect(),
+    };
     let width = listed.iter().map(|test| style::name(&test.name).chars().count()).max().unwrap_or(0);
     let mut text = String::new();
-    for TestResult { name, verdict, usage, close, .. } in &listed {
+    for TestResult { name, verdict, usage, close, streams, .. } in &listed {
         let cost = paint(FAINT, format!("{:>7} {:>9}", time(usage.cpu), size(usage.memory)));
         let close = if *close { paint(WARNING, "  close to a limit") } else { String::new() };
         text += &format!("  {} {:width$} {cost}{close}\n", style::verdict(*verdict), style::name(name));
+        for (label, opening) in streams.iter().flat_map(|streams| &streams.0) {
+            if *label != "stderr" || opening.whole_len > 0 {
+                text.extend(
+                    failure::labelled(label, &excerpt::at_length(opening))
+                        .lines()
+                        .map(|line| format!("      {line}\n")),
+                );
+            }
+        }
     }
     if listed.len() < tests.len() {
         for verdict in Verdict::ALL {

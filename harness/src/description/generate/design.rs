@@ -90,6 +90,8 @@ impl Design {
                 let of = |noun| {
                     motif
                         .to_string()
+                        .replace("the largest prime", "one value")
+                        .replace("multiples of a hash table's size", "one value")
                         .replace("lowest", "first")
                         .replace("highest", "last")
                         .replace("value", noun)

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Shrinker;
-use crate::description::model::FieldId;
 use crate::description::tape::Cut;
 
 /// Up to this size, every position is tried.
@@ -85,13 +84,10 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the failing half until one subcase is left, and returns its number.
-    pub(super) fn bisect_subcases(&mut self, pack: FieldId) -> Option<u64> {
+    pub(super) fn bisect_subcases(&mut self) -> Option<u64> {
         let mut first = 1;
         while self.best.subcases() > 1 {
-            let counts_subcases =
-                |lists: &[usize]| lists.iter().any(|&list| self.tape.lists[list].owner == pack);
-            let dimension =
-                self.tape.dimensions.iter().position(|dimension| counts_subcases(&dimension.lists))?;
+            let dimension = self.tape.subcase_dimension()?;
             let (before, size) = (self.best.subcases(), self.tape.size(dimension));
             if !self.try_cut(dimension, size / 2..size, Cut::Plain) {
                 self.try_cut(dimension, 0..size / 2, Cut::Plain).then_some(())?;

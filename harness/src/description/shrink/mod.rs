@@ -54,8 +54,7 @@ pub fn shrink(schema: &Schema, failing: Input, seed: u64, probe: Prober) -> Inpu
 }
 
 pub fn locate(schema: &Schema, original: &Input, probe: Prober) -> Option<u64> {
-    let pack = schema.pack()?.counter;
-    Shrinker::new(schema, original.clone(), probe).bisect_subcases(pack)
+    schema.pack().and_then(|_| Shrinker::new(schema, original.clone(), probe).bisect_subcases())
 }
 
 type Pass = fn(&mut Shrinker);

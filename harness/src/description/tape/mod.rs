@@ -132,6 +132,11 @@ impl<'a> Tape<'a> {
         list.spans().all(|cells| self.slots[cells] == self.slots[list.cells(0..1)])
     }
 
+    pub fn subcase_dimension(&self) -> Option<usize> {
+        let pack = self.schema.pack()?.counter;
+        self.dimensions.iter().position(|own| own.lists.iter().any(|&list| self.lists[list].owner == pack))
+    }
+
     pub fn size(&self, dimension: usize) -> i128 {
         self.dimensions.get(dimension).map_or(0, |dimension| self.choices[dimension.cell].max(0))
     }

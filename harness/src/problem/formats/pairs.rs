@@ -196,24 +196,32 @@ fn classify(file: &Path) -> Option<(Side, String)> {
         return (is_text || is_numbered)
             .then(|| (side, if is_text { stem.into() } else { format!("{stem}.{extension}") }));
     }
-    // `input1.txt`, and `in/a.txt`. A bare `output.txt` is most likely the solution's own.
+    // `input1.txt`, `a_input1.txt` and `in/a.txt`. A bare `output.txt` is most likely the solution's own.
     let mut parts = stem.rsplit('/');
-    let by_name = side(split_word(parts.next()?).0).filter(|_| is_text && stem.contains(char::is_numeric));
+    let by_name = side_in_name(parts.next()?)
+        .map(|(side, _)| side)
+        .filter(|_| is_text && stem.contains(char::is_numeric));
     let by_folder = parts.next().and_then(side).filter(|_| is_text || extension.is_empty());
     Some((by_name.or(by_folder)?, stem.into()))
 }
 
-/// The leading letters, and the rest.
-fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
+/// The side that a name starts with, or that follows its last `_` and comes before a number; and the name without it.
+fn side_in_name(name: &str) -> Option<(Side, String)> {
+    let from = |start: usize| {
+        let end =
+            name[start..].find(|c: char| !c.is_alphabetic()).map_or(name.len(), |length| start + length);
+        let is_marked = start == 0 || name[end..].parse::<u32>().is_ok();
+        Some((
+            side(&name[start..end]).filter(|_| is_marked)?,
+            format!("{}\0{}", &name[..start], &name[end..]),
+        ))
+    };
+    name.rfind('_').and_then(|at| from(at + 1)).or_else(|| from(0))
 }
 
 /// What the names of an input and its answer have in common: `out/Output1` has the key of `in/input1`.
 fn key(name: &str) -> String {
-    let parts = name.split('/').map(|part| match split_word(part) {
-        (word, rest) if side(word).is_some() => format!("\0{rest}"),
-        _ => part.into(),
-    });
+    let parts = name.split('/').map(|part| side_in_name(part).map_or(part.into(), |(_, rest)| rest));
     parts.collect::<Vec<_>>().join("/").to_lowercase()
 }
 

@@ -1,4 +1,6 @@
-//! New problem folders. Nothing here replaces a file.
+//! New problem folders, and new parts of them. Nothing here replaces a file.
+
+mod skeleton;
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -6,6 +8,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+
+use super::report::style;
+use crate::problem::catalog::{self, PROBLEM_FILE};
+use skeleton::Skeleton;
+pub use skeleton::{CHECKER, INTERACTOR};
 
 const CPP_TEMPLATE: &str = "\
 #include <bits/stdc++.h>
@@ -30,14 +37,17 @@ memory_limit = "256MB"
 
 # Each NAME.in in this folder is a test, with NAME.ans as its answer.
 tests = "tests"
+"#;
 
-# To test on generated cases too, describe the input and finish the brute force.
+const SETTINGS_TO_CONSIDER: &str = r#"
+# To test on generated cases too, describe the input and write a brute force:
 # input = "n: 1..2e5; a[n]: -1e9..1e9"
-reference = "brute.py"
+# reference = "brute.py"
 
-# Outputs are compared token by token. For real numbers, or for several right answers:
+# Outputs are compared token by token. For real numbers, or in any letter case:
 # checker = "float:1e-6"
-# checker = "testlib:checker.cpp"
+# checker = "nocase"
+# For several right answers, `judge new . --checker` begins a program.
 "#;
 
 /// The solution that a new problem starts with.
@@ -124,23 +134,37 @@ impl Draft {
         fs::create_dir_all(folder.join("tests"))
             .with_context(|| format!("cannot create {}", folder.display()))?;
         self.files.iter().try_for_each(|(name, contents)| create(name, contents))?;
-        create(Path::new("problem.toml"), self.settings.as_bytes())
+        create(Path::new(PROBLEM_FILE), (self.settings.clone() + SETTINGS_TO_CONSIDER).as_bytes())
     }
 }
 
-/// A problem to fill in, in a folder that is new or empty.
-pub fn new_problem(folder: &Path, template: Option<&Path>) -> Result<()> {
+/// With skeletons, the problem may be there already, and may be named as any target may.
+pub fn run(name: &Path, template: Option<&Path>, skeletons: &[Skeleton]) -> Result<()> {
+    let known =
+        (!skeletons.is_empty() && !name.exists()).then(|| catalog::abbreviated(name)).transpose()?.flatten();
+    let folder = known.as_deref().unwrap_or(name);
+    if !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        new_problem(folder, template)?;
+    } else {
+        ensure!(
+            folder.is_dir() && !skeletons.is_empty(),
+            "{} is already there; choose another name",
+            folder.display()
+        );
+    }
+    skeletons.iter().try_for_each(|skeleton| skeleton.add_to(folder))
+}
+
+fn new_problem(folder: &Path, template: Option<&Path>) -> Result<()> {
     let template = Template::load(template)?;
-    let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    ensure!(is_free, "{} is already there; choose another name", folder.display());
     let absolute = std::path::absolute(folder).context("the problem needs a name")?;
     let mut draft =
         Draft::new(&absolute.file_name().unwrap_or_default().to_string_lossy(), &template, ["", ""]);
     draft.add_settings(SETTINGS_TO_FILL_IN);
     draft.add_file("brute.py", BRUTE_FORCE);
     draft.write_into(folder)?;
-    let next = "add samples to tests/, or describe the input in problem.toml";
-    Ok(writeln!(anstream::stdout(), "Created {}: {next}", folder.display())?)
+    let next = "store samples with `judge add`, or describe the input in problem.toml";
+    Ok(writeln!(anstream::stdout(), "Created {}: {next}", style::path(folder))?)
 }
 
 #[cfg(test)]
@@ -152,7 +176,7 @@ mod tests {
     fn a_new_problem_takes_the_template_and_replaces_nothing() {
         let home = tree(&[("mine.rs", "fn main() {}")]);
         let folder = home.path().join("round/\"a\"");
-        new_problem(&folder, Some(&home.path().join("mine.rs"))).unwrap();
+        run(&folder, Some(&home.path().join("mine.rs")), &[]).unwrap();
         let settings: toml::Table = fs::read_to_string(folder.join("problem.toml")).unwrap().parse().unwrap();
         assert_eq!(
             (settings["title"].as_str(), settings["solution"].as_str()),
@@ -160,7 +184,7 @@ mod tests {
         );
         assert!(folder.join("tests").is_dir());
 
-        assert!(new_problem(&folder, None).unwrap_err().to_string().contains("already there"));
+        assert!(run(&folder, None, &[]).unwrap_err().to_string().contains("already there"));
         assert_eq!(fs::read(folder.join("sol.rs")).unwrap(), b"fn main() {}");
     }
 }

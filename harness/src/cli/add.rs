@@ -1,0 +1,105 @@
+//! `judge add`: one more stored test.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::report;
+use super::report::style::{self, FAINT, paint};
+use crate::campaign::{Candidate, Oracle, Validators, Wait};
+use crate::description::Spacing;
+use crate::exec::WorkerPool;
+use crate::exec::os::signals;
+use crate::problem::Problem;
+use crate::problem::catalog::Place;
+use crate::support::blob::Blob;
+use crate::support::{paths, text};
+use crate::toolchain::Toolchain;
+use crate::trial::Wiring;
+
+pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Result<()> {
+    let (folder, name) = place(problem, file)?;
+    let file = file.filter(|file| *file != Path::new("-"));
+    let input = file.map_or_else(|| typed("input"), Blob::load)?;
+    let (origin, bytes) = (file.map_or("the input".into(), style::path), input.bytes()?);
+    ensure!(!bytes.trim_ascii().is_empty(), "{origin} is empty, so no test was added");
+    let candidate = match problem.description.as_ref().map(|own| own.read(&bytes, Spacing::Lenient)) {
+        Some(Err(invalid)) => bail!("{origin}:{}: {}", invalid.line, invalid.message),
+        Some(Ok(parsed)) => Candidate { text: input.clone(), ..Candidate::described(&parsed) },
+        None => Candidate::opaque(input.clone()),
+    };
+    let is_twin = |file: &Path| {
+        Blob::load(file)
+            .is_ok_and(|own| own.bytes().is_ok_and(|own| own.trim_ascii_end() == bytes.trim_ascii_end()))
+    };
+    if let Some(twin) = problem.tests().unwrap_or_default().iter().find(|test| is_twin(&test.input)) {
+        bail!("that input is stored already, as {}", paths::tidy(&twin.input).display());
+    }
+
+    let can_type = file.is_some() || io::stdin().is_terminal();
+    let must_type = problem.references.is_empty() && problem.interactor.is_none();
+    let given = match answer {
+        Some(file) if file != Path::new("-") => Some(Blob::load(file)?),
+        None if !must_type => None,
+        _ => {
+            let answer = can_type.then(|| typed("answer")).transpose()?.filter(|answer| answer.len() > 0);
+            Some(answer.context(
+                "the test has no answer, and was not added; name one with --answer, or a --reference",
+            )?)
+        }
+    };
+    let answer = checked_answer(problem, &candidate, given)?;
+    let saved = paths::tidy(&report::save_as_test(&folder, &name, &input, answer.as_ref())?);
+    Ok(writeln!(anstream::stdout(), "added to the tests as {}", style::path(&saved))?)
+}
+
+/// The folder, and how the test's name begins.
+fn place(problem: &Problem, file: Option<&Path>) -> Result<(PathBuf, String)> {
+    let folder = problem.folder_for_new_tests("`judge add`")?;
+    let Place::Source(source) = &problem.target.place else { return Ok((folder, "added".into())) };
+    let is_data = source.extension().is_some_and(|end| end == "in" || end == "txt");
+    ensure!(
+        file.is_some() || !is_data,
+        "the problem comes before the input: judge add . {}",
+        source.display()
+    );
+    // Sources that share a folder with their tests tell them apart by name.
+    let is_shared = paths::or_here(&folder) == paths::or_here(paths::folder_of(source));
+    Ok((folder, if is_shared { format!("{}-added", problem.target.id) } else { "added".into() }))
+}
+
+fn typed(what: &str) -> Result<Blob> {
+    if io::stdin().is_terminal() {
+        writeln!(anstream::stderr(), "{}", paint(FAINT, format!("type the {what}; Ctrl-D ends it")))?;
+    }
+    Ok(Blob::collect(text::decoded(UntilEnd(Some(io::stdin()))))?)
+}
+
+/// A terminal goes on after an end of file, and a decoder may ask again.
+struct UntilEnd(Option<io::Stdin>);
+
+impl io::Read for UntilEnd {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.as_mut().map_or(Ok(0), |stdin| stdin.read(buffer))?;
+        self.0.take_if(|_| count == 0);
+        Ok(count)
+    }
+}
+
+/// Has the validators look at the input, and a reference answer it if nobody has.
+fn checked_answer(problem: &Problem, input: &Candidate, given: Option<Blob>) -> Result<Option<Blob>> {
+    signals::catch_interrupts()?;
+    let (toolchain, pool) = (Toolchain::open()?, WorkerPool::new(Some(1), true)?);
+    if let Some(objection) = Validators::new(problem, &toolchain)?.objection(&mut pool.one(), &input.text)? {
+        bail!("the input is not valid: {objection}");
+    }
+    if given.is_some() || problem.references.is_empty() {
+        return Ok(given);
+    }
+    let (oracle, wiring) = (Oracle::new(problem, &toolchain)?, Wiring::new(problem, &toolchain)?);
+    let answer = oracle.audited_answer(&mut pool.one(), &wiring, None, input, Wait::Longest)?;
+    let answer = answer.context("no reference can do this input; give its answer with --answer")?.text;
+    write!(anstream::stdout(), "{}", report::excerpt_of("answer", &answer)?)?;
+    Ok(Some(answer))
+}
