@@ -228,6 +228,7 @@ fn every_help_opens_with_an_example() {
         "add",
         "shrink",
         "gen",
+        "pack",
         "validate",
         "bundle",
         "list",

@@ -146,7 +146,7 @@ fn polygon() {
     sandbox.write("wrong.py", SUM);
     sandbox.judge("test").exits(1);
     std::fs::remove_file(sandbox.path("tests/01.a")).unwrap();
-    sandbox.judge("test right.py").exits(2).says("tests/01");
+    assert_eq!(sandbox.report("test slow.py")["verdict"], "AC");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub struct Builds(HashMap<PathBuf, Result<Result<Program, CompileError>>>);
 impl Builds {
     /// Also builds those that the package's time limit is derived from.
     pub fn new(problem: &Problem, submissions: &[Submission], builder: &dyn Builder) -> Builds {
-        let timed = problem.accepted_submissions().filter(|_| problem.derived_time_limit.is_some());
+        let timed = problem.timed_submissions();
         let sources: BTreeSet<&PathBuf> =
             submissions.iter().chain(timed).flat_map(|own| &own.source).collect();
         let build = |source: &PathBuf| (source.clone(), builder.build(source, &problem.recipe));

@@ -37,7 +37,18 @@ pub struct Examiner<'a, 'o> {
     pub warnings: Mutex<Vec<Warning>>,
 }
 
-impl Examiner<'_, '_> {
+impl<'a, 'o> Examiner<'a, 'o> {
+    pub fn new(
+        harness: Harness<'a>,
+        judge: &'a Judge,
+        oracle: &'a Oracle<'o>,
+        solution: &'a Program,
+        limits: Limits,
+    ) -> Self {
+        let (inputs, only_times, flukes, warnings) = Default::default();
+        Examiner { harness, judge, oracle, inputs, solution, limits, only_times, flukes, warnings }
+    }
+
     /// Says which inputs will be looked at next.
     pub fn announce(&self, ladder: &mut Ladder, mut inputs: Vec<&Candidate>, wait: Wait) {
         let wiring = &self.judge.wiring;

@@ -17,6 +17,7 @@ mod minimise;
 mod options;
 mod oracle;
 mod outcome;
+pub mod pack;
 mod pursuit;
 mod ration;
 mod search;
@@ -24,6 +25,7 @@ mod shared_crash;
 mod slowest;
 mod stored;
 mod subcase;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod time_limit;
@@ -37,11 +39,11 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::description::Spacing;
 use crate::exec::Rung;
-use crate::problem::Submission;
+use crate::problem::{Submission, Subtask};
 use crate::support::blob::Blob;
 use crate::support::interrupt::{self, Interrupted};
-use crate::toolchain::Builder;
-use crate::trial::Judge;
+use crate::toolchain::{Builder, Program};
+use crate::trial::{Case, Judge};
 pub use builds::Builds;
 pub use candidate::Candidate;
 pub use counts::CaseCounts;
@@ -56,6 +58,7 @@ pub use outcome::{Failure, Opening, Origin, Outcome, Subcase, TestResult};
 use pursuit::{Pursued, pursue};
 use search::{SHRINK_TIME, Search};
 pub use slowest::{Growth, Slowest};
+pub use supply::Supplier;
 pub use time_limit::Timing;
 pub use warning::Warning;
 
@@ -75,6 +78,8 @@ pub struct Campaign<'a> {
     builder: &'a dyn Builder,
     pub builds: Builds,
     pub timing: Timing,
+    /// None where no score is to be given.
+    subtasks: Vec<Subtask>,
     judge: Judge,
     oracle: Oracle<'a>,
     /// `None` only for a test of a problem that has no way to make any.
@@ -90,6 +95,12 @@ impl<'a> Campaign<'a> {
         builder: &'a dyn Builder,
     ) -> Result<Campaign<'a>> {
         let Harness { problem, pool, emit } = harness;
+        if let Some(refusal) = problem.refusal() {
+            bail!("{refusal}");
+        }
+        let runs_every_test = task == Task::Test && options.only.is_none() && options.shard == Shard::WHOLE;
+        let subtasks =
+            if runs_every_test && !problem.tests()?.is_empty() { problem.subtasks()? } else { Vec::new() };
         emit(Event::Stage { doing: "building", total: None });
         let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
         let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));
@@ -101,28 +112,52 @@ impl<'a> Campaign<'a> {
         let (oracle, mut inputs, judge) = (oracle?, inputs.transpose()?, judge?);
         inputs.iter_mut().for_each(|inputs| inputs.memory = (submissions.len() > 1).then(Mutex::default));
         let timing = Timing::derive(harness, &builds, &judge, &oracle)?;
-        Ok(Campaign { harness, task, options, builder, builds, timing, judge, oracle, inputs })
+        Ok(Campaign { harness, task, options, builder, builds, timing, subtasks, judge, oracle, inputs })
+    }
+
+    /// Those that hold for every solution.
+    pub fn warnings(&self) -> Vec<String> {
+        let empty = self.subtasks.iter().filter(|subtask| subtask.tests.is_empty());
+        let empty =
+            empty.map(|own| format!("no stored test counts in subtask {}, so it gives no points", own.name));
+        self.timing.warning.iter().cloned().chain(empty).collect()
+    }
+
+    /// What a solution prints for an input, if it ends well.
+    pub fn output_of(&self, submission: &Submission, input: &Blob) -> Result<Option<Blob>> {
+        let Ok(program) = self.builds.of(submission)? else { return Ok(None) };
+        let case = Case::new(input, None, self.timing.limits);
+        let trial = self.judge.wiring.perform(&mut self.harness.pool.one(), program, &case, false)?;
+        Ok(trial.passed().then_some(trial.run.stdout))
+    }
+
+    fn examiner<'e>(&'e self, solution: &'e Program) -> Examiner<'e, 'a> {
+        Examiner {
+            inputs: self.inputs.as_ref(),
+            only_times: self.task == Task::Worst,
+            ..Examiner::new(self.harness, &self.judge, &self.oracle, solution, self.timing.limits)
+        }
     }
 
     /// After Ctrl-C the outcome holds what was found until then.
     pub fn judge(&self, submission: &Submission) -> Result<Outcome> {
-        let &Campaign { harness, task, options, ref judge, ref oracle, .. } = self;
+        let &Campaign { harness, task, options, ref oracle, .. } = self;
         let mut outcome = Outcome::new(submission, options.seed);
         let solution = match self.builds.of(submission)? {
             Ok(program) => program,
-            Err(error) => return Ok(Outcome { compile_error: Some(error.log.clone()), ..outcome }),
+            Err(error) => {
+                outcome.add_up(&self.subtasks);
+                return Ok(Outcome { compile_error: Some(error.log.clone()), ..outcome });
+            }
         };
-        let (limits, pool, began) = (self.timing.limits, harness.pool, harness.pool.now());
-        let inputs = self.inputs.as_ref();
-        let (only_times, (flukes, warnings)) = (task == Task::Worst, Default::default());
-        let examiner =
-            Examiner { harness, judge, oracle, inputs, solution, limits, only_times, flukes, warnings };
+        let (examiner, pool, began) = (self.examiner(solution), harness.pool, harness.pool.now());
         let result = match task {
             Task::Test => self.test(&examiner, &mut outcome),
             Task::Stress | Task::Worst => self.search(&examiner, &mut outcome),
             Task::Shrink(file) => self.shrink_file(&examiner, file, &mut outcome),
         };
         (outcome.spent, outcome.interrupted) = (pool.now().saturating_sub(began), interrupt::requested());
+        outcome.add_up(&self.subtasks);
         if let Some((description, failure)) =
             harness.problem.description.as_ref().zip(outcome.failure.as_ref())
         {
@@ -137,7 +172,23 @@ impl<'a> Campaign<'a> {
         pool.all(|ladder| ladder.dismiss(&solution.executable));
         match result {
             Err(error) if !error.is::<Interrupted>() => Err(error),
-            _ => Ok(outcome),
+            _ => self.refuse_doubtful(&outcome).map(|()| outcome),
+        }
+    }
+
+    fn refuse_doubtful(&self, outcome: &Outcome) -> Result<()> {
+        let Some(Failure { trial, .. }) = outcome.failure.as_ref().filter(|_| !outcome.is_as_expected())
+        else {
+            return Ok(());
+        };
+        match self.harness.problem.doubt_about(trial.verdict) {
+            Some(doubt) => bail!(
+                "{} would get {} ({}), but {doubt}",
+                outcome.submission.name,
+                trial.verdict,
+                trial.message
+            ),
+            None => Ok(()),
         }
     }
 

@@ -7,7 +7,7 @@ use globset::GlobSet;
 
 use crate::description::Sizes;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct HuntOptions {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
@@ -21,6 +21,8 @@ pub struct HuntOptions {
     pub only: Option<GlobSet>,
     /// Whether to keep what each stored test read and wrote.
     pub show: bool,
+    /// Whether a failure will be kept, and so is worth shrinking even if it is expected.
+    pub keeps_failures: bool,
     pub exhaustive: bool,
     pub shard: Shard,
     /// Whether inputs may be made from what earlier ones showed.
@@ -50,6 +52,12 @@ impl Shard {
     /// How many of the first `total` items it owns.
     pub fn share_of(self, total: u64) -> u64 {
         total.saturating_sub(self.offset).div_ceil(self.count)
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Shard {
+        Shard::WHOLE
     }
 }
 

@@ -5,8 +5,7 @@ use std::time::Duration;
 use super::counts::CaseCounts;
 use super::warning::Warning;
 use crate::exec::Usage;
-use crate::problem::Submission;
-use crate::problem::Verdict;
+use crate::problem::{Marks, Score, Submission, Subtask, Verdict};
 use crate::support::blob::{Blob, EMPTY};
 use crate::toolchain::Program;
 use crate::trial::Trial;
@@ -14,6 +13,8 @@ use crate::trial::Trial;
 pub struct Outcome {
     pub submission: Submission,
     pub tests: Vec<TestResult>,
+    /// `None` unless there are subtasks, and all of the stored tests were asked for.
+    pub score: Option<Score>,
     /// `None` if no case was generated.
     pub counts: Option<CaseCounts>,
     pub seed: u64,
@@ -31,7 +32,10 @@ pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
     pub message: String,
+    pub marks: Option<Marks>,
     pub usage: Usage,
+    /// It was stopped for its time, and so would have taken longer.
+    pub was_stopped: bool,
     pub close: bool,
     /// Only if it was asked for.
     pub streams: Option<Streams>,
@@ -131,6 +135,7 @@ impl Outcome {
         Outcome {
             submission: submission.clone(),
             tests: Vec::new(),
+            score: None,
             counts: None,
             seed,
             compile_error: None,
@@ -149,7 +154,37 @@ impl Outcome {
     }
 
     pub fn is_as_expected(&self) -> bool {
-        !self.interrupted && self.submission.expectation.is_met_by(&self.verdicts())
+        !self.interrupted
+            && self.submission.expectation.is_met_by(&self.verdicts())
+            && self.unmet_detail().is_none()
+    }
+
+    /// What was promised of some tests or of the score and is not so, in words that follow the solution's name.
+    pub fn unmet_detail(&self) -> Option<String> {
+        let of_a_part = self.submission.parts.iter().find_map(|part| {
+            let results: Vec<_> = self.tests.iter().filter(|test| part.tests.contains(&test.name)).collect();
+            let verdicts: Vec<_> = results.iter().map(|test| test.verdict).collect();
+            let is_whole = !results.is_empty() && results.len() == part.tests.len();
+            let stray = verdicts.iter().find(|verdict| !part.expectation.permitted.contains(verdict));
+            let got = stray.or(verdicts.iter().min_by_key(|&&verdict| verdict == Verdict::Ac))?;
+            (stray.is_some() || is_whole && !part.expectation.is_met_by(&verdicts))
+                .then(|| format!("should get {} on {}, but got {got}", part.expectation, part.name))
+        });
+        let unmet =
+            self.submission.score.zip(self.score.as_ref()).filter(|(promised, got)| !promised.is_met_by(got));
+        of_a_part
+            .or(unmet.map(|(promised, got)| format!("should score {promised}, but scored {}", got.earned())))
+    }
+
+    /// Whether it is a wrong solution that the stored tests would have let through.
+    pub fn shows_weak_tests(&self) -> bool {
+        !self.submission.expectation.required.contains(&Verdict::Ac)
+            && self.failure.as_ref().is_some_and(|failure| matches!(failure.origin, Origin::Generated { .. }))
+    }
+
+    pub fn add_up(&mut self, subtasks: &[Subtask]) {
+        let results = self.tests.iter().map(|test| (&*test.name, (test.verdict, test.marks))).collect();
+        self.score = (!subtasks.is_empty() && !self.interrupted).then(|| Score::of(subtasks, &results));
     }
 
     fn verdicts(&self) -> Vec<Verdict> {
@@ -164,12 +199,14 @@ impl Outcome {
 
 impl TestResult {
     pub fn of(name: &str, trial: &Trial) -> TestResult {
-        let Trial { verdict, close, .. } = *trial;
+        let Trial { verdict, marks, close, .. } = *trial;
         TestResult {
             name: name.to_owned(),
             verdict,
             message: trial.message.clone(),
+            marks,
             usage: trial.run.usage,
+            was_stopped: verdict == Verdict::Tle,
             close,
             streams: None,
         }

@@ -131,7 +131,9 @@ impl Search<'_, '_> {
     fn first_failure(&self, hunt: &Hunt, submission: &Submission) -> Result<Option<Failure>> {
         while let Some((index, catch)) = hunt.next_catch()? {
             // Nobody will read the input on which a wrong solution was duly caught.
-            let is_expected = submission.expectation.permitted.contains(&catch.examined.trial.verdict);
+            let verdict = catch.examined.trial.verdict;
+            let is_kept = self.options.keeps_failures && verdict != Verdict::Tle;
+            let is_expected = submission.expectation.permitted.contains(&verdict) && !is_kept;
             let effort =
                 Effort { time: if is_expected { Duration::ZERO } else { SHRINK_TIME }, to_the_limit: false };
             let Pursued { failure, examined, dropped } =

@@ -15,7 +15,19 @@ use crate::exec::{Ladder, Limits, Rung};
 use crate::problem::{StoredTest, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt::Interrupted;
-use crate::trial::Case;
+use crate::trial::{Case, Trial};
+
+/// A solution that is meant to be too slow may run for this many time limits, to show by how much it is.
+const TIME_MARGIN: u32 = 2;
+
+/// What one solution's runs have shown of its speed.
+#[derive(Default)]
+struct Slowness {
+    /// Locked while a TLE is repeated, so that only one is.
+    is_confirmed: Mutex<bool>,
+    /// Until a run uses all of the margin.
+    is_measured: AtomicBool,
+}
 
 pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut Outcome) -> Result<()> {
     let Harness { pool, emit, .. } = examiner.harness;
@@ -24,15 +36,17 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut
     // Only one failure is kept whole: the first that was not expected, or else the first.
     let shown: Mutex<Option<((bool, usize), Failure)>> = Mutex::default();
     let abandoned = AtomicBool::new(false);
+    let slowness = Slowness { is_measured: permitted.contains(&Verdict::Tle).into(), ..Slowness::default() };
     let numbered: Vec<_> = tests.iter().enumerate().collect();
     let results = pool.map(&numbered, |ladder, &(position, test)| {
         if abandoned.load(Relaxed) {
             return Ok(None);
         }
-        let judged = run_test(examiner, ladder, test).inspect_err(|_| abandoned.store(true, Relaxed))?;
+        let (judged, was_stopped) =
+            run_test(examiner, ladder, test, &slowness).inspect_err(|_| abandoned.store(true, Relaxed))?;
         emit(Event::Step);
         let streams = show.then(|| Streams::of(&judged.input, &judged.trial)).transpose()?;
-        let result = TestResult { streams, ..TestResult::of(&test.name, &judged.trial) };
+        let result = TestResult { streams, was_stopped, ..TestResult::of(&test.name, &judged.trial) };
         let rank = (permitted.contains(&result.verdict), position);
         if !judged.trial.passed() {
             let mut shown = shown.lock().unwrap();
@@ -45,13 +59,18 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut
     results.into_iter().try_for_each(|result| result.map(drop))
 }
 
-/// The result is a [`Failure`] in shape, though its trial may have passed.
-fn run_test(examiner: &Examiner, ladder: &mut Ladder, test: &StoredTest) -> Result<Failure> {
+/// The result is a [`Failure`] in shape, though its trial may have passed. With it comes whether time cut it short.
+fn run_test(
+    examiner: &Examiner,
+    ladder: &mut Ladder,
+    test: &StoredTest,
+    slowness: &Slowness,
+) -> Result<(Failure, bool)> {
     let Examiner { judge, oracle, solution, .. } = examiner;
     let (input, file) = (Candidate::opaque(Blob::load(&test.input)?), test.input.display());
     let stored = test.answer.as_deref().map(Blob::load).transpose()?;
     let mut note = None;
-    let (answer, trial) = loop {
+    let (answer, trial, was_stopped) = loop {
         let asked = match stored {
             None if !oracle.is_empty() => {
                 let answer = oracle.answer(ladder, &judge.wiring, &input, Wait::Longest)?;
@@ -67,27 +86,56 @@ fn run_test(examiner: &Examiner, ladder: &mut Ladder, test: &StoredTest) -> Resu
             checker_needs_no_answer: true,
             comparison: test.comparison.as_ref(),
             checker_arguments: &test.checker_args,
+            full_marks: test.full_marks,
             ..Case::new(&input.text, answer.as_ref(), limits_for(examiner, test))
         };
-        let first = judge.attempt(ladder, solution, &case);
-        let trial = first.and_then(|first| examiner.settle(ladder, &case, first, Rung::Fresh));
-        let trial = trial.map_err(|error| match error.is::<Interrupted>() {
-            true => error,
-            false => error.context(format!("test {}", test.name)),
-        })?;
+        let (was_stopped, trial) =
+            settled(examiner, ladder, &case, slowness).map_err(|error| match error.is::<Interrupted>() {
+                true => error,
+                false => error.context(format!("test {}", test.name)),
+            })?;
         let examined = Examined { trial, answer: asked, rung: Rung::Fresh };
         if examined.trial.verdict == Verdict::Wa {
             let Blame::Solution(own) = blame(examiner, ladder, &input, &examined)? else { continue };
             note = own;
         }
-        break (answer, examined.trial);
+        break (answer, examined.trial, was_stopped);
     };
     if trial.passed() && !trial.checked {
         bail!("{file} has no answer file, so its output cannot be checked");
     }
     let mut failure = Failure::new(Origin::Stored(test.name.clone()), input.text, answer, trial, solution);
     failure.notes.extend(note);
-    Ok(failure)
+    Ok((failure, was_stopped))
+}
+
+fn settled(
+    examiner: &Examiner,
+    ladder: &mut Ladder,
+    case: &Case,
+    slowness: &Slowness,
+) -> Result<(bool, Trial)> {
+    let as_it_ended = |trial: Trial| (trial.verdict == Verdict::Tle, trial);
+    let limits = if slowness.is_measured.load(Relaxed) { with_margin(case.limits) } else { case.limits };
+    let first = examiner.judge.attempt(ladder, examiner.solution, &Case { limits, ..*case })?;
+    let (was_stopped, first) = (first.verdict == Verdict::Tle, first.under(case.limits));
+    if first.verdict != Verdict::Tle {
+        return examiner.settle(ladder, case, first, Rung::Fresh).map(as_it_ended);
+    }
+    let mut is_confirmed = slowness.is_confirmed.lock().unwrap();
+    if !*is_confirmed {
+        let second = examiner.settle(ladder, case, first.clone(), Rung::Fresh)?;
+        if second.verdict != Verdict::Tle || second.is_flaky {
+            return Ok(as_it_ended(second));
+        }
+    }
+    *is_confirmed = true;
+    slowness.is_measured.fetch_and(!was_stopped, Relaxed);
+    Ok((was_stopped, first))
+}
+
+pub fn with_margin(limits: Limits) -> Limits {
+    Limits { cpu: limits.cpu * TIME_MARGIN, ..limits }
 }
 
 fn limits_for(examiner: &Examiner, test: &StoredTest) -> Limits {

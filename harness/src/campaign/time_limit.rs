@@ -1,11 +1,10 @@
-//! Works out the time limit of a package that states it as a multiple of its accepted submissions' times.
+//! Works out the time limit of a package that states it as a multiple of its submissions' times.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::builds::Builds;
 use super::examine::Examiner;
@@ -15,52 +14,59 @@ use super::outcome::{Outcome, TestResult};
 use super::stored;
 use crate::exec::Limits;
 use crate::problem::Problem;
+use crate::support::units;
 use crate::trial::Judge;
 
-/// What an accepted submission may take meanwhile.
+/// What a submission may take meanwhile.
 const UNTIMED: Duration = Duration::from_secs(60);
 
 pub struct Timing {
     pub limits: Limits,
     /// The runs that the limit came from, for each source that passed them all.
     pub passed: HashMap<PathBuf, Vec<TestResult>>,
+    pub warning: Option<String>,
 }
 
 impl Timing {
     pub fn stated(problem: &Problem) -> Timing {
-        Timing { limits: problem.allowing_for_debug(problem.limits), passed: HashMap::new() }
+        Timing { limits: problem.allowing_for_debug(problem.limits), passed: HashMap::new(), warning: None }
     }
 
     /// The stated limits, if the package derives none.
     pub fn derive(harness: Harness, builds: &Builds, judge: &Judge, oracle: &Oracle) -> Result<Timing> {
         let problem = harness.problem;
-        let Timing { limits: Limits { memory, output, .. }, mut passed } = Timing::stated(problem);
-        let Some(derivation) = problem.derived_time_limit else { return Ok(Timing::stated(problem)) };
-        for submission in problem.accepted_submissions() {
+        let mut timing @ Timing { limits: Limits { memory, output, .. }, .. } = Timing::stated(problem);
+        let Some(derivation) = problem.derived_time_limit else { return Ok(timing) };
+        let mut slowest = None;
+        for submission in problem.timed_submissions() {
             let (Ok(source), Ok(Ok(solution))) = (&submission.source, builds.of(submission)) else {
                 continue;
             };
-            let limits = Limits::new(UNTIMED, memory, output);
-            let examiner = Examiner {
-                harness,
-                judge,
-                oracle,
-                inputs: None,
-                solution,
-                limits,
-                only_times: false,
-                flukes: 0.into(),
-                warnings: Mutex::default(),
-            };
+            let examiner =
+                Examiner::new(harness, judge, oracle, solution, Limits::new(UNTIMED, memory, output));
             let mut outcome = Outcome::new(submission, 0);
             stored::run(&examiner, &problem.tests_named(None)?, false, &mut outcome)?;
-            passed.extend(outcome.failure.is_none().then(|| (source.clone(), outcome.tests)));
+            if outcome.is_as_expected() {
+                slowest = slowest.max(outcome.tests.iter().map(|test| test.usage.cpu).max());
+            }
+            timing.passed.extend(outcome.failure.is_none().then(|| (source.clone(), outcome.tests)));
         }
-        let slowest = passed.values().flatten().map(|test| test.usage.cpu).max().context(
-            "the package derives its time limit from its accepted submissions, and none passes here; give --time-limit",
-        )?;
-        let limits = Limits::new(derivation.limit(slowest), memory, output);
-        passed.values_mut().flatten().for_each(|test| test.close = limits.nearly_broken_by(test.usage));
-        Ok(Timing { limits, passed })
+        match slowest {
+            Some(slowest) => timing.limits = Limits::new(derivation.limit(slowest), memory, output),
+            None => {
+                timing.warning = Some(format!(
+                    "the package states no time limit, and no submission here gives one; it is {} without --time-limit",
+                    units::time(problem.limits.cpu)
+                ))
+            }
+        }
+        let limits = timing.limits;
+        timing.passed.retain(|_, tests| tests.iter().all(|test| test.usage.cpu <= limits.cpu));
+        timing
+            .passed
+            .values_mut()
+            .flatten()
+            .for_each(|test| test.close = limits.nearly_broken_by(test.usage));
+        Ok(timing)
     }
 }

@@ -13,6 +13,7 @@ use crate::cli::report::Replay;
 use crate::cli::sg;
 use crate::description::Sizes;
 use crate::problem::Problem;
+use crate::problem::export::Format;
 use crate::problem::settings::{Settings, Time};
 
 macro_rules! examples {
@@ -123,6 +124,10 @@ pub enum Command {
     ))]
     Gen(GenOptions),
 
+    /// Make the final tests and a package around them, and check that it catches each wrong solution
+    #[command(before_help = examples!("judge pack bzoj1874 --format kattis --out stones"))]
+    Pack(PackFlags),
+
     /// Check the stored inputs against the description and the validator
     #[command(before_help = examples!("judge validate --tests hack.txt --input 'n: 1..100; a[n]: 1..n' --strict"))]
     Validate {
@@ -206,7 +211,7 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct JudgeOptions {
     /// Stop after comparing this many generated cases
     #[arg(long, value_name = "N")]
@@ -222,7 +227,7 @@ pub struct JudgeOptions {
     /// Print each stored test's input, output and stderr, passing or not
     #[arg(long)]
     pub show: bool,
-    /// Add the shrunk failure to the stored tests
+    /// Add the shrunk failure to the stored tests, and any case that alone caught a wrong solution
     #[arg(long)]
     pub save: bool,
     #[command(flatten)]
@@ -265,6 +270,34 @@ pub struct GenOptions {
 }
 
 #[derive(Args)]
+pub struct PackFlags {
+    #[arg(default_value = ".")]
+    pub target: PathBuf,
+    /// A folder that is new or empty
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[arg(id = "package_format", long = "format", value_name = "FORMAT", default_value = "plain")]
+    pub format: Format,
+    /// At most this many tests, with the samples
+    #[arg(long, value_name = "N", default_value = "60")]
+    pub count: NonZero<usize>,
+    /// Each search for an input that catches a wrong solution takes at most this long
+    #[arg(long, value_name = "TIME")]
+    pub time: Option<Time>,
+    /// The same seed gives the same varied tests [default: 1]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// How many to run at once [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print a JSON object for each of the package's solutions, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args, Default)]
 pub struct InputFlags {
     /// The same seed gives the same cases
     #[arg(long, value_name = "S")]
@@ -286,7 +319,7 @@ pub struct InputFlags {
     pub jobs: Option<u16>,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct BuildFlags {
     /// Build the solution with sanitizers and overflow checks
     #[arg(long)]
@@ -311,9 +344,6 @@ impl InputFlags {
         let clock = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or(Duration::ZERO);
         let must_agree = self.shard.is_some() || self.exhaustive;
         HuntOptions {
-            cases: None,
-            time: None,
-            time_is_a_default: false,
             seed: self.seed.unwrap_or(if must_agree { FIXED_SEED } else { clock.subsec_micros().into() }),
             sizes: match self.size {
                 None => Sizes::Mixed,
@@ -321,11 +351,9 @@ impl InputFlags {
                 Some(SizeFlag::Max) => Sizes::Max,
             },
             set: self.set.clone(),
-            only: None,
-            show: false,
             exhaustive: self.exhaustive,
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            feedback: false,
+            ..HuntOptions::default()
         }
     }
 }

@@ -10,11 +10,12 @@ use super::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
 use super::report::{self, Junit, Replay, Reporter};
 use super::status::Status;
 use super::watch;
-use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Origin, Outcome, Shard, Task};
+use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Origin, Outcome, Shard, Supplier, Task};
 use crate::exec::WorkerPool;
 use crate::problem::catalog::{self, Target};
 use crate::problem::{Problem, Submission};
-use crate::support::{interrupt, units};
+use crate::support::blob::Blob;
+use crate::support::{interrupt, paths, units};
 use crate::toolchain::Toolchain;
 
 const TEST_CASES: u64 = 2000;
@@ -92,7 +93,7 @@ impl<'a> Session<'a> {
         let began = Instant::now();
         for (position, problem) in problems.into_iter().enumerate() {
             let gap = self.reporter.say(if position > 0 { "\n" } else { "" });
-            let result = gap.and(problem).and_then(|problem| self.judge_problem(&problem));
+            let result = gap.and(problem).and_then(|problem| self.judge_problem(problem));
             self.absorb(result);
             if matches!(self.status, Status::Interrupted | Status::Unheard) {
                 break;
@@ -115,17 +116,31 @@ impl<'a> Session<'a> {
         self.status.absorb(result.map_or_else(of_error, |()| Status::AsExpected));
     }
 
-    fn judge_problem(&mut self, problem: &Problem) -> Result<()> {
+    fn judge_problem(&mut self, mut problem: Problem) -> Result<()> {
         // They may explain an error, so they come before anything is built.
-        problem.doubts().iter().for_each(|doubt| report::print_warning(doubt));
-        let submissions = self.submissions(problem)?;
+        problem.warnings.iter().for_each(|warning| report::print_warning(warning));
+        let submissions = self.submissions(&problem)?;
         let options = &self.hunt_options(submissions.len())?;
         let new_tests = self.options.save.then(|| problem.folder_for_new_tests("--save")).transpose()?;
         let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
         let reporter = &self.reporter;
-        let harness = Harness { problem, pool, emit: &|event| reporter.observe(event) };
-        let campaign = Campaign::new(harness, self.task, options, &submissions, &self.toolchain)?;
+        let emit = &|event| reporter.observe(event);
+        if self.task == Task::Test {
+            let supplier = Supplier { pool, emit, builder: &self.toolchain, only: options.only.as_ref() };
+            supplier.inputs(&mut problem)?;
+            supplier.answers(&mut problem)?;
+        }
+        let problem = &problem;
+        let campaign = Campaign::new(
+            Harness { problem, pool, emit },
+            self.task,
+            options,
+            &submissions,
+            &self.toolchain,
+        )?;
         reporter.heading(problem, campaign.timing.limits)?;
+        let (warnings, mut outcomes) = (campaign.warnings(), Vec::new());
+        warnings.iter().for_each(|warning| report::print_warning(warning));
 
         for submission in &submissions {
             // One submission's missing compiler should not hide the verdicts of the others.
@@ -135,9 +150,12 @@ impl<'a> Session<'a> {
                 continue;
             }
             let outcome = campaign.judge(submission)?;
-            reporter.outcome(problem, &outcome)?;
+            reporter.outcome(problem, &outcome, &warnings)?;
             if let Some(folder) = &new_tests {
-                save(reporter, folder, &outcome).context("--save")?;
+                let answerer =
+                    submissions.first().filter(|own| own.is_meant_to_pass() && outcome.shows_weak_tests());
+                let answer = |input: &Blob| answerer.map_or(Ok(None), |own| campaign.output_of(own, input));
+                save(reporter, folder, &outcome, answer).context("--save")?;
             }
             interrupt::check()?;
             if outcome.is_as_expected() {
@@ -146,8 +164,9 @@ impl<'a> Session<'a> {
                 self.broken += 1;
                 self.status.absorb(Status::Failed);
             }
+            outcomes.push(outcome);
         }
-        Ok(())
+        reporter.table(&outcomes, campaign.timing.limits)
     }
 
     fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
@@ -177,6 +196,7 @@ impl<'a> Session<'a> {
             time_is_a_default,
             only: glob_set(only)?,
             show: *show,
+            keeps_failures: self.options.save,
             ..inputs.options()
         };
         let seed = inputs.seed.unwrap_or(FIXED_SEED);
@@ -220,12 +240,19 @@ impl<'a> Session<'a> {
     }
 }
 
-fn save(reporter: &Reporter, folder: &Path, outcome: &Outcome) -> Result<()> {
-    let is_new =
-        |failure: &&Failure| !matches!(failure.origin, Origin::Stored(_)) && !outcome.is_as_expected();
+/// `answer_to` stands in where no reference has answered.
+fn save(
+    reporter: &Reporter,
+    folder: &Path,
+    outcome: &Outcome,
+    answer_to: impl Fn(&Blob) -> Result<Option<Blob>>,
+) -> Result<()> {
+    let is_wanted = !outcome.is_as_expected() || outcome.shows_weak_tests();
+    let is_new = |failure: &&Failure| is_wanted && !matches!(failure.origin, Origin::Stored(_));
     let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
     let (input, answer) = failure.as_test();
-    let input = crate::support::paths::tidy(&report::save_as_test(folder, "found", input, answer)?);
+    let answer = answer.map_or_else(|| answer_to(input), |known| Ok(Some(known.clone())))?;
+    let input = paths::tidy(&report::save_as_test(folder, "found", input, answer.as_ref())?);
     if answer.is_none() {
         report::print_warning(&format!(
             "no reference answered it, so add {} yourself",

@@ -10,6 +10,7 @@ mod list;
 mod listen;
 mod manual;
 mod new;
+mod pack;
 mod report;
 mod run;
 mod sg;
@@ -75,7 +76,10 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
             return run::run(&build.apply(load(Some(&target), &settings)?), file.as_deref());
         }
         Command::Validate { target, strict, only, settings } => {
-            return validate::run(&load_showing_draft(target.as_deref(), &settings)?, strict, &only);
+            return validate::run(load_showing_draft(target.as_deref(), &settings)?, strict, &only);
+        }
+        Command::Pack(flags) => {
+            return pack::run(load_showing_draft(Some(&flags.target), &flags.settings)?, &flags, &replay);
         }
         Command::Describe { file, tests, json } => return describe::run(&file, tests.as_deref(), json),
         Command::Gen(options) => {
@@ -110,7 +114,7 @@ fn load(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
 fn load_showing_draft(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
     let problem = load(target, settings)?;
     report::print_draft(&problem);
-    problem.doubts().iter().for_each(|doubt| report::print_warning(doubt));
+    problem.warnings.iter().for_each(|warning| report::print_warning(warning));
     Ok(problem)
 }
 

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, bail};
 use globset::Glob;
 
 use super::flags::glob_set;
+use super::report;
 use super::report::style::{self, BAD, GOOD, count, paint};
 use super::status::Status;
-use crate::campaign::Validators;
+use crate::campaign::{Supplier, Validators};
 use crate::description::Spacing;
 use crate::exec::{Ladder, WorkerPool};
 use crate::problem::{Problem, StoredTest};
@@ -16,12 +17,15 @@ use crate::support::blob::Blob;
 use crate::support::{interrupt, paths};
 use crate::toolchain::Toolchain;
 
-pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
+pub fn run(mut problem: Problem, strict: bool, only: &[Glob]) -> Result<Status> {
+    problem.idle_validators().iter().for_each(|idle| report::print_warning(idle));
     if problem.description.is_none() && problem.validators.is_empty() {
         bail!("{} has nothing to validate against; give --input or --validator", problem.target.id);
     }
-    let (validators, pool) = (Validators::new(problem, &Toolchain::open()?)?, WorkerPool::new(None, false)?);
-    let tests = problem.tests_named(glob_set(only)?.as_ref())?;
+    let (toolchain, pool, only) = (Toolchain::open()?, WorkerPool::new(None, false)?, glob_set(only)?);
+    Supplier { pool: &pool, emit: &drop, builder: &toolchain, only: only.as_ref() }.inputs(&mut problem)?;
+    let (problem, validators) = (&problem, Validators::new(&problem, &toolchain)?);
+    let tests = problem.tests_named(only.as_ref())?;
     if tests.is_empty() {
         bail!("{} has no stored inputs; name some with --tests", problem.target.id);
     }
@@ -39,7 +43,12 @@ pub fn run(problem: &Problem, strict: bool, only: &[Glob]) -> Result<Status> {
         writeln!(stdout, "{} {invalid} of {all}", paint(BAD, "invalid:"))?;
         return Ok(Status::Failed);
     }
-    writeln!(stdout, "{} {all}", paint(GOOD, "valid:"))?;
+    let reserve = if problem.idle_validators().is_empty() {
+        ""
+    } else {
+        ", as far as the validators that ran can tell"
+    };
+    writeln!(stdout, "{} {all}{reserve}", paint(GOOD, "valid:"))?;
     Ok(Status::AsExpected)
 }
 
@@ -51,7 +60,8 @@ fn complaint(
     strict: bool,
 ) -> Result<Option<String>> {
     interrupt::check()?;
-    let file = style::path(&paths::tidy(&test.input));
+    let is_made = problem.made.iter().any(|entry| test.input.starts_with(&entry.path));
+    let file = if is_made { style::name(&test.name) } else { style::path(&paths::tidy(&test.input)) };
     let (input, spacing) = if strict {
         let raw = std::fs::File::open(&test.input).and_then(Blob::collect);
         (raw.with_context(|| format!("cannot read {file}"))?, Spacing::Strict)
@@ -64,6 +74,7 @@ fn complaint(
         interrupt::check()?;
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
-    let objection = ladder.quickly(|ladder| validators.objection(ladder, &input))?;
+    let objection =
+        ladder.quickly(|ladder| validators.objection_given(ladder, &input, &test.validator_args))?;
     Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection))))
 }

@@ -1,5 +1,6 @@
 //! Checkers by name, and the flags of Kattis's default validator.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::{Comparison, Tolerance, Whitespace};
@@ -69,6 +70,53 @@ impl Comparison {
             }
         }
         Ok(comparison)
+    }
+}
+
+/// For tools other than this one.
+impl Comparison {
+    pub fn minds_spacing(&self) -> bool {
+        self.spacing != Whitespace::Ignored
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.ignore_case
+    }
+
+    /// The absolute and the relative error that a number may have.
+    pub fn errors(&self) -> Option<(f64, f64)> {
+        self.tolerance.map(|own| (own.absolute, own.relative))
+    }
+
+    /// Kattis has nothing between ignoring all spacing and minding all of it, and `lines` gets the first.
+    pub fn kattis_flags(&self) -> Vec<String> {
+        let words = [
+            (!self.ignore_case).then(|| "case_sensitive".into()),
+            (self.spacing == Whitespace::Exact).then(|| "space_change_sensitive".into()),
+            self.errors().map(|errors| match errors {
+                (absolute, relative) if absolute == relative => format!("float_tolerance {absolute:e}"),
+                (absolute, relative) => {
+                    format!("float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}")
+                }
+            }),
+        ];
+        words.into_iter().flatten().collect()
+    }
+}
+
+/// As `checker` takes it.
+impl fmt::Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.tolerance.is_some_and(|own| own.rounding == 0.0) {
+            return write!(out, "kattis,{}", self.kattis_flags().join(","));
+        }
+        let spacing = match self.spacing {
+            Whitespace::Ignored => "tokens",
+            Whitespace::Lines => "lines",
+            Whitespace::Exact => "exact",
+        };
+        let float = self.errors().map(|(bound, _)| format!(",float:{bound:e}")).unwrap_or_default();
+        write!(out, "{spacing}{}{float}", if self.ignore_case { ",nocase" } else { "" })
     }
 }
 

@@ -156,3 +156,13 @@ fn agrees_with_kattis_on_its_own_tests() {
         assert_eq!(accepted, read("expected_exit_code.txt").starts_with(b"42"), "{}", case.display());
     }
 }
+
+#[test]
+fn a_checkers_name_reads_back_as_itself() {
+    for name in
+        ["tokens", "lines,nocase", "exact", "float:1e-9", "kattis", "kattis,float_absolute_tolerance 2"]
+    {
+        let comparison: Comparison = name.parse().unwrap();
+        assert_eq!(comparison.to_string().parse(), Ok(comparison));
+    }
+}

@@ -160,23 +160,14 @@ fn book() -> Result<&'static Entry> {
 
 /// Compilers need real files, so the book is written out once, as an entry of the cache.
 fn unpack_book() -> Result<Entry> {
-    let cache = Cache::open()?;
     let key = BOOK.iter().fold(Key::default(), |key, (path, bytes)| key.with(path).with(bytes));
-    if let Some(entry) = cache.find(&key) {
-        return Ok(entry);
-    }
-    let unpack = || {
-        let folder = tempfile::TempDir::with_prefix_in(paths::OURS, &cache.staging)?;
-        for (path, bytes) in BOOK {
-            let path = folder.path().join(path);
-            fs::create_dir_all(paths::folder_of(&path))?;
-            fs::write(path, bytes)?;
-        }
-        std::io::Result::Ok(folder)
-    };
-    let folder =
-        unpack().with_context(|| format!("cannot unpack the book into {}", cache.staging.display()))?;
-    cache.publish(&key, folder.path(), Vec::new())
+    Cache::open()?.find_or_make(&key, |folder| {
+        BOOK.iter().try_for_each(|(path, bytes)| {
+            let path = folder.join(path);
+            let written = fs::create_dir_all(paths::folder_of(&path)).and_then(|()| fs::write(path, bytes));
+            written.with_context(|| format!("cannot unpack the book into {}", folder.display()))
+        })
+    })
 }
 
 fn unknown(word: &Path) -> String {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use crate::compare::Comparison;
 
@@ -24,11 +25,16 @@ pub struct Helper {
     /// The main source file, or an executable.
     pub source: PathBuf,
     pub args: Vec<String>,
+    /// What it finds in its working directory: each name there, and the file's real place.
+    pub files: Vec<(String, PathBuf)>,
+    /// What its package allows it, which counts where that is more than helpers usually get.
+    pub time: Duration,
+    pub memory: u64,
 }
 
 impl Helper {
     pub fn new(protocol: Protocol, source: PathBuf) -> Self {
-        Self { protocol, source, args: Vec::new() }
+        Self { protocol, source, args: Vec::new(), files: Vec::new(), time: Duration::ZERO, memory: 0 }
     }
 }
 

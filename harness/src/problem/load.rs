@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::catalog::{PROBLEM_FILE, Place, Target};
 use super::formats::{self, Package};
 use super::settings::{FileIo, Settings, Size, Time, Wrong};
+use super::submission::ExpectedScore;
 use super::{Expectation, Problem, Protocol, Submission, Verdict, statement_file};
 use crate::exec::{Limits, MB};
 use crate::support::paths;
@@ -48,6 +49,7 @@ impl Problem {
         let chosen = flags.clone().over(own);
         if let Some(package) = &mut package {
             yield_to(&chosen, package);
+            notes.extend(package.idle_validators.clone());
         }
         let packaged = package.as_ref().map(settings_of).transpose()?.unwrap_or_default();
         let settings = chosen.over(packaged).over(defaults);
@@ -70,8 +72,13 @@ impl Problem {
         };
         // A Kattis interactor is the whole judge, so an answer would have no use.
         let is_whole_judge = settings.interactor.as_ref().is_some_and(|own| own.protocol == Protocol::Kattis);
+        let mut languages = Languages::new(&settings.language)?;
+        package.iter().flat_map(|package| &package.for_pypy).for_each(|source| languages.prefer_pypy(source));
+        let doubts = description.iter().flat_map(|description| description.doubts());
         Ok(Problem {
+            warnings: doubts.chain(package.iter().flat_map(|package| &package.warnings)).cloned().collect(),
             submissions: submissions(&folder, &flags, &settings, package.as_ref()),
+            stated_subtasks: settings.subtask,
             title: settings.title,
             submit: settings.submit,
             notes,
@@ -89,7 +96,7 @@ impl Problem {
             generator: settings.generator,
             references: if is_whole_judge { Vec::new() } else { settings.reference },
             recipe: Recipe {
-                languages: Languages::new(&settings.language)?,
+                languages,
                 include: settings.include,
                 memory: limits.memory,
                 debug: false,
@@ -98,7 +105,9 @@ impl Problem {
                 bundle_of: None,
             },
             settings_files: settings.files.into_iter().chain(description_file).chain(statement).collect(),
+            language_settings: settings.language,
             tests_path,
+            made: Vec::new(),
             package,
             target,
         })
@@ -119,15 +128,14 @@ fn submissions(
             Ok(inside) if !inside.starts_with("..") => inside,
             _ => file.file_name().map_or(file, Path::new),
         };
-        Submission {
-            name: name.display().to_string(),
-            source: Ok(file.to_owned()),
-            expectation: Expectation::of(verdicts),
-        }
+        Submission::new(name.display().to_string(), Ok(file.to_owned()), Expectation::of(verdicts))
     };
     let right = settings.solution.iter().map(|file| of_file(file, &[Verdict::Ac]));
     let wrong = if named_by_user { &flags.wrong } else { &settings.wrong };
-    let wrong = wrong.iter().map(|Wrong { file, verdicts }| of_file(file, verdicts));
+    let wrong = wrong.iter().map(|Wrong { file, verdicts, score }| Submission {
+        score: score.map(|score| ExpectedScore::Between(score, score)),
+        ..of_file(file, verdicts)
+    });
     let packaged =
         package.filter(|_| settings.solution.is_empty()).into_iter().flat_map(|package| &package.submissions);
     right.chain(wrong).chain(packaged.cloned()).collect()
@@ -158,7 +166,8 @@ fn find_package(
     let rules = if is_package { own()? } else { is_one_input.then(own).and_then(Result::ok).flatten() };
     Ok(Some(match rules {
         Some(rules) if other.unpacked.is_none() => {
-            Package { tests: other.tests, unreadable: None, tests_folder: other.tests_folder, ..rules }
+            let Package { tests, tests_folder, .. } = other;
+            Package { tests, tests_folder, unreadable: None, subtasks: Vec::new(), ..rules }
         }
         Some(rules) if is_package => {
             bail!("a zip of tests cannot replace those of {}; unpack it first", rules.layout)
@@ -170,7 +179,11 @@ fn find_package(
 /// What the user chose also outranks what a package says of single tests.
 fn yield_to(chosen: &Settings, package: &mut Package) {
     package.derived_time_limit.take_if(|_| chosen.time_limit.is_some());
+    package.refusals.retain(|doubt| !doubt.is_settled_by(chosen));
+    package.doubts.retain(|doubt| !doubt.is_settled_by(chosen));
+    package.idle_validators.retain(|_| chosen.validator.is_none());
     for test in &mut package.tests {
+        test.validator_args.retain(|_| chosen.validator.is_none());
         test.time_limit.take_if(|_| chosen.time_limit.is_some());
         test.memory_limit.take_if(|_| chosen.memory_limit.is_some());
         test.comparison.take_if(|_| chosen.checker.is_some());

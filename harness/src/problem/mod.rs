@@ -2,14 +2,19 @@
 
 pub mod catalog;
 mod checker;
+mod doubt;
+pub mod export;
 mod formats;
 mod load;
+mod scopes;
+mod scoring;
 pub mod settings;
 mod statement_file;
 mod stored_test;
 mod submission;
 mod verdict;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -18,13 +23,17 @@ use globset::GlobSet;
 use crate::description::Description;
 use crate::exec::{Limits, MB};
 use crate::statement::Drafted;
-use crate::toolchain::Recipe;
+use crate::toolchain::cache::Entry;
+use crate::toolchain::{LanguageSettings, Recipe};
 use catalog::{PROBLEM_FILE, Place, Target};
 pub use checker::{Checker, Helper, Protocol};
+pub use doubt::Doubt;
 pub use formats::Derivation;
 use formats::Package;
-use settings::{FileIo, Generator, Reference};
-pub use stored_test::StoredTest;
+pub use scopes::Scope;
+pub use scoring::{Marks, Score, Subtask, SubtaskScore};
+use settings::{FileIo, Generator, Reference, StatedSubtask};
+pub use stored_test::{Making, StoredTest};
 pub use submission::{Expectation, Submission};
 pub use verdict::Verdict;
 
@@ -34,7 +43,10 @@ pub struct Problem {
     pub submit: Vec<String>,
     /// What was found and used without being asked for, and what a package's reader has to say.
     pub notes: Vec<String>,
+    /// What its description or its package holds that their writer may not have meant.
+    pub warnings: Vec<String>,
     pub submissions: Vec<Submission>,
+    pub stated_subtasks: Vec<StatedSubtask>,
     pub limits: Limits,
     /// Set while the package's own time limit is still to be worked out.
     pub derived_time_limit: Option<Derivation>,
@@ -48,9 +60,12 @@ pub struct Problem {
     pub generator: Option<Generator>,
     pub references: Vec<Reference>,
     pub recipe: Recipe,
+    pub language_settings: BTreeMap<String, LanguageSettings>,
     pub settings_files: Vec<PathBuf>,
     /// What `tests` names, which need not exist until a command reads or saves a test.
     pub tests_path: Option<PathBuf>,
+    /// Hold the tests and answers that were made for it.
+    pub made: Vec<Entry>,
     package: Option<Package>,
 }
 
@@ -78,16 +93,38 @@ impl Problem {
     /// The tests that `--only` selects.
     pub fn tests_named(&self, only: Option<&GlobSet>) -> Result<Vec<&StoredTest>> {
         let all = self.tests()?;
-        let is_chosen = |test: &&StoredTest| {
-            let last_part = test.name.rsplit('/').next().unwrap_or_default();
-            only.is_none_or(|globs| globs.is_match(&test.name) || globs.is_match(last_part))
-        };
+        let is_chosen =
+            |test: &&StoredTest| only.is_none_or(|globs| stored_test::is_named_by(globs, &test.name));
         let tests: Vec<&StoredTest> = all.iter().filter(is_chosen).collect();
         if only.is_some() && tests.is_empty() {
             let names: Vec<&str> = all.iter().take(5).map(|test| test.name.as_str()).collect();
             bail!("--only matches none of the {} stored tests (such as: {})", all.len(), names.join(", "));
         }
         Ok(tests)
+    }
+
+    pub fn tests_mut(&mut self) -> &mut [StoredTest] {
+        self.package.as_mut().map_or(&mut [], |package| &mut package.tests)
+    }
+
+    /// The solution whose outputs are the answers that its package lacks.
+    pub fn answerer(&self) -> Option<&Path> {
+        self.package.as_ref()?.answerer.as_deref().filter(|_| self.references.is_empty())
+    }
+
+    /// Its package's validators that cannot be run, and why.
+    pub fn idle_validators(&self) -> &[String] {
+        self.package.as_ref().map_or(&[], |package| &package.idle_validators)
+    }
+
+    /// What keeps any verdict from being given.
+    pub fn refusal(&self) -> Option<&Doubt> {
+        self.package.as_ref()?.refusals.first()
+    }
+
+    /// What keeps this verdict from being given.
+    pub fn doubt_about(&self, verdict: Verdict) -> Option<&Doubt> {
+        self.package.as_ref()?.doubts.iter().find(|doubt| doubt.undermines(verdict))
     }
 
     /// Where a new test can go, and be found again. An error names the `asker`.
@@ -115,11 +152,6 @@ impl Problem {
         Ok(self.description.clone().map(narrow).transpose()?)
     }
 
-    /// What the description holds that its writer may not have meant.
-    pub fn doubts(&self) -> &[String] {
-        self.description.as_ref().map_or(&[], Description::doubts)
-    }
-
     pub fn can_generate(&self) -> bool {
         self.description.is_some() || self.generator.is_some()
     }
@@ -137,9 +169,10 @@ impl Problem {
         Ok(solutions)
     }
 
-    /// Those of a package's own that are meant to pass, even where the user named another solution.
-    pub fn accepted_submissions(&self) -> impl Iterator<Item = &Submission> {
-        self.package.iter().flat_map(|package| &package.submissions).filter(|own| own.is_meant_to_pass())
+    /// Those of a package's own that its time limit is derived from, even where the user named another solution.
+    pub fn timed_submissions(&self) -> impl Iterator<Item = &Submission> {
+        let packaged = self.package.iter().filter(|_| self.derived_time_limit.is_some());
+        packaged.flat_map(|package| &package.submissions).filter(|own| own.bounds_the_time_limit)
     }
 
     /// Sanitizers make a program slower and larger, which is no fault of its own.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use globset::GlobSet;
 
 use crate::compare::Comparison;
 
@@ -19,6 +20,25 @@ pub struct StoredTest {
     pub comparison: Option<Comparison>,
     /// For a Kattis output validator or interactor, after its own arguments.
     pub checker_args: Vec<String>,
+    /// For each of the problem's validators in turn, in place of its own arguments.
+    pub validator_args: Vec<Vec<String>>,
+    /// The `points` that a testlib checker gives it for a perfect output, if the package says.
+    pub full_marks: Option<f64>,
+    /// Set while its input has yet to be generated.
+    pub making: Option<Making>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Making {
+    pub generator: PathBuf,
+    pub arguments: Vec<String>,
+    /// The file in which the generator leaves it, unless it prints it.
+    pub file: Option<String>,
+}
+
+/// A glob may match a test's whole name, or its last part.
+pub fn is_named_by(globs: &GlobSet, name: &str) -> bool {
+    globs.is_match(name) || globs.is_match(name.rsplit('/').next().unwrap_or_default())
 }
 
 impl StoredTest {

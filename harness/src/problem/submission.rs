@@ -1,7 +1,9 @@
 //! A program to judge, and the verdicts that are expected of it.
 
+use std::fmt;
 use std::path::PathBuf;
 
+use super::scoring::Score;
 use super::verdict::Verdict;
 
 #[derive(Clone, Debug)]
@@ -10,11 +12,52 @@ pub struct Submission {
     /// Its one source file, or why it cannot be judged.
     pub source: Result<PathBuf, String>,
     pub expectation: Expectation,
+    pub parts: Vec<PartExpectation>,
+    pub score: Option<ExpectedScore>,
+    /// A derived time limit must leave room for it.
+    pub bounds_the_time_limit: bool,
 }
 
 impl Submission {
+    pub fn new(name: String, source: Result<PathBuf, String>, expectation: Expectation) -> Submission {
+        Submission { name, source, expectation, parts: Vec::new(), score: None, bounds_the_time_limit: false }
+    }
+
     pub fn is_meant_to_pass(&self) -> bool {
         self.expectation.permitted == [Verdict::Ac]
+    }
+}
+
+/// What is expected on some of the tests.
+#[derive(Clone, Debug)]
+pub struct PartExpectation {
+    pub name: String,
+    pub tests: Vec<String>,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExpectedScore {
+    Partial,
+    Between(f64, f64),
+}
+
+impl ExpectedScore {
+    pub fn is_met_by(self, score: &Score) -> bool {
+        match self {
+            ExpectedScore::Partial => 0.0 < score.earned() && score.earned() < score.most(),
+            ExpectedScore::Between(low, high) => (low..=high).contains(&score.earned()),
+        }
+    }
+}
+
+impl fmt::Display for ExpectedScore {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            ExpectedScore::Partial => write!(out, "some points but not all"),
+            ExpectedScore::Between(low, high) if low == high => write!(out, "{low}"),
+            ExpectedScore::Between(low, high) => write!(out, "from {low} to {high}"),
+        }
     }
 }
 
@@ -40,5 +83,12 @@ impl Expectation {
     pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
         verdicts.iter().all(|verdict| self.permitted.contains(verdict))
             && verdicts.iter().any(|verdict| self.required.contains(verdict))
+    }
+}
+
+/// The verdicts that some test must get.
+impl fmt::Display for Expectation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.required.iter().map(<&str>::from).collect::<Vec<_>>().join(" or "))
     }
 }

@@ -127,6 +127,17 @@ impl Cache {
         Some(entry)
     }
 
+    /// The entry of that key, which `fill` writes into an empty folder if there is none yet.
+    pub fn find_or_make(&self, key: &Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+        if let Some(entry) = self.find(key) {
+            return Ok(entry);
+        }
+        let folder = tempfile::TempDir::with_prefix_in(OURS, &self.staging)
+            .with_context(|| format!("cannot write in {}", self.staging.display()))?;
+        fill(folder.path())?;
+        self.publish(key, folder.path(), Vec::new())
+    }
+
     /// Moves a finished folder from `staging` into the cache.
     pub fn publish(&self, key: &Key, folder: &Path, dependencies: Vec<Dependency>) -> Result<Entry> {
         let refusal = || format!("cannot store a build in {}", self.entries.display());

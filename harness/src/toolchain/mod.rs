@@ -31,6 +31,7 @@ use cache::{Cache, Entry};
 use environment::Environment;
 pub use language::Checks;
 use languages::Row;
+pub use languages::scripted::SCRIPT as BUILD_SCRIPT;
 pub use languages::{Languages, canonical_name};
 pub use settings::LanguageSettings;
 use shortcut::Shortcuts;
@@ -39,6 +40,7 @@ use source::Source;
 use tool::{MissingTool, Tool};
 pub use trace::{SourceMap, Trace};
 
+use crate::exec::os::files::is_machine_code;
 use crate::exec::{Executable, Launch};
 
 /// How to build, whatever the source.
@@ -166,7 +168,11 @@ impl Toolchain {
 impl Builder for Toolchain {
     fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>> {
         ensure!(path.is_file(), "there is no file {}", path.display());
-        let row = recipe.languages.of(path).cloned().map_or_else(|| languages::executable::row(path), Ok)?;
+        let row = match recipe.languages.of(path) {
+            Some(row) => row.clone(),
+            None if path.ends_with(BUILD_SCRIPT) && !is_machine_code(path) => languages::scripted::row(),
+            None => languages::executable::row(path)?,
+        };
         make::program(self.begin(&row, path, recipe)?, row.driver)
     }
 }

@@ -1,21 +1,32 @@
 //! A bundle that is known to compile alone.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::bundle::{self, Bundle, LocalOnly};
 use super::cache::{Entry, Key};
 use super::languages::Row;
 use super::tool::MissingTool;
 use super::{Builder, CompileError, Recipe, Toolchain, make, own_files};
+use crate::support::blob::Blob;
 use crate::support::{paths, text};
 
 const COMPILER_LINES: usize = 20;
 
 impl Toolchain {
     pub fn bundle(&self, source: &Path, recipe: &Recipe, minify: bool) -> Result<Bundle> {
+        let (mut bundle, row) = (self.unchecked_bundle(source, recipe, minify)?, recipe.languages.of(source));
+        match row.map_or(Ok(()), |row| self.compile_alone(&bundle.text, row, source, recipe)) {
+            Err(error) if error.is::<MissingTool>() => {
+                bundle.warnings.push(format!("the bundle was not compiled, and may be incomplete: {error}"));
+            }
+            result => result?,
+        }
+        Ok(bundle)
+    }
+
+    pub fn unchecked_bundle(&self, source: &Path, recipe: &Recipe, minify: bool) -> Result<Bundle> {
         let row = recipe.languages.of(source);
         let syntax = row.and_then(|row| row.language.syntax);
         let by_driver = match row.filter(|row| self.tool(row).is_ok()) {
@@ -36,12 +47,6 @@ impl Toolchain {
         }
         if minify && !can_minify {
             bundle.warnings.push("--minify cannot tell this file's comments, so they stay".into());
-        }
-        match row.map_or(Ok(()), |row| self.compile_alone(&bundle.text, row, source, recipe)) {
-            Err(error) if error.is::<MissingTool>() => {
-                bundle.warnings.push(format!("the bundle was not compiled, and may be incomplete: {error}"));
-            }
-            result => result?,
         }
         Ok(bundle)
     }
@@ -73,12 +78,6 @@ impl Toolchain {
     /// Alone in a folder that is the same for the same text, so that its build is found again.
     fn store(&self, name: &Path, text: &str) -> Result<Entry> {
         let key = Key::default().with("bundle").with(name.as_os_str().as_encoded_bytes()).with(text);
-        if let Some(entry) = self.cache.find(&key) {
-            return Ok(entry);
-        }
-        let folder = tempfile::TempDir::with_prefix_in(paths::OURS, &self.cache.staging)
-            .and_then(|folder| fs::write(folder.path().join(name), text).map(|()| folder))
-            .with_context(|| format!("cannot write in {}", self.cache.staging.display()))?;
-        self.cache.publish(&key, folder.path(), Vec::new())
+        self.cache.find_or_make(&key, |folder| Blob::from(text.as_bytes()).save(&folder.join(name)))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::explain;
 use crate::compare::{Comparison, Difference};
-use crate::exec::{Limits, Run, Rung};
-use crate::problem::Verdict;
+use crate::exec::{Limit, Limits, Run, Rung, Termination};
+use crate::problem::{Marks, Verdict};
 use crate::support::blob::Blob;
 use crate::toolchain::Signs;
 
@@ -16,6 +16,8 @@ pub struct Case<'a> {
     pub limits: Limits,
     pub comparison: Option<&'a Comparison>,
     pub checker_arguments: &'a [String],
+    /// The `points` that a testlib checker gives for a perfect output, if that is known.
+    pub full_marks: Option<f64>,
 }
 
 impl<'a> Case<'a> {
@@ -27,19 +29,29 @@ impl<'a> Case<'a> {
             limits,
             comparison: None,
             checker_arguments: &[],
+            full_marks: None,
         }
     }
 }
 
-pub enum Ruling {
-    Accepted,
-    Rejected(String),
+#[derive(Default)]
+pub struct Ruling {
+    /// `None` if the output is accepted.
+    pub objection: Option<String>,
+    pub marks: Option<Marks>,
+}
+
+impl From<Option<String>> for Ruling {
+    fn from(objection: Option<String>) -> Ruling {
+        Ruling { objection, marks: None }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub verdict: Verdict,
     pub message: String,
+    pub marks: Option<Marks>,
     /// False if only time, memory and crashes were looked at.
     pub checked: bool,
     pub close: bool,
@@ -60,6 +72,7 @@ impl Trial {
         Trial {
             verdict,
             message,
+            marks: None,
             checked: false,
             close,
             is_flaky: false,
@@ -68,6 +81,15 @@ impl Trial {
             difference: None,
             dialogue: None,
         }
+    }
+
+    /// What would have come of it under a shorter time than it had.
+    pub fn under(self, limits: Limits) -> Trial {
+        if self.run.usage.cpu <= limits.cpu {
+            return Trial { close: self.passed() && limits.nearly_broken_by(self.run.usage), ..self };
+        }
+        let run = Run { termination: Termination::Exceeded(Limit::Cpu), ..self.run };
+        Trial { dialogue: self.dialogue, ..Trial::of(run, limits, self.signs) }
     }
 
     pub fn passed(&self) -> bool {
@@ -84,8 +106,8 @@ impl Trial {
     }
 
     pub(super) fn accept(&mut self, ruling: Ruling) {
-        self.checked = true;
-        if let Ruling::Rejected(message) = ruling {
+        (self.checked, self.marks) = (true, ruling.marks);
+        if let Some(message) = ruling.objection {
             (self.verdict, self.message, self.close) = (Verdict::Wa, message, false);
         }
     }

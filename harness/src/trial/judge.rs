@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::case::{Case, Ruling, Trial};
+use super::case::{Case, Trial};
 use super::fault::Role;
 use super::referee::Referee;
 use super::wiring::Wiring;
@@ -57,7 +57,7 @@ impl Judge {
                     || comparison.cloned().unwrap_or_default().difference(answer.reader(), output.reader());
                 trial.difference = if identical { None } else { compare()? };
                 let objection = trial.difference.as_ref().map(|at| at.message.clone());
-                trial.accept(objection.map_or(Ruling::Accepted, Ruling::Rejected));
+                trial.accept(objection.into());
             }
             _ => trial.checked = false,
         }

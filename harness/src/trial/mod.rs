@@ -5,10 +5,11 @@ pub mod explain;
 mod fault;
 mod helper;
 mod judge;
+mod marks;
 mod referee;
 mod wiring;
 
-pub use case::{Case, Ruling, Trial};
+pub use case::{Case, Trial};
 pub use fault::{Exhibit, Fault, Role};
 pub use helper::HelperProgram;
 pub use judge::Judge;

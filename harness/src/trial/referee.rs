@@ -1,12 +1,16 @@
 //! Speaks testlib's and Kattis's protocols with checkers, interactors and validators.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+use std::fs::File;
+
+use anyhow::{Context, Result};
 
 use super::case::{Case, Ruling};
 use super::fault::{Exhibit, Fault, Role};
 use super::helper::HelperProgram;
-use crate::exec::{Conversation, Job, Ladder, Run};
-use crate::problem::{Helper, Problem, Protocol};
+use super::marks;
+use crate::exec::{Conversation, Job, Ladder, Limits, Run};
+use crate::problem::{Helper, Marks, Problem, Protocol};
 use crate::support::blob::{Blob, EMPTY};
 use crate::support::text;
 use crate::toolchain::{Builder, Symptom};
@@ -17,18 +21,29 @@ const ANSWER: &str = "answer";
 const FEEDBACK: &str = "feedback/";
 const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
 const NEXT_PASS: &str = "feedback/nextpass.in";
+const SCORE: &str = "feedback/score.txt";
+const MULTIPLIER: &str = "feedback/score_multiplier.txt";
 
 /// A built checker, interactor or validator.
 pub struct Referee {
     pub built: HelperProgram,
     pub protocol: Protocol,
     arguments: Vec<String>,
+    /// What it finds in its working directory, each folder before its files.
+    own_files: Vec<(String, Blob)>,
 }
 
 impl Referee {
     pub fn new(role: Role, helper: &Helper, problem: &Problem, builder: &dyn Builder) -> Result<Referee> {
-        let built = HelperProgram::new(role, &helper.source, problem, builder)?;
-        Ok(Referee { built, protocol: helper.protocol, arguments: helper.args.clone() })
+        let mut built = HelperProgram::new(role, &helper.source, problem, builder)?;
+        let (cpu, memory) = (built.limits.cpu.max(helper.time), built.limits.memory.max(helper.memory));
+        built.limits = Limits { cpu, wall: cpu, memory, ..built.limits };
+        Ok(Referee {
+            built,
+            protocol: helper.protocol,
+            arguments: helper.args.clone(),
+            own_files: own_files(helper)?,
+        })
     }
 
     pub fn check(&self, ladder: &mut Ladder, case: &Case, output: &Blob) -> Result<Ruling> {
@@ -38,8 +53,9 @@ impl Referee {
             Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = [&self.arguments, case.checker_arguments].concat();
-        let run = self.built.run(ladder, Job { files: &files, ..self.job(stdin, &arguments) })?;
-        self.ruling(run, case.input).map_err(|error| Exhibit::Output(output.clone()).attach(error))
+        let run =
+            self.built.run(ladder, Job { files: &self.files(&files), ..self.job(stdin, &arguments) })?;
+        self.ruling(run, case).map_err(|error| Exhibit::Output(output.clone()).attach(error))
     }
 
     /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
@@ -52,33 +68,43 @@ impl Referee {
         let files = [(INPUT, case.input), (ANSWER, case.answer.unwrap_or(&EMPTY)), (FEEDBACK, &EMPTY)];
         let arguments = [&self.arguments, case.checker_arguments].concat();
         let job = Job {
-            files: &files,
-            outputs: &[OUTPUT, JUDGE_MESSAGE, NEXT_PASS],
+            files: &self.files(&files),
+            outputs: &[OUTPUT, JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER],
             ..self.job(&EMPTY, &arguments)
         };
         let mut conversation = ladder.converse(solution, job, self.accepting_code())?;
         conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
-        let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case.input);
+        let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case);
         let ruling = ruling.map_err(|error| Exhibit::Dialogue(conversation.transcript.clone()).attach(error));
         Ok((conversation, ruling))
     }
 
-    pub fn validation<'a>(&'a self, input: &'a Blob) -> Job<'a> {
-        Job { arguments: &self.arguments, ..self.built.job(input) }
+    /// Says which inputs it will probably validate next.
+    pub fn announce(&self, ladder: &mut Ladder, inputs: &[&Blob]) {
+        let job = |&input| Job { arguments: &self.arguments, ..self.built.job(input) };
+        ladder.expect(&inputs.iter().filter(|_| self.own_files.is_empty()).map(job).collect::<Vec<_>>());
     }
 
-    /// Both protocols let a validator reject with any other exit code.
-    pub fn validate(&self, ladder: &mut Ladder, input: &Blob) -> Result<Ruling> {
-        let run = self.built.run(ladder, self.validation(input))?;
+    /// What it has against an input. Both protocols let a validator reject with any other exit code.
+    pub fn validate(
+        &self,
+        ladder: &mut Ladder,
+        input: &Blob,
+        arguments: Option<&[String]>,
+    ) -> Result<Option<String>> {
+        let (arguments, files) = (arguments.unwrap_or(&self.arguments), &self.files(&[]));
+        let run = self.built.run(ladder, Job { arguments, files, ..self.built.job(input) })?;
         match run.exit_code() {
-            Some(code) if code == self.accepting_code() => Ok(Ruling::Accepted),
+            Some(code) if code == self.accepting_code() => Ok(None),
             None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {
                 Err(self.built.fault(&run, Some(input)).into())
             }
-            code => Ok(Ruling::Rejected(message(&run.stderr, || {
-                format!("exit code {}", code.unwrap_or_default())
-            }))),
+            code => Ok(Some(message(&run.stderr, || format!("exit code {}", code.unwrap_or_default())))),
         }
+    }
+
+    fn files<'a>(&'a self, given: &[(&'a str, &'a Blob)]) -> Vec<(&'a str, &'a Blob)> {
+        given.iter().copied().chain(self.own_files.iter().map(|(name, file)| (&**name, file))).collect()
     }
 
     fn accepting_code(&self) -> i32 {
@@ -91,16 +117,17 @@ impl Referee {
     fn job<'a>(&'a self, stdin: &'a Blob, arguments: &'a [String]) -> Job<'a> {
         let (paths, outputs): (&[_], &[_]) = match self.protocol {
             Protocol::Testlib => (&[INPUT, OUTPUT, ANSWER], &[]),
-            Protocol::Kattis => (&[INPUT, ANSWER, FEEDBACK], &[JUDGE_MESSAGE, NEXT_PASS]),
+            Protocol::Kattis => (&[INPUT, ANSWER, FEEDBACK], &[JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER]),
         };
         Job { paths, arguments, outputs, ..self.built.job(stdin) }
     }
 
-    fn ruling(&self, mut run: Run, input: &Blob) -> Result<Ruling> {
+    fn ruling(&self, mut run: Run, case: &Case) -> Result<Ruling> {
         let HelperProgram { role, program, .. } = &self.built;
-        let rejected =
-            |said: &[u8]| Ok(Ruling::Rejected(message(said, || format!("the {role} gave no reason"))));
-        let (judge_message, next_pass) = (run.take_file(JUDGE_MESSAGE), run.take_file(NEXT_PASS));
+        let objection = |said: &[u8]| Some(message(said, || format!("the {role} gave no reason")));
+        let [judge_message, next_pass, score, multiplier] =
+            [JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER].map(|name| run.take_file(name));
+        let fault = || self.built.fault(&run, Some(case.input));
         let says = |start: &[u8]| run.stderr.split(|&byte| byte == b'\n').any(|line| line.starts_with(start));
         let shows = |symptom| program.signs.shows(&run.stderr, symptom);
         // A runtime dies with codes that look like verdicts. A Python checker may reject with `assert`.
@@ -108,21 +135,44 @@ impl Referee {
             || (shows(Symptom::Uncaught) || shows(Symptom::DeadThread)) && !says(b"AssertionError");
         match (self.protocol, run.exit_code()) {
             // `_pc(n)` exits with n, whatever that code would otherwise mean.
-            (Protocol::Testlib, Some(_)) if says(b"partially correct") => rejected(&run.stderr),
-            (Protocol::Testlib, Some(0)) => Ok(Ruling::Accepted),
-            (Protocol::Testlib, Some(1 | 2 | 4 | 7 | 8)) if !crashed => rejected(&run.stderr),
+            (Protocol::Testlib, Some(code)) if code == 7 && !crashed || says(b"partially correct") => {
+                let share = marks::from_testlib(&run.stderr, case.full_marks);
+                let objection = objection(&run.stderr).filter(|_| share != Some(1.0));
+                Ok(Ruling { objection, marks: share.map(Marks::Share) })
+            }
+            (Protocol::Testlib, Some(0)) => Ok(Ruling::default()),
+            (Protocol::Testlib, Some(1 | 2 | 4 | 8)) if !crashed => Ok(objection(&run.stderr).into()),
             (Protocol::Kattis, Some(42)) if next_pass.is_some() => {
                 let cause = "asks for another pass, and multi-pass problems are not supported".to_owned();
-                Err(Fault { cause, ..self.built.fault(&run, Some(input)) }.into())
+                Err(Fault { cause, ..fault() }.into())
             }
-            (Protocol::Kattis, Some(42)) => Ok(Ruling::Accepted),
+            (Protocol::Kattis, Some(42)) => {
+                let Some(file) = multiplier.as_ref().or(score.as_ref()) else { return Ok(Ruling::default()) };
+                match marks::from_kattis(&file.slice(0, 4096)?, multiplier.is_some()) {
+                    None => Err(Fault { cause: "wrote a score that is not valid".into(), ..fault() }.into()),
+                    marks => Ok(Ruling { objection: None, marks }),
+                }
+            }
             (Protocol::Kattis, Some(43)) => match judge_message {
-                Some(said) => rejected(&said.slice(0, 4096)?),
-                None => rejected(&run.stderr),
+                Some(said) => Ok(objection(&said.slice(0, 4096)?).into()),
+                None => Ok(objection(&run.stderr).into()),
             },
-            _ => Err(self.built.fault(&run, Some(input)).into()),
+            _ => Err(fault().into()),
         }
     }
+}
+
+fn own_files(helper: &Helper) -> Result<Vec<(String, Blob)>> {
+    let is_free =
+        |name: &str| ![INPUT, OUTPUT, ANSWER, "feedback"].contains(&name.split('/').next().unwrap_or(name));
+    let files = || helper.files.iter().filter(|(name, _)| is_free(name));
+    let folders: BTreeSet<&str> =
+        files().flat_map(|(name, _)| name.match_indices('/').map(|(end, _)| &name[..=end])).collect();
+    let read = files().map(|(name, path)| {
+        let file = File::open(path).and_then(Blob::collect);
+        Ok((name.clone(), file.with_context(|| format!("cannot read {}", path.display()))?))
+    });
+    folders.into_iter().map(|name| Ok((name.into(), EMPTY.clone()))).chain(read).collect()
 }
 
 /// A helper's words as one short line.

@@ -56,7 +56,7 @@ impl Wiring {
         }
         let mut trial = Trial::of(run, case.limits, program.signs);
         if is_missing && trial.passed() {
-            trial.accept(Ruling::Rejected(format!("it did not write the file {}", file_io.output)));
+            trial.accept(Some(format!("it did not write the file {}", file_io.output)).into());
         }
         Ok(trial)
     }
@@ -96,7 +96,10 @@ fn interact(ladder: &mut Ladder, interactor: &Referee, program: &Program, case: 
     trial.dialogue = Some(conversation.transcript);
     // An interactor that is stuck leaves the solution waiting, so it is to blame whatever came of that.
     let is_stuck = matches!(conversation.interactor.termination, Termination::Exceeded(_));
-    if trial.passed() || is_stuck || conversation.unprompted && !matches!(ruling, Ok(Ruling::Accepted)) {
+    if trial.passed()
+        || is_stuck
+        || conversation.unprompted && !matches!(ruling, Ok(Ruling { objection: None, .. }))
+    {
         trial.accept(ruling?);
     } else if trial.run.termination == Termination::Exceeded(Limit::Wall) {
         trial.message += "; did it flush its output after each line?";

@@ -7,7 +7,7 @@ use crate::exec::Ladder;
 use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::toolchain::Builder;
-use crate::trial::{Referee, Role, Ruling};
+use crate::trial::{Referee, Role};
 
 pub struct Validators(Vec<Referee>);
 
@@ -23,15 +23,23 @@ impl Validators {
     }
 
     pub fn announce(&self, ladder: &mut Ladder, inputs: &[&Blob]) {
-        for validator in &self.0 {
-            ladder.expect(&inputs.iter().map(|input| validator.validation(input)).collect::<Vec<_>>());
-        }
+        self.0.iter().for_each(|validator| validator.announce(ladder, inputs));
     }
 
     /// What one of them has against an input, if anything.
     pub fn objection(&self, ladder: &mut Ladder, input: &Blob) -> Result<Option<String>> {
-        for validator in &self.0 {
-            if let Ruling::Rejected(reason) = validator.validate(ladder, input)? {
+        self.objection_given(ladder, input, &[])
+    }
+
+    /// The same, where a test has arguments of its own for each.
+    pub fn objection_given(
+        &self,
+        ladder: &mut Ladder,
+        input: &Blob,
+        args: &[Vec<String>],
+    ) -> Result<Option<String>> {
+        for (index, validator) in self.0.iter().enumerate() {
+            if let Some(reason) = validator.validate(ladder, input, args.get(index).map(Vec::as_slice))? {
                 return Ok(Some(format!("{} rejects it: {reason}", validator.built.name)));
             }
         }

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::campaign::{Campaign, Harness, HuntOptions, Outcome, Shard, Task};
-use crate::description::Sizes;
+use crate::campaign::{Campaign, Harness, HuntOptions, Outcome, Task};
 use crate::exec::{Executor, Job, Launch, Limit, Run, Termination, Usage, WorkerPool};
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
@@ -82,19 +81,7 @@ impl Played {
 impl Stage {
     /// A stress test of `sol.c` against `ref.c`, with one worker and no budget.
     pub fn new(input: &str) -> Stage {
-        let options = HuntOptions {
-            cases: None,
-            time: None,
-            time_is_a_default: false,
-            seed: 1,
-            sizes: Sizes::Mixed,
-            set: Vec::new(),
-            only: None,
-            show: false,
-            exhaustive: false,
-            shard: Shard::WHOLE,
-            feedback: false,
-        };
+        let options = HuntOptions { seed: 1, ..HuntOptions::default() };
         let problem = format!("input = '{input}'\nreference = 'ref.c'\nsolution = 'sol.c'\n");
         Stage { problem, task: Task::Stress, options, workers: 1 }
     }

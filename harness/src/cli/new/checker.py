@@ -16,7 +16,7 @@ class Tokens:
         self.blame = blame
 
     def reject(self, reason: str) -> NoReturn:
-        print(reason, file=sys.stderr)
+        print("wrong answer" if self.blame == WRONG_ANSWER else "FAIL", reason, file=sys.stderr)
         sys.exit(self.blame)
 
     def word(self) -> str:
@@ -41,3 +41,4 @@ said = Tokens(sys.argv[2], WRONG_ANSWER)
 check(Tokens(sys.argv[1], JURY_ERROR), said, Tokens(sys.argv[3], JURY_ERROR))
 if said.rest:
     said.reject("it goes on past the answer")
+print("ok the output is right", file=sys.stderr)

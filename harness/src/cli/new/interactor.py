@@ -9,7 +9,7 @@ WORDS = (word.decode(errors="replace") for line in sys.stdin.buffer for word in 
 
 
 def reject(reason: str) -> NoReturn:
-    print(reason, file=sys.stderr)
+    print("wrong answer", reason, file=sys.stderr)
     sys.exit(WRONG_ANSWER)
 
 
@@ -49,3 +49,4 @@ with open(sys.argv[1]) as file:
     interact(file.read())
 if next(WORDS, None):
     reject("it goes on past the answer")
+print("ok the dialogue is right", file=sys.stderr)

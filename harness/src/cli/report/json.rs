@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::Record;
 use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
-use crate::problem::Problem;
+use crate::problem::export::points;
+use crate::problem::{Problem, SubtaskScore};
 use crate::statement::Drafted;
 
 pub fn outcome(
@@ -24,6 +25,9 @@ pub fn outcome(
         "verdict": outcome.verdict(),
         "ok": outcome.is_as_expected(),
         "tests": outcome.tests.iter().map(test).collect::<Vec<_>>(),
+        "score": outcome.score.as_ref().map(|score| points(score.earned())),
+        "max_score": outcome.score.as_ref().map(|score| points(score.most())),
+        "subtasks": outcome.score.iter().flat_map(|score| &score.0).map(subtask).collect::<Vec<_>>(),
         "seed": outcome.seed,
         "cases": counts.cases,
         "subcases": counts.subcases,
@@ -36,7 +40,7 @@ pub fn outcome(
         "slowest": counts.slowest.as_ref().map(|own| slowest(own, slowest_file)),
         "unreached": outcome.unreached,
         "seconds": outcome.spent.as_micros() as f64 / 1e6,
-        "warnings": ([problem.doubts(), warnings].concat()),
+        "warnings": warnings,
         "draft": problem.drafted.as_ref().map(draft),
         "failure": failure(outcome, record),
     })
@@ -54,6 +58,10 @@ fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -
         "shape": portrait.as_ref().map(|own| &own.shape),
         "exponent": portrait.as_ref().and_then(|own| own.growth.as_ref()?.exponent()),
     })
+}
+
+fn subtask(SubtaskScore { name, earned, most, verdict }: &SubtaskScore) -> Value {
+    json!({ "name": name, "score": points(*earned), "max_score": points(*most), "verdict": verdict })
 }
 
 fn test(test: &TestResult) -> Value {

@@ -95,8 +95,9 @@ fn cases(outcome: &Outcome, record: Option<&Record>) -> Vec<TestCase> {
     if !outcome.is_as_expected()
         && !cases.iter().any(|case| matches!(case.status, TestCaseStatus::NonSuccess { .. }))
     {
-        let reason =
+        let usual =
             if outcome.interrupted { "the run was interrupted" } else { "the wrong solution was not caught" };
+        let reason = &outcome.unmet_detail().map_or(usual.into(), |detail| format!("it {detail}"));
         cases.push(TestCase::new("promised verdict", trouble(NonSuccessKind::Failure, "unmet", reason)));
     }
     cases

@@ -10,6 +10,7 @@ mod progress;
 mod replay;
 mod slowest;
 pub mod style;
+mod table;
 mod terminal;
 
 use std::io::{self, Write};
@@ -72,7 +73,12 @@ impl Reporter {
         self.say(&(terminal::heading(problem, limits) + &draft::shown(problem)))
     }
 
-    pub fn outcome(&self, problem: &Problem, outcome: &Outcome) -> Result<()> {
+    pub fn table(&self, outcomes: &[Outcome], limits: Limits) -> Result<()> {
+        self.say(&table::draw(outcomes, limits.cpu))
+    }
+
+    /// People have been shown the problem's warnings and the `shared` ones already, but programs have not.
+    pub fn outcome(&self, problem: &Problem, outcome: &Outcome, shared: &[String]) -> Result<()> {
         // A wrong solution that was duly caught leaves no files, unless a program may want to read them.
         let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_expected());
         let record = failure.map(|failure| {
@@ -86,8 +92,13 @@ impl Reporter {
         let (record, unsaved) =
             record.transpose().map_or_else(|error| (None, Err(error)), |record| (record, Ok(())));
         let is_shown = self.json || outcome.submission.is_meant_to_pass() || !outcome.is_as_expected();
-        let warnings: Vec<_> =
+        let mut warnings: Vec<_> =
             outcome.warnings.iter().filter(|_| is_shown).map(|own| spell(problem, own)).collect();
+        if outcome.shows_weak_tests() {
+            let cure = if self.replay.has("save") { "" } else { "; --save stores that case" };
+            let name = &outcome.submission.name;
+            warnings.push(format!("the stored tests are weak: only a generated case caught {name}{cure}"));
+        }
         let slowest = slowest::keep(problem, outcome, record.as_ref());
         let (slowest, unsaved) = slowest.map_or_else(|error| (None, Err(error)), |file| (file, unsaved));
         self.climb.iter().for_each(|shown| *shown.lock().unwrap() = Duration::ZERO);
@@ -97,7 +108,13 @@ impl Reporter {
         self.print(&match self.json {
             true => format!(
                 "{}\n",
-                json::outcome(problem, outcome, &warnings, record.as_ref(), slowest.as_deref())
+                json::outcome(
+                    problem,
+                    outcome,
+                    &[&problem.warnings, shared, &warnings].concat(),
+                    record.as_ref(),
+                    slowest.as_deref()
+                )
             ),
             false => {
                 terminal::outcome(outcome, &warnings, record.as_ref(), slowest.as_deref())?

@@ -36,3 +36,8 @@ pub fn path(path: &Path) -> String {
 pub fn count(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
+
+/// As in `30 of 100`, where there is a most.
+pub fn out_of(points: f64, most: f64) -> String {
+    if most.is_finite() { format!("{points} of {most}") } else { points.to_string() }
+}

@@ -9,8 +9,7 @@ use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
 use super::{Record, excerpt, failure, slowest};
 use crate::campaign::{CaseCounts, Outcome, Slowest, TestResult};
 use crate::exec::{Limits, Usage};
-use crate::problem::Problem;
-use crate::problem::Verdict;
+use crate::problem::{Problem, Score, SubtaskScore, Verdict};
 use crate::support::text;
 use crate::support::units::{size, time};
 
@@ -43,12 +42,20 @@ pub fn outcome(
 ) -> io::Result<String> {
     let name = style::name(&outcome.submission.name);
     let is_meant_to_pass = outcome.submission.is_meant_to_pass();
+    let warn = |warning: &String| {
+        format!(
+            "{} {}\n",
+            paint(WARNING, "warning:"),
+            text::escape(warning.as_bytes()).replace('\n', "\n         ")
+        )
+    };
+    let warnings: String = warnings.iter().map(warn).collect();
     if !is_meant_to_pass && outcome.is_as_expected() {
         let how = match &outcome.failure {
             Some(found) => format!("caught: {} on {}", found.trial.verdict, failure::origin(outcome, found)),
             None => format!("{}, as allowed", outcome.verdict().unwrap_or(Verdict::Ac)),
         };
-        return Ok(format!("{}  {name} {}\n", paint(GOOD, "ok"), paint(FAINT, how)));
+        return Ok(format!("{}  {name} {}\n{warnings}", paint(GOOD, "ok"), paint(FAINT, how)));
     }
     if let Some(log) = &outcome.compile_error {
         return Ok(format!(
@@ -63,26 +70,20 @@ pub fn outcome(
     if let Some(counts) = outcome.counts.as_ref().filter(|_| outcome.failure.is_none()) {
         text += &generated_cases(outcome, counts);
     }
+    text += &outcome.score.as_ref().map(score).unwrap_or_default();
     if !text.is_empty() {
         text.insert_str(0, &format!("{name}\n"));
     }
-    for warning in warnings {
-        let lines = text::escape(warning.as_bytes()).replace('\n', "\n         ");
-        text += &format!("{} {lines}\n", paint(WARNING, "warning:"));
-    }
-    if !is_meant_to_pass && !outcome.interrupted {
-        let promised: Vec<&str> =
-            outcome.submission.expectation.required.iter().map(|verdict| verdict.into()).collect();
-        let got = if outcome.failure.is_none() {
-            "was not caught".into()
-        } else {
-            format!("got {}", outcome.verdict().unwrap_or(Verdict::Ac))
-        };
-        text += &format!(
-            "{} {name} should get {}, but {got}\n",
-            paint(BAD, "not as promised:"),
-            promised.join(" or ")
-        );
+    text += &warnings;
+    let unmet = outcome.unmet_detail().map(|detail| style::name(&detail)).or_else(|| {
+        let got = outcome
+            .failure
+            .as_ref()
+            .map_or("was not caught".into(), |own| format!("got {}", own.trial.verdict));
+        (!is_meant_to_pass).then(|| format!("should get {}, but {got}", outcome.submission.expectation))
+    });
+    if let Some(unmet) = unmet.filter(|_| !outcome.interrupted) {
+        text += &format!("{} {name} {unmet}\n", paint(BAD, "not as promised:"));
     }
     if let Some(found) = &outcome.failure {
         text += &format!("\n{}", failure::draw(outcome, found, record)?);
@@ -93,6 +94,14 @@ pub fn outcome(
         text += &format!("\n{}", slowest::draw(slowest, file));
     }
     Ok(text)
+}
+
+fn score(score: &Score) -> String {
+    let part =
+        |own: &SubtaskScore| format!("{}: {}", style::name(&own.name), style::out_of(own.earned, own.most));
+    let parts = score.0.iter().map(part).collect::<Vec<_>>().join(", ");
+    let parts = if score.0.len() > 1 { paint(FAINT, format!(" ({parts})")) } else { String::new() };
+    format!("  score {}{parts}\n", paint(STRONG, style::out_of(score.earned(), score.most())))
 }
 
 fn compiler_log(log: &str) -> String {

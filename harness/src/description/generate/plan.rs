@@ -11,9 +11,10 @@ use crate::description::schema::{Schema, USUAL_BLOCKS};
 use crate::description::walk::MAX_BYTES;
 
 /// Which cases to generate.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Sizes {
     /// The smallest first; then mostly tiny ones, with a heavy tail and some at full size.
+    #[default]
     Mixed,
     /// Tiny lengths, with numbers of any size.
     Small,

@@ -49,6 +49,15 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o700))
 }
 
+/// Lets anyone run a file that is to be passed on.
+pub fn make_public_script(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+pub fn link(target: &Path, path: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, path)
+}
+
 /// Whether the file starts as a program does. Its mode says little: on a Windows drive every file
 /// is executable.
 pub fn is_machine_code(path: &Path) -> bool {

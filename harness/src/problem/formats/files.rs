@@ -1,6 +1,8 @@
 //! Listing and reading the files of a layout.
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,10 +11,13 @@ use walkdir::WalkDir;
 
 use crate::support::{paths, text};
 
-/// Hidden files, and what archivers and file managers leave behind.
+/// Hidden files, and what archivers, file managers and editors leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-        || ["__MACOSX", "__pycache__", "Thumbs.db"].iter().any(|n| name == *n)
+    let name = name.to_string_lossy();
+    name.starts_with('.')
+        || name.starts_with('#') && name.ends_with('#')
+        || ["~", ".bak", ".orig", ".swp", ".pyc", ":Zone.Identifier"].iter().any(|end| name.ends_with(end))
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&&*name)
 }
 
 /// The entries of a folder in byte order, without litter. A missing folder has none.
@@ -77,6 +82,13 @@ pub fn named_if_present(root: &Path, name: &str) -> Result<Option<PathBuf>> {
 
 pub fn named(root: &Path, name: &str) -> Result<PathBuf> {
     named_if_present(root, name)?.with_context(|| format!("the file `{name}` is missing"))
+}
+
+/// As much of a file's text as shows what kind it is; none if it cannot be read.
+pub fn opening(path: &Path, bytes: u64) -> String {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| text::decoded(file).take(bytes).read_to_end(&mut start));
+    String::from_utf8_lossy(&start).into_owned()
 }
 
 /// A missing or empty file gives the defaults.

@@ -1,6 +1,7 @@
 //! Tests as other tools keep them.
 //!
-//! A reader supports whatever decides a verdict, or refuses it by name.
+//! A reader supports whatever decides a verdict, or refuses it by name. Where a flag could take its place,
+//! the refusal waits to see if there is one.
 
 mod archive;
 mod cph;
@@ -12,6 +13,7 @@ mod pairs;
 mod polygon;
 #[cfg(test)]
 mod tests;
+mod unread;
 
 use std::path::{Path, PathBuf};
 
@@ -90,7 +92,9 @@ fn open_folder(folder: &Path) -> Result<Package> {
 
 /// A package's checker counts on the jury's own answers.
 fn require_answers(package: Package) -> Result<Package> {
-    if let (Some(Checker::Program(_)), None) = (&package.checker, &package.interactor) {
+    if let (Some(Checker::Program(_)), None) = (&package.checker, &package.interactor)
+        && package.answerer.is_none()
+    {
         package.tests.iter().try_for_each(StoredTest::require_answer)?;
     }
     Ok(package)
@@ -99,9 +103,10 @@ fn require_answers(package: Package) -> Result<Package> {
 fn open_zip(zip: &Path) -> Result<Package> {
     let unpacked = archive::unpack(zip).with_context(|| format!("cannot unpack {}", zip.display()))?;
     let in_zip = |text: &str| text.replace(&*unpacked.path().to_string_lossy(), &zip.to_string_lossy());
-    let package = open_folder(unpacked.path()).map_err(|error| anyhow!(in_zip(&format!("{error:#}"))))?;
-    let notes = package.notes.iter().map(|note| in_zip(note)).collect();
-    Ok(Package { tests_folder: None, notes, unpacked: Some(unpacked), ..package })
+    let mut package = open_folder(unpacked.path()).map_err(|error| anyhow!(in_zip(&format!("{error:#}"))))?;
+    let causes = package.refusals.iter_mut().chain(&mut package.doubts).map(|doubt| &mut doubt.cause);
+    causes.chain(&mut package.notes).chain(&mut package.warnings).for_each(|text| *text = in_zip(text));
+    Ok(Package { tests_folder: None, unpacked: Some(unpacked), ..package })
 }
 
 /// The package that has the source at its top, or among its own solutions.

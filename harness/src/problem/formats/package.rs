@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::problem::{Checker, Helper, StoredTest, Submission};
+use crate::problem::{Checker, Doubt, Helper, StoredTest, Submission, Subtask};
 
 /// Each field is `None` or empty where the layout says nothing.
 #[derive(Debug, Default)]
@@ -19,20 +19,32 @@ pub struct Package {
     /// Where a new `NAME.in` and `NAME.ans` would be found again.
     pub tests_folder: Option<PathBuf>,
     pub time_limit: Option<Duration>,
-    /// How to get a time limit from the accepted submissions, where none is given.
+    /// How to get a time limit from its submissions, where none is given.
     pub derived_time_limit: Option<Derivation>,
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
     pub checker: Option<Checker>,
     pub interactor: Option<Helper>,
     pub validators: Vec<Helper>,
+    /// Those that cannot be run, and why.
+    pub idle_validators: Vec<String>,
     /// The names of the solution's input and output files; an empty one means the standard stream.
     pub file_io: Option<(String, String)>,
     pub include: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
+    /// The solution whose outputs are the answers that are missing.
+    pub answerer: Option<PathBuf>,
+    /// The sources that ask to be run by PyPy.
+    pub for_pypy: Vec<PathBuf>,
+    pub subtasks: Vec<Subtask>,
     /// What was left out although it is there, for the user to see. None of it decides a verdict
     /// that the layout promises.
     pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Until these are settled, nothing can be judged.
+    pub refusals: Vec<Doubt>,
+    /// Until these are settled, some failures cannot be believed.
+    pub doubts: Vec<Doubt>,
     /// Keeps alive the files that had to be written out of a zip or a JSON file.
     pub unpacked: Option<TempDir>,
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Package, StoredTest, files};
+use super::{Package, StoredTest, files, unread};
 use crate::exec::os::files::is_machine_code;
 
 const PLAIN: &str = "plain tests";
@@ -20,13 +20,9 @@ enum Side {
 
 /// `found` is every file under `folder`.
 pub fn read(folder: &Path, found: &[PathBuf]) -> Result<Package> {
-    let notes = found.iter().filter(|file| hints_at_settings(file)).map(|file| {
-        format!(
-            "{} is not used: give a plain folder its checker and limits yourself",
-            folder.join(file).display()
-        )
-    });
-    Ok(Package { notes: notes.collect(), ..package(PLAIN, folder, pair(folder, found)?) })
+    let mut package = package(PLAIN, folder, pair(folder, found)?);
+    unread::name(folder, found, &mut package);
+    Ok(package)
 }
 
 /// One input file under any name, with the answer beside it if there is one.
@@ -58,20 +54,20 @@ pub fn near(source: &Path) -> Result<Option<Package>> {
         if super::is_package(&folder) {
             return super::open(&folder).map(Some);
         }
-        let tests = pair(&folder, &files::walk(&folder)?)?;
-        found.extend((!tests.is_empty()).then(|| (name, package(layout, &folder, tests))));
+        let own = Package { layout, ..read(&folder, &files::walk(&folder)?)? };
+        found.extend((!own.tests.is_empty()).then_some((name, own)));
     }
     if found.len() <= 1 {
         return found.pop().map_or_else(|| directly_beside(source), |(_, package)| Ok(Some(package)));
     }
-    let first_folder = found[0].1.tests_folder.clone().unwrap_or_default();
-    let tests = found.into_iter().flat_map(|(folder, package)| {
-        package
-            .tests
-            .into_iter()
-            .map(move |test| StoredTest { name: format!("{folder}/{}", test.name), ..test })
-    });
-    Ok(Some(package("test folders", &first_folder, tests.collect())))
+    let mut all = package("test folders", &found[0].1.tests_folder.clone().unwrap_or_default(), Vec::new());
+    for (folder, own) in found {
+        let renamed = |test: StoredTest| StoredTest { name: format!("{folder}/{}", test.name), ..test };
+        all.tests.extend(own.tests.into_iter().map(renamed));
+        all.warnings.extend(own.warnings);
+        all.doubts.extend(own.doubts);
+    }
+    Ok(Some(all))
 }
 
 fn directly_beside(source: &Path) -> Result<Option<Package>> {
@@ -92,7 +88,9 @@ fn directly_beside(source: &Path) -> Result<Option<Package>> {
             );
         }
     }
-    Ok(Some(Package { notes, ..package("tests beside the source", home, pair(home, &data)?) }))
+    let mut package = package("tests beside the source", home, pair(home, &data)?);
+    unread::name(home, &others, &mut package);
+    Ok(Some(Package { notes, ..package }))
 }
 
 fn is_named_after(file: &Path, source: &Path) -> bool {
@@ -127,6 +125,15 @@ pub fn pair(folder: &Path, found: &[PathBuf]) -> Result<Vec<StoredTest>> {
     }
     let mut tests = Vec::new();
     for (mut inputs, answers) in groups.into_values() {
+        // Hydro takes `1.txt` as the input of `1.out`.
+        if let ([], [answer]) = (&inputs[..], &answers[..])
+            && let input = folder.join(answer.with_extension("txt"))
+            && classify(&answer.with_extension("txt")).is_none()
+            && has_a_digit(answer)
+            && input.is_file()
+        {
+            inputs.push((answer.with_extension("").to_string_lossy().into_owned(), input));
+        }
         if let [(_, first), (_, second), ..] = &inputs[..] {
             let (first, second) = (first.display(), second.display());
             bail!("{first} and {second} name the same test, as letter case does not count; rename one");
@@ -147,9 +154,11 @@ pub fn pair(folder: &Path, found: &[PathBuf]) -> Result<Vec<StoredTest>> {
     Ok(tests)
 }
 
-/// Compilers write `a.out`, which is no answer.
+/// Compilers write `a.out`, which is no answer. `a.sol` is one only if there is no other.
 fn sole_answer(folder: &Path, answers: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let mut answers = answers.iter().map(|file| folder.join(file)).filter(|path| !is_machine_code(path));
+    let answers = answers.iter().map(|file| folder.join(file)).filter(|path| !is_machine_code(path));
+    let (spare, usual): (Vec<_>, Vec<_>) = answers.partition(|path| is_sol(path));
+    let mut answers = if usual.is_empty() { spare } else { usual }.into_iter();
     match (answers.next(), answers.next()) {
         (Some(first), Some(second)) => {
             bail!("{} and {} are two answers to one input; remove one", first.display(), second.display())
@@ -160,10 +169,9 @@ fn sole_answer(folder: &Path, answers: &[PathBuf]) -> Result<Option<PathBuf>> {
 
 /// A stray `sol.out` is somebody's output, but `7.out` or `big.ans` has lost its input.
 fn refuse_orphans(folder: &Path, answers: &[PathBuf]) -> Result<()> {
-    for file in answers {
-        let name = file.to_string_lossy().to_lowercase();
-        if (name.contains(char::is_numeric) || name.ends_with(".ans")) && !is_machine_code(&folder.join(file))
-        {
+    for file in answers.iter().filter(|file| !is_sol(file)) {
+        let is_ans = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("ans"));
+        if (has_a_digit(file) || is_ans) && !is_machine_code(&folder.join(file)) {
             bail!(
                 "{} is an answer with no input; restore the input, or remove it",
                 folder.join(file).display()
@@ -171,6 +179,14 @@ fn refuse_orphans(folder: &Path, answers: &[PathBuf]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn has_a_digit(file: &Path) -> bool {
+    file.to_string_lossy().contains(char::is_numeric)
+}
+
+fn is_sol(file: &Path) -> bool {
+    file.extension().is_some_and(|end| end.eq_ignore_ascii_case("sol"))
 }
 
 fn side(word: &str) -> Option<Side> {
@@ -186,8 +202,14 @@ fn classify(file: &Path) -> Option<(Side, String)> {
     let path = file.to_string_lossy();
     let (stem, extension) =
         path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((&path, ""));
-    if let Some(side) = side(extension) {
+    if let Some(side) = side(extension).or(is_sol(file).then_some(Side::Answer)) {
         return Some((side, stem.into()));
+    }
+    // `sum.in2`, with `sum.out2` or `sum.ou2`.
+    let (word, number) = extension.split_at(extension.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let by_word = side(word).or(word.eq_ignore_ascii_case("ou").then_some(Side::Answer));
+    if let Some(side) = by_word.filter(|_| !number.is_empty()) {
+        return Some((side, format!("{stem}.{number}")));
     }
     let is_text = extension.eq_ignore_ascii_case("txt");
     // `1.in.txt`, and `sum.in.1`.
@@ -223,12 +245,4 @@ fn side_in_name(name: &str) -> Option<(Side, String)> {
 fn key(name: &str) -> String {
     let parts = name.split('/').map(|part| side_in_name(part).map_or(part.into(), |(_, rest)| rest));
     parts.collect::<Vec<_>>().join("/").to_lowercase()
-}
-
-/// The files in which Luogu and LOJ keep a checker or limits.
-fn hints_at_settings(file: &Path) -> bool {
-    let name = files::name_of(file).to_lowercase();
-    ["checker.cpp", "check.cpp", "chk.cpp", "interactor.cpp", "config.yml", "config.ini", "data.yml"]
-        .contains(&&*name)
-        || name.starts_with("spj") && name.ends_with(".cpp")
 }

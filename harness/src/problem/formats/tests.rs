@@ -19,9 +19,11 @@ fn opened(empty: &str, files: &[(&str, &str)]) -> Package {
     open(folder(empty, files).path()).unwrap()
 }
 
+/// Outright, or until a flag settles it.
 #[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: Result<T>, cause: &str) {
-    let message = format!("{:#}", result.unwrap_err());
+fn assert_refused(result: Result<impl Into<Option<Package>>>, cause: &str) {
+    let unsettled = |package: Option<Package>| package.unwrap().refusals[0].to_string();
+    let message = result.map_or_else(|error| format!("{error:#}"), |package| unsettled(package.into()));
     assert!(message.contains(cause), "{message}");
 }
 
@@ -43,6 +45,8 @@ fn pairs_are_found_under_every_common_naming() {
         ("input1.txt output1.txt input.txt output.txt", "input1=output1.txt"),
         ("in/a.txt out/a.txt input/input00.txt output/output00.txt", "in/a=a.txt input/input00=output00.txt"),
         ("sum.in.1 sum.out.1 2.in.txt 2.out.txt 2.in.bak sol.out", "2=2.out.txt sum.1=sum.out.1"),
+        ("1.in 1.sol 2.in 2.sol 2.ans 3.sol 1.in~ #4.in#", "1=1.sol 2=2.ans"),
+        ("sum.in1 sum.out1 sum.in2 sum.ou2 3.txt 3.out", "3=3.out sum.1=sum.out1 sum.2=sum.ou2"),
         ("v1.2.in v1.2.ans output.in output.out", "output=output.out v1.2=v1.2.ans"),
     ] {
         assert_eq!(pairing(&opened(names, &[])), expected);
@@ -243,7 +247,6 @@ fn polygon_gives_tests_limits_and_tags() {
 #[test]
 fn polygon_refuses_by_name() {
     for (from, to, cause) in [
-        ("%02d.a", "%02d.ans", "01 has no answer file"),
         (">2<", ">3<", "`tests/03` is missing"),
         (r#"run-count="1""#, r#"run-count="2""#, "more than once"),
         ("</file>", r#"<assets><asset name="solution"/></assets></file>"#, "a grader"),
@@ -281,7 +284,10 @@ fn kattis_tests_inherit_flags_from_their_groups() {
     assert_eq!((package.memory_limit, package.output_limit), (Some(2 << 30), Some(16 << 20)));
     let limit = |ms| package.derived_time_limit.unwrap().limit(Duration::from_millis(ms)).as_secs_f64();
     assert_eq!([limit(0), limit(1000), limit(1001)], [1.0, 3.0, 4.0]);
-    assert_eq!(package.notes, ["input_validators/v.ctd is not used: Checktestdata is not supported"]);
+    assert_eq!(
+        package.idle_validators,
+        ["input_validators/v.ctd is not used: Checktestdata is not supported"]
+    );
 }
 
 #[test]
@@ -326,7 +332,7 @@ fn kattis_promises_follow_the_version_and_the_rules() {
     assert_eq!(modern.submissions[3].expectation.permitted, [Ac, Tle]);
     for (rules, cause) in [
         ("time_limit_exceeded/*: {message: slow}", "`message`"),
-        ("time_limit_exceeded/*: {secret: {permitted: [TLE]}}", "`secret`"),
+        ("time_limit_exceeded/*: {secret: {message: slow}}", "`secret`"),
         ("time_limit_exceeded/*: {permitted: [WA]}", "contradict"),
         ("time_limit_exceeded/*: {required: [AC]}", "two separate"),
     ] {
@@ -348,14 +354,11 @@ fn kattis_refuses_by_name() {
     for (settings, file, contents, cause) in [
         ("type: [multi-pass]", "x", "", "`multi-pass` is not supported"),
         ("type: submit-answer", "x", "", "`submit-answer`"),
-        ("validation: custom score", "x", "", "`score`"),
         ("problem_format_version: 2031-01", "x", "", "2031-01"),
-        ("validator_flag: case_sensitive", "x", "", "`validator_flag` is not a key"),
         ("validator_flags: float_tolerance", "x", "", "needs a number"),
         ("limits: {memory: 0}", "x", "", "`limits.memory`"),
         ("validation: custom", "x", "", "the package has none"),
         ("", "output_validators/v.py", "", "lacks `validation: custom`"),
-        (MODERN, "output_validator/build", "", "`build` script"),
         ("", "include/cpp/grader.cpp", "", "adding files"),
         ("", "data/secret/testdata.yaml", "grading: custom", "custom grader"),
         ("", "data/secret/2.ans", "", "2.ans is an answer with no input"),
@@ -365,5 +368,84 @@ fn kattis_refuses_by_name() {
     ] {
         let package = folder("data/secret/1.in", &[("problem.yaml", settings), (file, contents)]);
         assert_refused(open(package.path()), cause);
+    }
+}
+
+/// Each as `name points (what it needs)`.
+fn subtasks(package: &Package) -> String {
+    let spell =
+        |own: &crate::problem::Subtask| format!("{} {} ({})", own.name, own.points, own.needs.join(" "));
+    package.subtasks.iter().map(spell).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn hydro_shares_out_the_points_that_are_not_stated() {
+    let config = "subtasks:\n\
+        - {score: 21, cases: [{input: 1.in}]}\n\
+        - {if: [1], type: sum, cases: [{input: 1.in}, {input: 2.in}]}\n\
+        - {cases: [{input: 2.in}]}";
+    let package = opened("1.in 2.in", &[("config.yaml", config)]);
+    assert_eq!(subtasks(&package), "1 21 (), 2 39 (1), 3 40 ()");
+    assert_eq!(package.subtasks[1].tests, [("1".into(), 19.0), ("2".into(), 20.0)]);
+    let by_names = opened("a1-1.in a1-2.in a2-1.in", &[("config.yaml", "subtasks: [{id: 2, score: 70}]")]);
+    assert_eq!(subtasks(&by_names), "1 30 (), 2 70 ()");
+}
+
+#[test]
+fn polygon_gives_groups_and_the_commands_of_missing_tests() {
+    let tests = r#"<tests><test group="a" points="5"/><test group="a" points="7"/><test group="b" cmd="gen 'x y' 3"/></tests>
+        <groups><group name="a" points-policy="each-test"/><group name="b" points="88" points-policy="complete-group">
+        <dependencies><dependency group="a"/></dependencies></group></groups></testset>"#;
+    let generator = r#"<executables><executable><source path="gen.py" type="python.pypy3"/></executable></executables></files>"#;
+    let xml = POLYGON.replace(">2<", ">3<").replace("</testset>", tests).replace("</files>", generator);
+    let package = opened(POLYGON_FILES, &[("problem.xml", &xml), ("gen.py", "")]);
+    assert_eq!(subtasks(&package), "a 12 (), b 88 (a)");
+    let making = package.tests[2].making.clone().unwrap();
+    assert_eq!(
+        (making.arguments, vec![making.generator]),
+        (vec!["x y".into(), "3".into()], package.for_pypy)
+    );
+}
+
+#[test]
+fn kattis_groups_become_subtasks_in_both_versions() {
+    let names = "data/sample/1.in data/secret/a/1.in data/secret/a/2.in data/secret/b/1.in";
+    let legacy = |root, secret| {
+        opened(
+            names,
+            &[
+                ("problem.yaml", "type: scoring"),
+                ("data/testdata.yaml", root),
+                ("data/secret/testdata.yaml", secret),
+                ("data/secret/a/testdata.yaml", "accept_score: 30\ngrader_flags: min"),
+                ("data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: min"),
+            ],
+        )
+    };
+    let usual = "on_reject: continue\ngrader_flags: ignore_sample";
+    assert_eq!(subtasks(&legacy(usual, "")), "a 30 (), b 70 ()");
+    assert_eq!(subtasks(&legacy(usual, "on_reject: break")), "a 30 (), b 70 (a)");
+    assert_eq!(subtasks(&legacy("", "")), "sample 1 (), a 30 (sample), b 70 (sample a)");
+    assert!(legacy(usual, "grader_flags: max").warnings[0].contains("no scores"));
+    let modern = opened(
+        names,
+        &[
+            ("problem.yaml", &format!("{MODERN}type: scoring")),
+            ("data/secret/a/test_group.yaml", "max_score: 30\nscore_aggregation: sum"),
+            ("data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: [sample, secret/a]"),
+        ],
+    );
+    assert_eq!(subtasks(&modern), "sample 0 (), a 30 (), b 70 (sample a)");
+}
+
+#[test]
+fn kattis_warns_of_stray_keys_and_keeps_a_tolerance_from_integers() {
+    let with = |settings, answer| {
+        opened("data/secret/1.in", &[("problem.yaml", settings), ("data/secret/1.ans", answer)])
+    };
+    assert!(with("validator_flag: x", "").warnings[0].contains("did you mean `validator_flags`"));
+    for (answer, checker) in [("Case #1: 0.5", "kattis float_tolerance 1e-6"), ("Case #1: 5", "kattis")] {
+        let package = with("output_validator_flags: float_tolerance 1e-6", answer);
+        assert_eq!((built_in(&package), package.warnings.len()), (Some(&checker.parse().unwrap()), 1));
     }
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 pub use input::InputSetting;
-pub use values::{FileIo, Generator, Reference, Size, Time, Wrong};
+pub use values::{FileIo, Generator, Reference, Size, StatedSubtask, Time, Wrong};
 
 use crate::problem::{Checker, Helper};
 use crate::support::shapes::{list, parsed};
@@ -85,7 +85,7 @@ pub struct Settings {
     #[serde(deserialize_with = "list")]
     pub include: Vec<PathBuf>,
 
-    /// A wrong solution that `judge test` must catch; repeatable
+    /// A wrong solution that `judge test` must catch, with a verdict or a score; repeatable
     #[arg(long, value_name = "FILE=VERDICT")]
     #[serde(deserialize_with = "Wrong::table")]
     pub wrong: Vec<Wrong>,
@@ -93,6 +93,10 @@ pub struct Settings {
     /// The problem's name in reports
     #[arg(long)]
     pub title: Option<String>,
+
+    #[arg(skip)]
+    #[serde(deserialize_with = "list")]
+    pub subtask: Vec<StatedSubtask>,
 
     /// Where the problem can be submitted.
     #[arg(skip)]
@@ -147,6 +151,7 @@ impl Settings {
             file_io: self.file_io.or(base.file_io),
             include: [self.include, base.include].concat(),
             wrong: either(self.wrong, base.wrong),
+            subtask: either(self.subtask, base.subtask),
             title: self.title.or(base.title),
             submit: either(self.submit, base.submit),
             template: self.template.or(base.template),

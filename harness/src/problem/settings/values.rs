@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::problem::Verdict;
+use crate::problem::{Expectation, Verdict};
 use crate::support::shapes::{OneOrMany, Parsed, list};
 use crate::support::units;
 
@@ -125,8 +125,8 @@ impl<'de> Deserialize<'de> for Reference {
         #[serde(deny_unknown_fields)]
         struct ReferenceTable {
             file: PathBuf,
-            #[serde(default)]
-            set: BTreeMap<String, Parsed<String>>,
+            #[serde(default, deserialize_with = "ranges")]
+            set: Vec<String>,
         }
         struct ReferenceVisitor;
         impl<'de> Visitor<'de> for ReferenceVisitor {
@@ -140,14 +140,39 @@ impl<'de> Deserialize<'de> for Reference {
             fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Reference, A::Error> {
                 let ReferenceTable { file, set } =
                     ReferenceTable::deserialize(MapAccessDeserializer::new(table))?;
-                Ok(Reference {
-                    file,
-                    set: set.iter().map(|(name, Parsed(range))| format!("{name}={range}")).collect(),
-                })
+                Ok(Reference { file, set })
             }
         }
         deserializer.deserialize_any(ReferenceVisitor)
     }
+}
+
+/// A table of names and ranges, each as `--set` takes it.
+fn ranges<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let table = BTreeMap::<String, Parsed<String>>::deserialize(input)?;
+    Ok(table.iter().map(|(name, Parsed(range))| format!("{name}={range}")).collect())
+}
+
+fn points<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
+    let Parsed::<String>(text) = Parsed::deserialize(input)?;
+    as_points(&text).ok_or(D::Error::custom("points are a number, from 0 to 1e9"))
+}
+
+fn as_points(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|points| (0.0..=1e9).contains(points))
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StatedSubtask {
+    pub name: Option<String>,
+    #[serde(deserialize_with = "points")]
+    pub points: f64,
+    #[serde(default, deserialize_with = "ranges")]
+    pub set: Vec<String>,
+    /// Globs.
+    #[serde(default, deserialize_with = "list")]
+    pub tests: Vec<String>,
 }
 
 /// A solution that must be caught with one of these verdicts.
@@ -155,32 +180,43 @@ impl<'de> Deserialize<'de> for Reference {
 pub struct Wrong {
     pub file: PathBuf,
     pub verdicts: Vec<Verdict>,
+    pub score: Option<f64>,
 }
 
 impl Wrong {
-    fn new(file: &str, verdicts: Vec<Verdict>) -> Result<Wrong, String> {
+    /// Each word is a verdict, but one may be a score.
+    fn new<'a>(file: &str, words: impl Iterator<Item = &'a str>) -> Result<Wrong, String> {
+        let (mut verdicts, mut score) = (Vec::new(), None);
+        for word in words.map(str::trim) {
+            match as_points(word) {
+                Some(_) if score.is_some() => return Err(format!("`{file}` has two scores")),
+                Some(points) => score = Some(points),
+                None => verdicts.push(word.parse()?),
+            }
+        }
+        if verdicts.is_empty() && score.is_some() {
+            verdicts = Expectation::FAILURES.into();
+        }
         if verdicts.is_empty() || verdicts.contains(&Verdict::Ac) {
             return Err(format!("`{file}` is a wrong solution, so it needs a failing verdict such as WA"));
         }
-        Ok(Wrong { file: file.into(), verdicts })
+        Ok(Wrong { file: file.into(), verdicts, score })
     }
 
     pub fn table<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Wrong>, D::Error> {
         #[derive(Deserialize)]
-        struct Verdicts(#[serde(deserialize_with = "list")] Vec<Parsed<Verdict>>);
-        let rows = BTreeMap::<String, Verdicts>::deserialize(input)?.into_iter();
-        rows.map(|(file, Verdicts(verdicts))| {
-            Wrong::new(&file, verdicts.into_iter().map(|Parsed(v)| v).collect())
-        })
-        .collect::<Result<_, _>>()
-        .map_err(D::Error::custom)
+        struct Row(#[serde(deserialize_with = "list")] Vec<Parsed<String>>);
+        let rows = BTreeMap::<String, Row>::deserialize(input)?.into_iter();
+        rows.map(|(file, Row(words))| Wrong::new(&file, words.iter().map(|Parsed(word)| &**word)))
+            .collect::<Result<_, _>>()
+            .map_err(D::Error::custom)
     }
 }
 
 impl FromStr for Wrong {
     type Err = String;
     fn from_str(text: &str) -> Result<Wrong, String> {
-        let (file, verdicts) = text.rsplit_once('=').ok_or("write FILE=VERDICT, such as slow.cpp=TLE")?;
-        Wrong::new(file, verdicts.split(',').map(|own| own.trim().parse()).collect::<Result<_, _>>()?)
+        let (file, words) = text.rsplit_once('=').ok_or("write FILE=VERDICT, such as slow.cpp=TLE")?;
+        Wrong::new(file, words.split(','))
     }
 }

@@ -9,6 +9,7 @@ mod line_table;
 pub mod native;
 mod python;
 mod rust;
+pub mod scripted;
 mod statics;
 #[cfg(test)]
 mod tests;
@@ -30,7 +31,7 @@ mod prelude {
 }
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -75,7 +76,11 @@ impl Row {
 }
 
 #[derive(Clone, Debug)]
-pub struct Languages(Vec<Row>);
+pub struct Languages {
+    table: Vec<Row>,
+    /// For sources that ask for something other than their extension's row.
+    exceptions: BTreeMap<PathBuf, Row>,
+}
 
 impl Languages {
     pub fn new(changes: &BTreeMap<String, LanguageSettings>) -> Result<Languages> {
@@ -103,14 +108,23 @@ impl Languages {
             // A user's row comes first, so that it can take over an extension.
             table.insert(0, row);
         }
-        Ok(Languages(table))
+        Ok(Languages { table, exceptions: BTreeMap::new() })
+    }
+
+    /// Unless the user has chosen an interpreter.
+    pub fn prefer_pypy(&mut self, source: &Path) {
+        let usual = python::row().language.command;
+        if let Some(mut row) = self.of(source).filter(|row| row.language.command == usual).cloned() {
+            row.language.command = vec!["pypy3".into()];
+            self.exceptions.insert(source.into(), row);
+        }
     }
 
     pub(super) fn of(&self, source: &Path) -> Option<&Row> {
         let extension = source.extension()?.to_str()?;
         let find =
-            |name: &str| self.0.iter().find(|row| row.language.extensions.iter().any(|own| own == name));
-        find(extension).or_else(|| find(&extension.to_lowercase()))
+            |name: &str| self.table.iter().find(|row| row.language.extensions.iter().any(|own| own == name));
+        self.exceptions.get(source).or(find(extension)).or_else(|| find(&extension.to_lowercase()))
     }
 }
 

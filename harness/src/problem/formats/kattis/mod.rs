@@ -2,16 +2,18 @@
 
 mod data;
 mod program;
+mod scores;
 mod settings;
 mod submissions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::{Checker, Helper, Package, Protocol, files, unsupported};
+use super::{Checker, Helper, Package, StoredTest, files, unsupported};
 use crate::compare::Comparison;
-use data::DataCase;
+use crate::problem::doubt::Remedy;
+use data::{DataCase, Group};
 use settings::ProblemYaml;
 
 pub const SETTINGS: &str = "problem.yaml";
@@ -19,38 +21,82 @@ pub const SETTINGS: &str = "problem.yaml";
 pub fn read(root: &Path) -> Result<Package> {
     let settings = ProblemYaml::read(&root.join(SETTINGS))?;
     refuse_extras(root, &settings)?;
-    let validator = output_validator(root, &settings)?;
-    let cases = data::cases(root)?;
+    let (limits, pattern) = settings.limits(root)?;
     let mut package = Package {
         layout: "Kattis package",
         title: settings.title(),
         tests_folder: Some(root.join("data/secret")),
-        ..settings.limits(root)?
+        ..limits
     };
-    add_input_validators(root, &cases, &mut package)?;
-    submissions::add(root, &settings, validator.is_some(), &mut package)?;
-
-    let flags = settings.validator_flags();
-    for DataCase { mut test, output_args, .. } in cases {
-        if validator.is_some() {
-            test.checker_args = output_args;
-        } else if !output_args.is_empty() {
-            let comparison = Comparison::kattis(&[flags.clone(), output_args].concat());
-            test.comparison = Some(comparison.map_err(|why| anyhow!("{}: {why}", test.input.display()))?);
+    let data = Group::read(root, &mut package.warnings)?;
+    let cases = data.cases();
+    package.tests = cases.iter().map(|case| case.test.clone()).collect();
+    if settings.has("scoring") {
+        match scores::subtasks(&data, &settings) {
+            Ok(subtasks) => package.subtasks = subtasks,
+            Err(why) => package.warnings.push(format!("no scores are computed: {why}")),
         }
-        package.tests.push(test);
     }
-    match validator {
+    if let Err(error) = add_output_validator(root, &settings, &cases, &pattern, &mut package) {
+        let flag = if settings.has("interactive") { Remedy::Interactor } else { Remedy::Checker };
+        package.refusals.push(flag.settles(error));
+    }
+    add_input_validators(root, &cases, &pattern, &mut package)?;
+    submissions::add(root, &settings, &mut package)?;
+    let helpers = package.checker.iter().filter_map(Checker::program).chain(&package.interactor);
+    let sources = helpers.chain(&package.validators).map(|helper| &helper.source);
+    let sources = sources.chain(package.submissions.iter().flat_map(|own| &own.source));
+    package.for_pypy.extend(sources.filter(|source| program::asks_for_pypy(source)).cloned());
+    Ok(package)
+}
+
+fn add_output_validator(
+    root: &Path,
+    settings: &ProblemYaml,
+    cases: &[&DataCase],
+    pattern: &Helper,
+    package: &mut Package,
+) -> Result<()> {
+    let (program, path) = (output_validator(root, settings)?, root.join(SETTINGS));
+    let (mut flags, misplaced) = (settings.validator_flags(), settings.misplaced_flags());
+    if !misplaced.is_empty() {
+        // The format's own tools ignore it there. A tolerance would pass wrong integers, and its lack fail right reals.
+        let is_idle =
+            misplaced.iter().any(|flag| flag.starts_with("float")) && !package.tests.iter().any(has_reals);
+        let fate = if is_idle { "ignored, as no answer has a real number" } else { "obeyed" };
+        package
+            .warnings
+            .push(format!("{}: `output_validator_flags` belongs in data/, and is {fate}", path.display()));
+        flags.extend(misplaced.into_iter().filter(|_| !is_idle));
+    }
+    let comparison = |flags: &[String], place: &Path| {
+        Comparison::kattis(flags).map_err(|why| anyhow!("{}: {why}", place.display()))
+    };
+    for (test, case) in package.tests.iter_mut().zip(cases) {
+        match (&program, case.output_args()) {
+            (Some(_), args) => test.checker_args = args,
+            (None, args) if args.is_empty() => {}
+            (None, args) => test.comparison = Some(comparison(&[flags.clone(), args].concat(), &test.input)?),
+        }
+    }
+    let validator = program
+        .map(|own| helper(&own, pattern).map_err(|why| Error::msg(why).context(own.display().to_string())));
+    match validator.transpose()?.map(|own| Helper { args: flags.clone(), ..own }) {
         Some(validator) if settings.has("interactive") => package.interactor = Some(validator),
         Some(validator) => package.checker = Some(Checker::Program(validator)),
-        None => {
-            let comparison = Comparison::kattis(&flags);
-            let comparison = comparison.map_err(|why| anyhow!("{}: {why}", root.join(SETTINGS).display()))?;
-            package.checker = Some(Checker::BuiltIn(comparison));
-        }
+        None => package.checker = Some(Checker::BuiltIn(comparison(&flags, &path)?)),
     }
-    hoist_shared_flags(&mut package);
-    Ok(package)
+    hoist_shared_flags(package);
+    Ok(())
+}
+
+fn has_reals(test: &StoredTest) -> bool {
+    let answer = test.answer.as_ref().map(|file| files::opening(file, 1 << 20)).unwrap_or_default();
+    answer.split_whitespace().any(|word| word.contains('.') && word.parse::<f64>().is_ok())
+}
+
+fn helper(program: &Path, pattern: &Helper) -> Result<Helper, String> {
+    Ok(Helper { source: program::source(program)?, files: program::own_files(program), ..pattern.clone() })
 }
 
 /// Flags that every stored test has are the problem's own, and hold for generated cases too.
@@ -100,10 +146,10 @@ fn refuse_extras(root: &Path, settings: &ProblemYaml) -> Result<()> {
     Ok(())
 }
 
-fn output_validator(root: &Path, settings: &ProblemYaml) -> Result<Option<Helper>> {
-    let mut programs = files::children(&root.join("output_validators"))?;
+fn output_validator(root: &Path, settings: &ProblemYaml) -> Result<Option<PathBuf>> {
+    let mut programs = program::all_in(&root.join("output_validators"))?;
     let folder = root.join("output_validator");
-    match &files::children(&folder)?[..] {
+    match &program::all_in(&folder)?[..] {
         [] => {}
         // Drafts kept the program one folder further down.
         [only] if only.is_dir() => programs.push(only.clone()),
@@ -115,7 +161,6 @@ fn output_validator(root: &Path, settings: &ProblemYaml) -> Result<Option<Helper
         [] if is_declared => {
             bail!("{} asks for an output validator, but the package has none", path.display())
         }
-        [] => Ok(None),
         [program] if settings.is_legacy() && !is_declared => {
             bail!(
                 "{} lacks `validation: custom`, yet there is {}; add one or remove the other",
@@ -123,34 +168,30 @@ fn output_validator(root: &Path, settings: &ProblemYaml) -> Result<Option<Helper
                 program.display()
             )
         }
-        [program] => {
-            let source = program::source(program)
-                .map_err(|why| Error::msg(why).context(program.display().to_string()))?;
-            Ok(Some(Helper { protocol: Protocol::Kattis, source, args: settings.validator_flags() }))
-        }
+        [] | [_] => Ok(programs.pop()),
         [_, second, ..] => Err(unsupported(second, "a second output validator")),
     }
 }
 
-/// No verdict rests on an input validator, so one that cannot be run earns only a note.
-fn add_input_validators(root: &Path, cases: &[DataCase], package: &mut Package) -> Result<()> {
+/// No verdict rests on an input validator, so one that cannot be run is only named.
+fn add_input_validators(
+    root: &Path,
+    cases: &[&DataCase],
+    pattern: &Helper,
+    package: &mut Package,
+) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
-        for program in files::children(&root.join(folder))? {
-            let mut args: Vec<_> = cases.iter().map(|case| case.input_args(&program)).collect();
-            args.dedup();
-            let source = match args.len() {
-                0 | 1 => program::source(&program),
-                _ => Err("its arguments differ from test to test".into()),
-            };
-            match source {
-                Ok(source) => package.validators.push(Helper {
-                    protocol: Protocol::Kattis,
-                    source,
-                    args: args.concat(),
-                }),
-                Err(why) => {
-                    package.notes.push(format!("{folder}/{} is not used: {why}", files::name_of(&program)))
+        for program in program::all_in(&root.join(folder))? {
+            let name = files::name_of(&program);
+            match helper(&program, pattern) {
+                Ok(validator) => {
+                    let tests = package.tests.iter_mut().zip(cases);
+                    tests.for_each(|(test, case)| test.validator_args.push(case.input_args(&program)));
+                    // Other inputs are held to the last group's bounds, which are the widest as a rule.
+                    let args = cases.last().map(|case| case.input_args(&program)).unwrap_or_default();
+                    package.validators.push(Helper { args, ..validator });
                 }
+                Err(why) => package.idle_validators.push(format!("{folder}/{name} is not used: {why}")),
             }
         }
     }

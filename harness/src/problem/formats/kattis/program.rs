@@ -2,13 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::exec::os::files::is_machine_code;
 use crate::problem::formats::files;
+use crate::toolchain::BUILD_SCRIPT;
 
-/// Files that may lie beside a program's one source.
-const COMPANIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "md", "txt", "yaml"];
+/// Those of the format's table of languages, and of its two languages for validators.
+const SOURCES: &str = "a68 adb apl c c++ cc cjs cl cob cpp cr cs ctd cxx d dart erl ex f90 forth fs go hs java jl js \
+    kt lisp lua m mjs ml mod nim odin pas php pl py py2 py3 rb rkt rs scala sh sim sno ss st swift ts vb viva zig";
+const HEADERS: &str = "h hh hpp hxx inc";
 
 /// Files that reach the rest of their folder by themselves.
-const MAIN_FILES: [&str; 4] = ["run", "__main__.py", "main.py", "main.rs"];
+const MAIN_FILES: [&str; 6] = [BUILD_SCRIPT, "run", "__main__.py", "main.py", "main.rs", "Main.java"];
+
+fn has_extension(file: &Path, among: &str) -> bool {
+    file.extension().is_some_and(|own| among.split_whitespace().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+fn first_line(file: &Path) -> String {
+    files::opening(file, 256).lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default().into()
+}
+
+/// Whether it is worth trying to run. The rest is notes and the like.
+pub fn is_program(path: &Path) -> bool {
+    match path.is_dir() {
+        true => files::walk(path).unwrap_or_default().iter().any(|file| is_program(&path.join(file))),
+        false => has_extension(path, SOURCES) || !first_line(path).is_empty() || is_machine_code(path),
+    }
+}
+
+/// The programs in a folder, without those that were compiled from others there.
+pub fn all_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    Ok(without_binaries(files::children(folder)?.into_iter().filter(|path| is_program(path)).collect()))
+}
+
+fn without_binaries(programs: Vec<PathBuf>) -> Vec<PathBuf> {
+    let (binaries, sources): (Vec<_>, Vec<_>) = programs.into_iter().partition(|path| is_machine_code(path));
+    if sources.is_empty() { binaries } else { sources }
+}
 
 /// The file to build or run, or why there is no such file.
 pub fn source(program: &Path) -> Result<PathBuf, String> {
@@ -16,35 +46,43 @@ pub fn source(program: &Path) -> Result<PathBuf, String> {
     match source.extension().and_then(|extension| extension.to_str()) {
         Some("ctd") => Err("Checktestdata is not supported".into()),
         Some("viva") => Err("VIVA is not supported".into()),
-        Some("py" | "py2") if is_python2(&source) => Err("Python 2 is not supported".into()),
+        Some(end @ ("py" | "py2")) if end == "py2" || first_line(&source).contains("python2") => {
+            Err("Python 2 is not supported".into())
+        }
         _ => Ok(source),
     }
 }
 
-fn main_file(folder: &Path) -> Result<PathBuf, String> {
-    if folder.join("build").is_file() {
-        return Err("a program with its own `build` script is not supported".into());
-    }
-    if let Some(main) = MAIN_FILES.iter().map(|name| folder.join(name)).find(|main| main.is_file()) {
-        return Ok(main);
-    }
-    let mut sources = files::walk(folder).map_err(|error| format!("{error:#}"))?;
-    sources
-        .retain(|file| file.extension().is_some_and(|extension| !COMPANIONS.iter().any(|c| extension == *c)));
-    match &sources[..] {
-        [] => Err("the folder has no source file".into()),
-        [only] => Ok(folder.join(only)),
-        [first, second, ..] => Err(format!(
-            "a program of several source files ({}, {}) is not supported",
-            first.display(),
-            second.display()
-        )),
-    }
+pub fn asks_for_pypy(source: &Path) -> bool {
+    first_line(source).contains("pypy")
 }
 
-fn is_python2(source: &Path) -> bool {
-    let text = std::fs::read_to_string(source).unwrap_or_default();
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
-    source.extension().is_some_and(|extension| extension == "py2")
-        || shebang.is_some_and(|line| line.contains("python2"))
+/// What else its folder holds, for it to read as it runs.
+pub fn own_files(program: &Path) -> Vec<(String, PathBuf)> {
+    let found = files::walk(program).unwrap_or_default().into_iter();
+    found
+        .map(|file| (file.to_string_lossy().into_owned(), program.join(file)))
+        .filter(|(_, path)| !has_extension(path, HEADERS) && source(program).as_ref() != Ok(path))
+        .collect()
+}
+
+fn main_file(folder: &Path) -> Result<PathBuf, String> {
+    let namesake = format!("{}.py", files::name_of(folder));
+    let mains = MAIN_FILES.into_iter().chain([&*namesake]).map(|name| folder.join(name));
+    let mains: Vec<_> = mains.filter(|main| main.is_file()).collect();
+    let found = files::walk(folder).map_err(|error| format!("{error:#}"))?;
+    let sources =
+        without_binaries(found.iter().map(|file| folder.join(file)).filter(|own| is_program(own)).collect());
+    // A script beside a source is there to compile or to try it.
+    let written: Vec<_> =
+        sources.iter().filter(|own| has_extension(own, SOURCES) && !has_extension(own, "sh")).collect();
+    match (&mains[..], &written[..], &sources[..]) {
+        ([main, ..], ..) | (_, &[main], _) | (_, _, [main]) => Ok(main.clone()),
+        (_, _, []) => Err("the folder has no source file".into()),
+        (_, _, [first, second, ..]) => Err(format!(
+            "a program of several source files ({}, {}) is not supported",
+            files::name_of(first),
+            files::name_of(second)
+        )),
+    }
 }

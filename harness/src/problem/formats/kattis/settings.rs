@@ -1,24 +1,25 @@
 //! `problem.yaml`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use crate::problem::formats::{Derivation, Package, files, unsupported};
+use crate::problem::formats::{Derivation, Helper, Package, Protocol, files, unsupported};
 use crate::support::{text, units};
 
 /// What the format gives as a typical judge's limit.
 const DEFAULT_MEMORY: u64 = 2048 << 20;
 const VERSIONS: [&str; 6] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
-/// The keys on which no verdict depends.
-const IDLE_KEYS: &str = "uuid version author credits source source_url license rights_owner embargo_until keywords \
-    languages allow_file_writing grading scoring";
-const IDLE_LIMITS: &str = "time_safety_margin code compilation_time compilation_memory validation_time \
-    validation_memory validation_output validation_passes";
+const VALIDATION_TIME: Duration = Duration::from_secs(60);
+/// The keys that are read, and then those on which no verdict depends.
+const KEYS: &str = "problem_format_version type name validation validator_flags limits constants scoring grading \
+    uuid version author credits source source_url license rights_owner embargo_until keywords languages allow_file_writing";
+const LIMITS: &str = "time_limit time_resolution time_multiplier time_multipliers memory output validation_time \
+    validation_memory time_safety_margin code compilation_time compilation_memory validation_output validation_passes";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -28,6 +29,11 @@ pub struct ProblemYaml {
     name: Value,
     validation: Value,
     validator_flags: Value,
+    /// It belongs in a group's settings, but is often here.
+    #[serde(alias = "output_validator_args")]
+    output_validator_flags: Value,
+    #[serde(alias = "grading")]
+    scoring: Value,
     limits: Option<StatedLimits>,
     pub constants: BTreeMap<String, Value>,
     #[serde(flatten)]
@@ -43,6 +49,8 @@ struct StatedLimits {
     time_multipliers: BTreeMap<String, f64>,
     memory: Option<String>,
     output: Option<String>,
+    validation_time: Option<String>,
+    validation_memory: Option<String>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
@@ -61,14 +69,14 @@ pub fn words(value: &Value) -> Vec<String> {
     }
 }
 
-/// A misspelt key may have been meant to change a verdict.
-pub fn refuse_unknown(path: &Path, others: &BTreeMap<String, Value>, known: &str) -> Result<()> {
-    match others.keys().find(|key| !known.split(' ').any(|known| known == *key)) {
-        Some(key) => {
-            bail!("{}: `{key}` is not a key of the package format; correct or remove it", path.display())
-        }
-        None => Ok(()),
-    }
+pub fn unknown_keys(path: &Path, others: &BTreeMap<String, Value>, known: &str) -> Vec<String> {
+    let unknown = others.keys().filter(|key| !known.split_whitespace().any(|known| known == *key));
+    let warn = |key: &String| {
+        let nearest = text::nearest_name(key, known.split_whitespace());
+        let advice = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+        format!("{}: `{key}` is not a key there, and is ignored{advice}", path.display())
+    };
+    unknown.map(warn).collect()
 }
 
 impl ProblemYaml {
@@ -77,13 +85,9 @@ impl ProblemYaml {
         if let Some(version) = settings.problem_format_version.as_deref().filter(|v| !VERSIONS.contains(v)) {
             return Err(unsupported(path, format!("`problem_format_version: {version}`")));
         }
-        let supported = ["pass-fail", "scoring", "interactive", "default", "custom"];
+        let supported = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
         if let Some(kind) = settings.kinds().find(|kind| !supported.contains(&kind.as_str())) {
             return Err(unsupported(path, format!("judging of the kind `{kind}`")));
-        }
-        refuse_unknown(path, &settings.others, IDLE_KEYS)?;
-        if let Some(limits) = &settings.limits {
-            refuse_unknown(path, &limits.others, IDLE_LIMITS)?;
         }
         Ok(settings)
     }
@@ -110,8 +114,16 @@ impl ProblemYaml {
         words(&self.validator_flags)
     }
 
-    /// A package with nothing but its limits.
-    pub fn limits(&self, root: &Path) -> Result<Package> {
+    pub fn misplaced_flags(&self) -> Vec<String> {
+        words(&self.output_validator_flags)
+    }
+
+    pub fn wants_a_low_score(&self) -> bool {
+        self.scoring["objective"] == "min"
+    }
+
+    /// A package with nothing but its limits and warnings, and a validator with nothing but its limits.
+    pub fn limits(&self, root: &Path) -> Result<(Package, Helper)> {
         let limits = self.limits.clone().unwrap_or_default();
         let place = |key| format!("{}: `limits.{key}`", root.join(super::SETTINGS).display());
         let time = |text: Option<String>, key| {
@@ -126,13 +138,22 @@ impl ProblemYaml {
         let step = time(limits.time_resolution, "time_resolution")?.unwrap_or(Duration::from_secs(1));
         let time_limit = time(limits.time_limit, "time_limit")?
             .map_or_else(|| domjudge_time_limit(root), |t| Ok(Some(t)))?;
-        Ok(Package {
+        let validator = Helper {
+            time: time(limits.validation_time, "validation_time")?.unwrap_or(VALIDATION_TIME),
+            memory: size(limits.validation_memory, "validation_memory")?.unwrap_or_default(),
+            ..Helper::new(Protocol::Kattis, PathBuf::new())
+        };
+        let path = root.join(super::SETTINGS);
+        let package = Package {
+            warnings: [unknown_keys(&path, &self.others, KEYS), unknown_keys(&path, &limits.others, LIMITS)]
+                .concat(),
             time_limit,
             derived_time_limit: time_limit.is_none().then_some(Derivation { multiplier, step }),
             memory_limit: size(limits.memory, "memory")?.or(Some(DEFAULT_MEMORY)),
             output_limit: size(limits.output, "output")?,
             ..Package::default()
-        })
+        };
+        Ok((package, validator))
     }
 }
 

@@ -9,9 +9,10 @@ use serde::Deserialize;
 use serde_norway::Value;
 
 use super::program;
-use super::settings::ProblemYaml;
+use super::settings::{ProblemYaml, words};
 use crate::problem::Verdict;
 use crate::problem::formats::{Expectation, Package, Submission, files};
+use crate::problem::submission::{ExpectedScore, PartExpectation};
 
 /// Kattis has only four verdicts.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -33,37 +34,91 @@ struct SubmissionRule {
     required: Option<Vec<KattisVerdict>>,
     language: Option<String>,
     entrypoint: Option<String>,
+    score: Value,
+    use_for_time_limit: Value,
+    /// Rules for some of the tests are among these, under a glob.
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
 
-/// `may_score` says that the output validator could give an accepted test less than full marks.
-pub fn add(root: &Path, settings: &ProblemYaml, may_score: bool, package: &mut Package) -> Result<()> {
+pub fn add(root: &Path, settings: &ProblemYaml, package: &mut Package) -> Result<()> {
     let home = root.join("submissions");
     let rules = read_rules(&home.join("submissions.yaml"))?;
     for folder in files::children(&home)? {
         let kind = files::name_of(&folder);
-        let base = folder_rule(&kind, settings.is_legacy(), &rules);
-        for program in files::children(&folder)? {
-            let name = format!("{kind}/{}", files::name_of(&program));
+        let base = folder_rule(&kind, settings, &rules);
+        let programs = program::all_in(&folder)?;
+        for path in files::children(&folder)? {
+            let name = format!("{kind}/{}", files::name_of(&path));
             let matches = |glob: &GlobMatcher| {
                 glob.glob().glob() != kind && (glob.is_match(&name) || glob.is_match(&kind))
             };
             let extra = rules.iter().filter(|(glob, _)| matches(glob)).map(|(_, rule)| rule);
             let applying: Vec<_> = [&base].into_iter().chain(extra).collect();
-            let (expectation, refusal) = combine(&applying);
-            let needs_score = kind == "partially_accepted" && may_score;
-            let refusal = refusal.or(needs_score.then(|| "checking a partial score is not supported".into()));
-            if refusal.is_none() && expectation.required == verdicts(ANY) {
-                package.notes.push(format!("submissions/{name} is not run: nothing promises its verdict"));
-                continue;
+            let mut submission = submission(name.clone(), &path, &applying, settings, package);
+            if kind == "partially_accepted" && !package.subtasks.is_empty() {
+                submission.score.get_or_insert(ExpectedScore::Partial);
             }
-            let entrypoint = applying.iter().find_map(|rule| rule.entrypoint.as_deref());
-            let source = refusal.map_or_else(|| source(&program, entrypoint), Err);
-            package.submissions.push(Submission { name, source, expectation });
+            let is_free = submission.expectation.required == verdicts(ANY) && submission.source.is_ok();
+            if !programs.contains(&path) {
+                package.notes.push(format!("submissions/{name} is not run: it is no source of a known kind"));
+            } else if is_free && submission.score.is_none() && submission.parts.is_empty() {
+                package.notes.push(format!("submissions/{name} is not run: nothing promises its verdict"));
+            } else {
+                let asks = applying.iter().flat_map(|rule| &rule.language).any(|own| own.starts_with("pypy"));
+                package.for_pypy.extend(submission.source.iter().filter(|_| asks).cloned());
+                package.submissions.push(submission);
+            }
         }
     }
     Ok(())
+}
+
+fn submission(
+    name: String,
+    program: &Path,
+    rules: &[&SubmissionRule],
+    settings: &ProblemYaml,
+    package: &Package,
+) -> Submission {
+    let (expectation, refusal) = combine(rules);
+    let parts: Result<Vec<_>, String> = (rules.iter().flat_map(|rule| &rule.others))
+        .filter(|(key, _)| !["authors", "model_solution"].contains(&key.as_str()))
+        .map(|(key, value)| part(key, value, package))
+        .collect();
+    let entrypoint = rules.iter().find_map(|rule| rule.entrypoint.as_deref());
+    let source = refusal.or(parts.clone().err()).map_or_else(|| source(program, entrypoint), Err);
+    let says = |word: &str| rules.iter().any(|rule| words(&rule.use_for_time_limit) == [word]);
+    let is_quick = match settings.is_legacy() {
+        true => expectation.permitted == [Verdict::Ac],
+        false => !expectation.permitted.contains(&Verdict::Tle) && !says("false") || says("lower"),
+    };
+    let score = rules.iter().rev().find_map(|rule| {
+        let bounds: Vec<f64> = words(&rule.score).iter().flat_map(|word| word.parse()).collect();
+        Some(ExpectedScore::Between(*bounds.first()?, *bounds.last()?))
+    });
+    Submission {
+        parts: parts.unwrap_or_default(),
+        score,
+        bounds_the_time_limit: is_quick,
+        ..Submission::new(name, source, expectation)
+    }
+}
+
+/// A rule for the tests that `key` matches, or whose group it does.
+fn part(key: &str, value: &Value, package: &Package) -> Result<PartExpectation, String> {
+    let refusal = || format!("the rule `{key}` in submissions.yaml is not supported");
+    let rule: SubmissionRule = serde_norway::from_value(value.clone()).map_err(|_| refusal())?;
+    let (expectation, None) = combine(&[&rule]) else { return Err(refusal()) };
+    let glob =
+        glob(key).ok().filter(|_| rule.others.is_empty() && rule.score.is_null()).ok_or_else(refusal)?;
+    let names = package.tests.iter().map(|test| test.name.clone());
+    let tests = names.filter(|name| Path::new(name).ancestors().any(|own| glob.is_match(own))).collect();
+    Ok(PartExpectation { name: key.into(), tests, expectation })
+}
+
+fn glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build()?.compile_matcher())
 }
 
 /// An entry point is a file in a script's folder. Otherwise it is a class, which the build finds itself.
@@ -75,14 +130,18 @@ fn source(program: &Path, entrypoint: Option<&str>) -> Result<PathBuf, String> {
 fn read_rules(path: &Path) -> Result<Vec<(GlobMatcher, SubmissionRule)>> {
     let rules: BTreeMap<String, Option<SubmissionRule>> = files::yaml(path)?;
     let compile = |(pattern, rule): (String, Option<SubmissionRule>)| {
-        let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
-        Ok((glob.with_context(|| path.display().to_string())?.compile_matcher(), rule.unwrap_or_default()))
+        Ok((glob(&pattern).with_context(|| path.display().to_string())?, rule.unwrap_or_default()))
     };
     rules.into_iter().map(compile).collect()
 }
 
 /// A rule under a folder's own name replaces that folder's defaults; other rules add to them.
-fn folder_rule(folder: &str, is_legacy: bool, rules: &[(GlobMatcher, SubmissionRule)]) -> SubmissionRule {
+fn folder_rule(
+    folder: &str,
+    settings: &ProblemYaml,
+    rules: &[(GlobMatcher, SubmissionRule)],
+) -> SubmissionRule {
+    let is_legacy = settings.is_legacy();
     let (permitted, required): (&[_], &[_]) = match folder {
         "accepted" => (&[Ac], ANY),
         "wrong_answer" => (&[Ac, Wa], &[Wa]),
@@ -91,6 +150,8 @@ fn folder_rule(folder: &str, is_legacy: bool, rules: &[(GlobMatcher, SubmissionR
         "run_time_error" if is_legacy => (ANY, &[Rte]),
         "run_time_error" => (&[Ac, Rte], &[Rte]),
         "brute_force" => (&[Ac, Tle, Rte], &[Tle, Rte]),
+        // A validator that scores may accept every test, and still hold points back.
+        "partially_accepted" if settings.has("score") || !is_legacy && settings.has("scoring") => (ANY, ANY),
         "rejected" | "partially_accepted" => (ANY, &[Wa, Tle, Rte]),
         _ => (ANY, ANY),
     };
@@ -110,12 +171,7 @@ fn combine(rules: &[&SubmissionRule]) -> (Expectation, Option<String>) {
     let demands: Vec<_> = rules.iter().map(|rule| allowed(&permitted, &rule.required)).collect();
     let strictest = demands.iter().min_by_key(|demand| demand.len()).unwrap_or(&permitted);
     let implies_all = demands.iter().all(|demand| strictest.iter().all(|outcome| demand.contains(outcome)));
-    let idle_keys = ["authors", "model_solution", "use_for_time_limit"];
-    let unknown =
-        rules.iter().flat_map(|rule| rule.others.keys()).find(|key| !idle_keys.contains(&key.as_str()));
-    let refusal = if let Some(key) = unknown {
-        Some(format!("the rule `{key}` in submissions.yaml is not supported"))
-    } else if strictest.is_empty() {
+    let refusal = if strictest.is_empty() {
         Some("its rules in submissions.yaml contradict each other".into())
     } else if !implies_all {
         Some("two separate `required` rules in submissions.yaml are not supported".into())
