@@ -41,6 +41,10 @@ bench *PARTS:
 # Run ten million cases on a busy machine
 soak: (bench "soak")
 
+# Search for the hardest sample bugs, the project's own and those in the folder SHARED
+sweep SHARED="../shared":
+    JUDGE_SHARED=$(realpath {{ quote(SHARED) }}) cargo test --release --locked --test end_to_end -- --ignored --test-threads 1 sweep::
+
 # Redraw the README's picture from a real run
 picture:
     cargo build --quiet --release --locked

@@ -64,23 +64,28 @@ fn the_shared_ones_are_found_on_ten_seeds() {
     are_found_and_shrunk(&shared("bugs"), 10);
 }
 
-#[test]
-#[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
-fn the_hard_ones_are_found_and_shrunk_to_twice_the_smallest() {
-    let sandbox = Sandbox::empty();
-    for bug in [own("hard"), shared("hard-bugs")].concat() {
-        let found = sandbox.failing_input(&sandbox.report(&format!("stress {bug:?} --seed 1 --time 40")));
-        let smallest = fs::read_to_string(bug.join("smallest.txt")).unwrap();
-        assert!(values(&found) <= 2 * values(&smallest), "{}:\n{found}", bug.display());
-    }
-}
+/// These have a budget of time, so they measure the machine too, and are left to `just sweep`.
+mod sweep {
+    use super::*;
 
-#[test]
-#[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
-fn the_slow_ones_get_tle() {
-    for slow in [own("slow"), shared("slow")].concat() {
-        let report =
-            Sandbox::empty().report(&format!("worst {slow:?} --seed 1 --time 2m --time-limit 400ms"));
-        assert_eq!(report["verdict"], "TLE", "{report}");
+    #[test]
+    #[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
+    fn the_hard_ones_are_found_and_shrunk_to_twice_the_smallest() {
+        let sandbox = Sandbox::empty();
+        for bug in [own("hard"), shared("hard-bugs")].concat() {
+            let found = sandbox.failing_input(&sandbox.report(&format!("stress {bug:?} --seed 1 --time 40")));
+            let smallest = fs::read_to_string(bug.join("smallest.txt")).unwrap();
+            assert!(values(&found) <= 2 * values(&smallest), "{}:\n{found}", bug.display());
+        }
+    }
+
+    #[test]
+    #[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
+    fn the_slow_ones_get_tle() {
+        for slow in [own("slow"), shared("slow")].concat() {
+            let report =
+                Sandbox::empty().report(&format!("worst {slow:?} --seed 1 --time 2m --time-limit 400ms"));
+            assert_eq!(report["verdict"], "TLE", "{report}");
+        }
     }
 }

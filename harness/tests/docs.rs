@@ -50,7 +50,10 @@ fn the_guide_shows_what_its_commands_print() {
 
 #[test]
 fn every_settings_example_loads() {
-    for settings in ["docs/problems.md", "docs/languages.md", "docs/setting.md"].iter().flat_map(|page| blocks(page, "toml")) {
+    for settings in ["docs/problems.md", "docs/languages.md", "docs/setting.md"]
+        .iter()
+        .flat_map(|page| blocks(page, "toml"))
+    {
         let sandbox = example();
         sandbox.write("problem.toml", settings);
         sandbox.judge("bundle --solution sol.cpp").exits(0).says("int main");

@@ -19,15 +19,21 @@ fn summing(step: &str) -> String {
 }
 
 fn problem(more: &str, files: &[(&str, &str)]) -> Sandbox {
-    let settings =
-        format!("solution = 'sum.c'\nreference = 'sum.c'\ninput = 'n: 1..500; a[n]: 1..1e9'\ntime_limit = 0.3\n{more}");
-    let usual =
-        [("problem.toml", &*settings), ("sum.c", &summing("")), ("tests/sample.in", "2\n1 2\n"), ("tests/sample.ans", "3\n")];
+    let settings = format!(
+        "solution = 'sum.c'\nreference = 'sum.c'\ninput = 'n: 1..500; a[n]: 1..1e9'\ntime_limit = 0.3\n{more}"
+    );
+    let usual = [
+        ("problem.toml", &*settings),
+        ("sum.c", &summing("")),
+        ("tests/sample.in", "2\n1 2\n"),
+        ("tests/sample.ans", "3\n"),
+    ];
     Sandbox::new(&[&usual, files].concat())
 }
 
 fn inputs(sandbox: &Sandbox, folder: &str) -> Vec<String> {
-    let files = WalkDir::new(sandbox.path(folder)).into_iter().flatten().filter(|own| own.file_type().is_file());
+    let files =
+        WalkDir::new(sandbox.path(folder)).into_iter().flatten().filter(|own| own.file_type().is_file());
     let inputs = files.filter(|file| file.path().extension().is_some_and(|end| end == "in"));
     inputs.map(|file| fs::read_to_string(file.path()).unwrap()).collect()
 }
@@ -38,10 +44,12 @@ fn partial_solutions_keep_their_scores_in_every_format() {
         [[subtask]]\npoints = 20\nset = { n = '1..10' }\n\
         [[subtask]]\npoints = 30\nset = { a = '1..100' }\n\
         [[subtask]]\npoints = 50";
-    let files = [("short.c", &*summing("for (volatile int i = n > 400; i;)")), ("narrow.c", &summing("a %= 1000"))];
+    let files =
+        [("short.c", &*summing("for (volatile int i = n > 400; i;)")), ("narrow.c", &summing("a %= 1000"))];
     let sandbox = problem(subtasks, &files);
     for format in FORMATS {
-        let reports = sandbox.judge(&format!("pack --format {format} --out {format} --count 8 --time 0.2 --json"));
+        let reports =
+            sandbox.judge(&format!("pack --format {format} --out {format} --count 8 --time 0.2 --json"));
         let scores: Vec<_> = reports.exits(0).json().iter().map(|own| own["score"].clone()).collect();
         assert_eq!(json!(scores), json!([100, 30, 20]), "{format}");
         let inputs = inputs(&sandbox, format);
@@ -59,7 +67,10 @@ fn a_rare_bug_is_searched_for_and_a_survivor_is_named() {
     let sandbox = problem("[wrong]\n'rare.c' = 'WA'", &files);
     sandbox.judge("pack --out one --count 4").exits(0);
     assert!(inputs(&sandbox, "one").iter().any(|input| input.contains("7654321")));
-    sandbox.judge("pack --out two --count 4 --time 0.2 --wrong right.c=WA").exits(1).says("right.c should get WA");
+    sandbox
+        .judge("pack --out two --count 4 --time 0.2 --wrong right.c=WA")
+        .exits(1)
+        .says("right.c should get WA");
 }
 
 #[test]
@@ -67,10 +78,15 @@ fn checkers_keep_their_meaning_in_every_format() {
     // It takes the sum in any number of digits.
     let checker = "#!/bin/sh\n[ $(cat \"$2\") -eq $(cat \"$3\") ] && echo 'ok fine' >&2";
     let padded = summing("").replace("%ld\\n", "%020ld\\n");
-    let sandbox = problem("[wrong]\n'zero.c' = 'WA'", &[("check", checker), ("zero.c", &summing("a = 0")), ("padded.c", &padded)]);
+    let sandbox = problem(
+        "[wrong]\n'zero.c' = 'WA'",
+        &[("check", checker), ("zero.c", &summing("a = 0")), ("padded.c", &padded)],
+    );
     for (name, checker, code) in [("a", "testlib:check", 0), ("b", "float:1e-9", 0), ("c", "tokens", 1)] {
         for format in FORMATS {
-            sandbox.judge(&format!("pack --checker {checker} --format {format} --out {name}{format} --count 3")).exits(0);
+            sandbox
+                .judge(&format!("pack --checker {checker} --format {format} --out {name}{format} --count 3"))
+                .exits(0);
             sandbox.judge(&format!("test {name}{format} --solution padded.c")).exits(code);
         }
     }

@@ -24,7 +24,10 @@ fn litter_is_passed_over_and_programs_run_among_their_own_files() {
         "validation: custom\nlicence: cc0",
         &[
             ("output_validators/notes.template", ""),
-            ("output_validators/v/check.sh", "#!/bin/sh\nread said; [ $said = $(cat lists/right) ] && exit 42; exit 43"),
+            (
+                "output_validators/v/check.sh",
+                "#!/bin/sh\nread said; [ $said = $(cat lists/right) ] && exit 42; exit 43",
+            ),
             ("output_validators/v/check.sh~", "#!/bin/sh"),
             ("output_validators/v/lists/right", "5"),
             ("input_validators/v/check.sh", "#!/bin/sh\nread a b; [ $b -le $(cat bound) ] && exit 42"),
@@ -43,7 +46,10 @@ fn a_validator_may_build_itself() {
         "validation: custom",
         &[
             ("output_validators/v/build", "#!/bin/sh\r\ncc -o run main.c five.c\r\n"),
-            ("output_validators/v/main.c", "int getchar(), five(); int main() { return 42 + (getchar() != five()); }"),
+            (
+                "output_validators/v/main.c",
+                "int getchar(), five(); int main() { return 42 + (getchar() != five()); }",
+            ),
             ("output_validators/v/five.c", "int five() { return '5'; }"),
         ],
     );
@@ -115,7 +121,8 @@ fn pypy_runs_what_asks_for_it() {
     }
     let only_under = |name| format!("import sys\nprint(5 * (sys.implementation.name == '{name}'))");
     let asking = format!("#!/usr/bin/env pypy3\n{}", only_under("pypy"));
-    let files = [("submissions/accepted/a.py", &*asking), ("submissions/accepted/b.py", &only_under("cpython"))];
+    let files =
+        [("submissions/accepted/a.py", &*asking), ("submissions/accepted/b.py", &only_under("cpython"))];
     kattis("limits: {time_limit: 9}", &files).judge("test").exits(0);
 }
 

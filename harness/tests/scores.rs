@@ -31,13 +31,17 @@ fn a_test_counts_in_each_subtask_that_it_fits() {
         [[subtask]]\npoints = 35.5\ntests = 'middle/*'\n\
         [[subtask]]\npoints = 54.5";
     let (low, high) = (right_below(10), right_below(100));
-    let sandbox = with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("low", &low), ("high", &high)]);
+    let sandbox =
+        with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("low", &low), ("high", &high)]);
     let reports = sandbox.judge("test --cases 0 --json").exits(0).json();
     let expected = json!([[100, 100, [10, 35.5, 54.5]], [45.5, 100, [10, 35.5, 0]], [10, 100, [10, 0, 0]]]);
     assert_eq!(reports.iter().map(scores).collect::<Value>(), expected);
     let shown = sandbox.judge("test --cases 0");
     let row = shown.stdout.lines().find(|line| line.starts_with("high")).unwrap();
-    assert_eq!(row.split_whitespace().take(6).collect::<Vec<_>>(), ["high", "WA", "10", "35.5", "WA", "45.5"]);
+    assert_eq!(
+        row.split_whitespace().take(6).collect::<Vec<_>>(),
+        ["high", "WA", "10", "35.5", "WA", "45.5"]
+    );
 
     assert_eq!(sandbox.report("test low --only a")["score"], Value::Null);
     sandbox.write("low", &high);
@@ -57,8 +61,13 @@ fn full_marks_pass_and_others_earn_their_share() {
     ] {
         let checker = format!("#!/bin/sh\necho '{said}' >&2; exit 7");
         let settings = "solution = 'cat'\nchecker = 'testlib:check'\n[[subtask]]\npoints = 40";
-        let report = with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("check", &checker)]).report("test");
-        assert_eq!((&report["verdict"], report["score"].as_f64().unwrap() as u32), (&json!(verdict), score), "{said}");
+        let report = with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("check", &checker)])
+            .report("test");
+        assert_eq!(
+            (&report["verdict"], report["score"].as_f64().unwrap() as u32),
+            (&json!(verdict), score),
+            "{said}"
+        );
     }
 }
 
@@ -104,7 +113,8 @@ fn only_the_first_tle_is_repeated_and_the_table_bounds_the_limit() {
 #[test]
 fn a_case_that_alone_catches_a_wrong_solution_is_named_and_can_be_saved() {
     let settings = "solution = 'cat'\nreference = 'cat'\ninput = 'n: 1..999'\n[wrong]\nbad = 'WA'";
-    let sandbox = with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("bad", &right_below(600))]);
+    let sandbox =
+        with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("bad", &right_below(600))]);
     sandbox.judge("test --cases 99").exits(0).says("only a generated case caught bad");
     sandbox.judge("test --cases 0").exits(1);
     sandbox.judge("test --cases 99 --save").exits(0);

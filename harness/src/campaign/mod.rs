@@ -99,8 +99,11 @@ impl<'a> Campaign<'a> {
             bail!("{refusal}");
         }
         let runs_every_test = task == Task::Test && options.only.is_none() && options.shard == Shard::WHOLE;
-        let subtasks =
-            if runs_every_test && !problem.tests()?.is_empty() { problem.subtasks()? } else { Vec::new() };
+        let subtasks = if runs_every_test && problem.tests().is_ok_and(|tests| !tests.is_empty()) {
+            problem.subtasks()?
+        } else {
+            Vec::new()
+        };
         emit(Event::Stage { doing: "building", total: None });
         let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
         let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));

@@ -73,7 +73,17 @@ impl Problem {
         // A Kattis interactor is the whole judge, so an answer would have no use.
         let is_whole_judge = settings.interactor.as_ref().is_some_and(|own| own.protocol == Protocol::Kattis);
         let mut languages = Languages::new(&settings.language)?;
-        package.iter().flat_map(|package| &package.for_pypy).for_each(|source| languages.prefer_pypy(source));
+        if let Some(package) = &mut package {
+            package.for_pypy.iter().for_each(|source| languages.prefer_pypy(source));
+            for stray in std::mem::take(&mut package.strays) {
+                match &stray.source {
+                    Ok(source) if languages.knows(source) => package.submissions.push(stray),
+                    _ => {
+                        notes.push(format!("{} is not run: it is no source in a known language", stray.name))
+                    }
+                }
+            }
+        }
         let doubts = description.iter().flat_map(|description| description.doubts());
         Ok(Problem {
             warnings: doubts.chain(package.iter().flat_map(|package| &package.warnings)).cloned().collect(),

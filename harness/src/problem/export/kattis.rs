@@ -25,18 +25,33 @@ pub fn write(problem: &Problem, selection: &Selection, draft: &mut PackageDraft)
         add_input_validator(problem, &format!("input_validators/validator{number}/"), validator, draft)?;
     }
     let (validation, flags) = add_output_validator(problem, draft)?;
-    let limits = selection.limits;
+    let (limits, title) = (selection.limits, problem.title.as_ref().unwrap_or(&problem.target.id));
+    draft.text("problem_statement/problem.en.tex", heading(title));
     draft.text("domjudge-problem.ini", format!("timelimit = {}\n", limits.cpu.as_secs_f64()));
     draft.yaml(
         "problem.yaml",
         json!({
-            "name": problem.title.as_ref().unwrap_or(&problem.target.id),
+            "name": title,
             "type": (!selection.subtasks.is_empty()).then_some("scoring"),
+            "grading": (!selection.subtasks.is_empty()).then(|| json!({ "show_test_data_groups": true })),
             "validation": validation,
             "validator_flags": (!flags.is_empty()).then(|| flags.join(" ")),
             "limits": { "memory": limits.memory.div_ceil(MB), "output": limits.output.div_ceil(MB) },
         }),
     )
+}
+
+/// A package with a name must have a statement, so this begins one.
+fn heading(title: &str) -> String {
+    let plain = title.replace(char::is_control, " ");
+    let spell = |letter: char| match letter {
+        '\\' | '{' | '}' | '$' | '&' | '#' | '%' | '_' | '^' | '~' => {
+            format!("\\symbol{{{}}}", u32::from(letter))
+        }
+        _ => letter.into(),
+    };
+    let name: String = plain.chars().map(spell).collect();
+    format!("\\problemname{{{name}}}\n%% plainproblemname: {plain}\n\n% The statement goes here.\n")
 }
 
 fn add_data(selection: &Selection, draft: &mut PackageDraft) -> Result<()> {

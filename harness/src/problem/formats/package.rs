@@ -32,6 +32,8 @@ pub struct Package {
     pub file_io: Option<(String, String)>,
     pub include: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
+    /// Files among them in no language that the layout knows, though the user's settings may.
+    pub strays: Vec<Submission>,
     /// The solution whose outputs are the answers that are missing.
     pub answerer: Option<PathBuf>,
     /// The sources that ask to be run by PyPy.

@@ -120,6 +120,10 @@ impl Languages {
         }
     }
 
+    pub fn knows(&self, source: &Path) -> bool {
+        self.of(source).is_some()
+    }
+
     pub(super) fn of(&self, source: &Path) -> Option<&Row> {
         let extension = source.extension()?.to_str()?;
         let find =

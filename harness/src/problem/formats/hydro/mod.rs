@@ -34,7 +34,7 @@ struct Config {
     validator: Option<ProgramFile>,
     cases: Vec<ListedCase>,
     subtasks: Vec<ListedSubtask>,
-    judge_extra_files: Vec<String>,
+    judge_extra_files: Option<Vec<String>>,
     #[serde(flatten)]
     others: HashMap<String, Value>,
 }
@@ -158,7 +158,7 @@ impl Config {
 
     fn helper(&self, root: &Path, key: &str, source: &Option<ProgramFile>) -> Result<Helper> {
         let source = source.as_ref().with_context(|| format!("`{key}` is not given"))?;
-        let extra = self.judge_extra_files.iter().map(|name| files::named(root, name));
+        let extra = self.judge_extra_files.iter().flatten().map(|name| files::named(root, name));
         let files =
             extra.map(|file| file.map(|file| (files::name_of(&file), file))).collect::<Result<_>>()?;
         Ok(Helper { files, ..Helper::new(Protocol::Testlib, files::named(root, source.name())?) })

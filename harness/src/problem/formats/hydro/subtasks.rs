@@ -22,28 +22,20 @@ static GROUPED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\d{1,9})[-_]\d+
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct ListedSubtask {
-    id: Option<u32>,
-    r#type: Option<Scorer>,
-    score: Option<f64>,
-    r#if: Vec<u32>,
+    id: Option<String>,
+    r#type: Option<String>,
+    score: Option<String>,
+    r#if: Option<Vec<String>>,
     time: Option<String>,
     memory: Option<String>,
     cases: Vec<ListedCase>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Scorer {
-    Min,
-    Max,
-    Sum,
 }
 
 #[derive(Clone, Default, Deserialize)]
 pub struct ListedCase {
     input: Option<String>,
     output: Option<String>,
-    score: Option<f64>,
+    score: Option<String>,
     time: Option<String>,
     memory: Option<String>,
 }
@@ -52,28 +44,28 @@ pub struct ListedCase {
 type Filled = (ListedSubtask, Vec<(StoredTest, Option<f64>)>);
 
 pub fn add(root: &Path, cases: &[ListedCase], listed: &[ListedSubtask], package: &mut Package) -> Result<()> {
-    let whole = [ListedSubtask { r#type: Some(Scorer::Sum), cases: cases.into(), ..Default::default() }];
+    let whole = [ListedSubtask { r#type: Some("sum".into()), cases: cases.into(), ..Default::default() }];
     let listed = if cases.is_empty() { listed } else { &whole };
     let subtasks = if listed.iter().all(|subtask| subtask.cases.is_empty()) {
         package.tests_folder = Some(root.into());
         by_names(root, listed)?
     } else {
         let fill = |subtask: &ListedSubtask| {
-            let tests = subtask.cases.iter().map(|case| Ok((case.test(root)?, case.score)));
+            let tests = subtask.cases.iter().map(|case| Ok((case.test(root)?, stated(&case.score))));
             Ok((subtask.clone(), tests.collect::<Result<_>>()?))
         };
         listed.iter().map(fill).collect::<Result<_>>()?
     };
 
     let mut variants: HashMap<String, Vec<_>> = HashMap::new();
-    let points = share_out(FULL_SCORE, subtasks.iter().map(|(subtask, _)| subtask.score).collect());
+    let points = share_out(FULL_SCORE, subtasks.iter().map(|(subtask, _)| stated(&subtask.score)).collect());
     for (number, ((subtask, cases), points)) in (1..).zip(subtasks.into_iter().zip(points)) {
         let scores: Vec<_> = cases.iter().map(|(_, score)| *score).collect();
-        let each = || scores.iter().map(|score| score.filter(|own| *own > 0.0).unwrap_or(points)).collect();
-        let (aggregation, worths) = match subtask.r#type.unwrap_or(Scorer::Min) {
-            Scorer::Min => (Aggregation::Worst, each()),
-            Scorer::Max => (Aggregation::Best, each()),
-            Scorer::Sum => (Aggregation::Sum, share_out(points, scores.clone())),
+        let each = || scores.iter().map(|score| score.unwrap_or(points)).collect();
+        let (aggregation, worths) = match subtask.r#type.as_deref() {
+            Some("sum") => (Aggregation::Sum, share_out(points, scores.clone())),
+            Some("max") => (Aggregation::Best, each()),
+            _ => (Aggregation::Worst, each()),
         };
         let mut tests = Vec::new();
         for ((mut test, _), worth) in cases.into_iter().zip(&worths) {
@@ -93,11 +85,11 @@ pub fn add(root: &Path, cases: &[ListedCase], listed: &[ListedSubtask], package:
             }
         }
         package.subtasks.push(Subtask {
-            name: subtask.id.unwrap_or(number).to_string(),
+            name: subtask.id.unwrap_or(format!("{number}")),
             points: aggregation.of(&worths),
             aggregation,
             tests,
-            needs: subtask.r#if.iter().map(u32::to_string).collect(),
+            needs: subtask.r#if.unwrap_or_default(),
             stops_at_a_failure: false,
         });
     }
@@ -109,17 +101,21 @@ fn by_names(root: &Path, listed: &[ListedSubtask]) -> Result<Vec<Filled>> {
     for test in pairs::pair(root, &files::walk(root)?)? {
         let group = GROUPED.captures(&test.name).and_then(|found| found[1].parse().ok());
         let id = group.unwrap_or(1);
-        let scorer = if group.is_some() { Scorer::Min } else { Scorer::Sum };
-        let usual = ListedSubtask { id: Some(id), r#type: Some(scorer), ..Default::default() };
-        let subtask = listed.iter().find(|own| own.id == Some(id)).cloned().unwrap_or(usual);
+        let (name, kind) = (Some(id.to_string()), if group.is_some() { "min" } else { "sum" });
+        let usual = ListedSubtask { id: name.clone(), r#type: Some(kind.into()), ..Default::default() };
+        let subtask = listed.iter().find(|own| own.id == name).cloned().unwrap_or(usual);
         found.entry(id).or_insert((subtask, Vec::new())).1.push((test, None));
     }
     Ok(found.into_values().collect())
 }
 
+/// To Hydro, a score of 0 is none.
+fn stated(score: &Option<String>) -> Option<f64> {
+    score.as_ref()?.parse().ok().filter(|score: &f64| score.is_finite() && *score > 0.0)
+}
+
 /// Those with no score share what is left in whole points, and the last ones get the odd ones.
 fn share_out(total: f64, stated: Vec<Option<f64>>) -> Vec<f64> {
-    let stated: Vec<_> = stated.into_iter().map(|score| score.filter(|own| *own > 0.0)).collect();
     let mut left = (total - stated.iter().flatten().sum::<f64>()).max(0.0);
     let mut sharers = stated.iter().filter(|score| score.is_none()).count() as f64;
     let mut next_share = || {

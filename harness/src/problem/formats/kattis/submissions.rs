@@ -60,10 +60,10 @@ pub fn add(root: &Path, settings: &ProblemYaml, package: &mut Package) -> Result
                 submission.score.get_or_insert(ExpectedScore::Partial);
             }
             let is_free = submission.expectation.required == verdicts(ANY) && submission.source.is_ok();
-            if !programs.contains(&path) {
-                package.notes.push(format!("submissions/{name} is not run: it is no source of a known kind"));
-            } else if is_free && submission.score.is_none() && submission.parts.is_empty() {
+            if is_free && submission.score.is_none() && submission.parts.is_empty() {
                 package.notes.push(format!("submissions/{name} is not run: nothing promises its verdict"));
+            } else if !programs.contains(&path) {
+                package.strays.push(submission);
             } else {
                 let asks = applying.iter().flat_map(|rule| &rule.language).any(|own| own.starts_with("pypy"));
                 package.for_pypy.extend(submission.source.iter().filter(|_| asks).cloned());
