@@ -80,15 +80,34 @@ fn checkers_keep_their_meaning_in_every_format() {
     let padded = summing("").replace("%ld\\n", "%020ld\\n");
     let sandbox = problem(
         "[wrong]\n'zero.c' = 'WA'",
-        &[("check", checker), ("zero.c", &summing("a = 0")), ("padded.c", &padded)],
+        &[("check.sh", checker), ("zero.c", &summing("a = 0")), ("padded.c", &padded)],
     );
-    for (name, checker, code) in [("a", "testlib:check", 0), ("b", "float:1e-9", 0), ("c", "tokens", 1)] {
+    for (name, checker, code) in [("a", "testlib:check.sh", 0), ("b", "float:1e-9", 0), ("c", "tokens", 1)] {
         for format in FORMATS {
             sandbox
                 .judge(&format!("pack --checker {checker} --format {format} --out {name}{format} --count 3"))
                 .exits(0);
             sandbox.judge(&format!("test {name}{format} --solution padded.c")).exits(code);
         }
+    }
+}
+
+#[test]
+fn an_interactive_problem_is_packed_in_every_format() {
+    let sandbox = Sandbox::new(&[
+        (
+            "problem.toml",
+            "solution = 'echo.sh'\ninput = 'n: 1..99'\ninteractor = 'testlib:ask.sh'\nwrong.'one.sh' = 'WA'",
+        ),
+        ("ask.sh", "#!/bin/sh\ncat \"$1\"; read said; [ \"$said\" = $(cat \"$1\") ]"),
+        ("echo.sh", "#!/bin/sh\nread n; echo $n"),
+        ("one.sh", "#!/bin/sh\nread n; echo 1"),
+    ]);
+    for format in FORMATS {
+        sandbox
+            .judge(&format!("pack --format {format} --out {format} --count 3"))
+            .exits(0)
+            .says("one.sh caught");
     }
 }
 

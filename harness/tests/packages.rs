@@ -41,6 +41,22 @@ fn litter_is_passed_over_and_programs_run_among_their_own_files() {
 }
 
 #[test]
+fn a_solution_gets_its_own_files_and_a_tests_files_and_arguments() {
+    let sandbox = kattis(
+        MODERN,
+        &[
+            ("data/secret/1.yaml", "args: ['1']"),
+            ("data/secret/1.files/two", "2"),
+            ("input_validators/v.sh", "#!/bin/sh\n[ $1$(cat two) = 12 ] && exit 42"),
+            ("submissions/accepted/own/a.sh", "#!/bin/sh\necho $(($1 + $(cat two) + $(cat table.txt)))"),
+            ("submissions/accepted/own/table.txt", "2"),
+        ],
+    );
+    sandbox.judge("test").exits(0).says("2 solutions as expected");
+    sandbox.judge("validate").exits(0);
+}
+
+#[test]
 fn a_validator_may_build_itself() {
     let sandbox = kattis(
         "validation: custom",
@@ -63,6 +79,9 @@ fn a_flag_settles_what_a_package_leaves_open() {
     let sandbox = kattis("validation: custom", &[]);
     sandbox.judge("test").exits(2).says("has none").says("--checker");
     sandbox.judge("test --checker tokens").exits(0);
+    let sandbox = kattis("validator_flag: float_tolerance 1e-6", &[("data/secret/1.ans", "5.0")]);
+    sandbox.judge("test").exits(2).says("would get WA").says("`validator_flag`");
+    sandbox.judge("test --checker float:1e-6").exits(0);
 }
 
 #[test]

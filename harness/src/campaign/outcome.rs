@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::counts::CaseCounts;
 use super::warning::Warning;
 use crate::exec::Usage;
-use crate::problem::{Marks, Score, Submission, Subtask, Verdict};
+use crate::problem::{Marks, Scorecard, Submission, Subtask, Verdict};
 use crate::support::blob::{Blob, EMPTY};
 use crate::toolchain::Program;
 use crate::trial::Trial;
@@ -14,7 +14,7 @@ pub struct Outcome {
     pub submission: Submission,
     pub tests: Vec<TestResult>,
     /// `None` unless there are subtasks, and all of the stored tests were asked for.
-    pub score: Option<Score>,
+    pub score: Option<Scorecard>,
     /// `None` if no case was generated.
     pub counts: Option<CaseCounts>,
     pub seed: u64,
@@ -184,7 +184,7 @@ impl Outcome {
 
     pub fn add_up(&mut self, subtasks: &[Subtask]) {
         let results = self.tests.iter().map(|test| (&*test.name, (test.verdict, test.marks))).collect();
-        self.score = (!subtasks.is_empty() && !self.interrupted).then(|| Score::of(subtasks, &results));
+        self.score = (!subtasks.is_empty() && !self.interrupted).then(|| Scorecard::of(subtasks, &results));
     }
 
     fn verdicts(&self) -> Vec<Verdict> {

@@ -12,10 +12,10 @@ use super::harness::{Event, Harness};
 use super::oracle::Wait;
 use super::outcome::{Failure, Origin, Outcome, Streams, TestResult};
 use crate::exec::{Ladder, Limits, Rung};
-use crate::problem::{StoredTest, Verdict};
+use crate::problem::{Placed, StoredTest, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt::Interrupted;
-use crate::trial::{Case, Trial};
+use crate::trial::{Case, Surroundings, Trial};
 
 /// A solution that is meant to be too slow may run for this many time limits, to show by how much it is.
 const TIME_MARGIN: u32 = 2;
@@ -32,7 +32,7 @@ struct Slowness {
 pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut Outcome) -> Result<()> {
     let Harness { pool, emit, .. } = examiner.harness;
     emit(Event::Stage { doing: "stored tests", total: Some(tests.len() as u64) });
-    let permitted = &outcome.submission.expectation.permitted;
+    let (permitted, own_files) = (&outcome.submission.expectation.permitted, &outcome.submission.files);
     // Only one failure is kept whole: the first that was not expected, or else the first.
     let shown: Mutex<Option<((bool, usize), Failure)>> = Mutex::default();
     let abandoned = AtomicBool::new(false);
@@ -42,8 +42,8 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut
         if abandoned.load(Relaxed) {
             return Ok(None);
         }
-        let (judged, was_stopped) =
-            run_test(examiner, ladder, test, &slowness).inspect_err(|_| abandoned.store(true, Relaxed))?;
+        let (judged, was_stopped) = run_test(examiner, ladder, test, own_files, &slowness)
+            .inspect_err(|_| abandoned.store(true, Relaxed))?;
         emit(Event::Step);
         let streams = show.then(|| Streams::of(&judged.input, &judged.trial)).transpose()?;
         let result = TestResult { streams, was_stopped, ..TestResult::of(&test.name, &judged.trial) };
@@ -64,12 +64,13 @@ fn run_test(
     examiner: &Examiner,
     ladder: &mut Ladder,
     test: &StoredTest,
+    own_files: &[Placed],
     slowness: &Slowness,
 ) -> Result<(Failure, bool)> {
     let Examiner { judge, oracle, solution, .. } = examiner;
     let (input, file) = (Candidate::opaque(Blob::load(&test.input)?), test.input.display());
     let stored = test.answer.as_deref().map(Blob::load).transpose()?;
-    let mut note = None;
+    let (files, mut note) = (&Surroundings::load(own_files.iter().chain(&test.files))?, None);
     let (answer, trial, was_stopped) = loop {
         let asked = match stored {
             None if !oracle.is_empty() => {
@@ -84,6 +85,8 @@ fn run_test(
         let answer = stored.clone().or(asked.as_ref().map(|asked| asked.text.clone()));
         let case = Case {
             checker_needs_no_answer: true,
+            arguments: &test.args,
+            files,
             comparison: test.comparison.as_ref(),
             checker_arguments: &test.checker_args,
             full_marks: test.full_marks,

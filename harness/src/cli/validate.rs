@@ -74,7 +74,6 @@ fn complaint(
         interrupt::check()?;
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
-    let objection =
-        ladder.quickly(|ladder| validators.objection_given(ladder, &input, &test.validator_args))?;
+    let objection = ladder.quickly(|ladder| validators.objection_to_test(ladder, &input, test))?;
     Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection))))
 }

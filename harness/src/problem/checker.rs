@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::stored_test::Placed;
 use crate::compare::Comparison;
 
 #[derive(Clone, Debug)]
@@ -25,8 +26,7 @@ pub struct Helper {
     /// The main source file, or an executable.
     pub source: PathBuf,
     pub args: Vec<String>,
-    /// What it finds in its working directory: each name there, and the file's real place.
-    pub files: Vec<(String, PathBuf)>,
+    pub files: Vec<Placed>,
     /// What its package allows it, which counts where that is more than helpers usually get.
     pub time: Duration,
     pub memory: u64,

@@ -9,7 +9,7 @@ use super::catalog::{PROBLEM_FILE, Place, Target};
 use super::formats::{self, Package};
 use super::settings::{FileIo, Settings, Size, Time, Wrong};
 use super::submission::ExpectedScore;
-use super::{Expectation, Problem, Protocol, Submission, Verdict, statement_file};
+use super::{Expectation, Problem, Submission, Verdict, statement_file};
 use crate::exec::{Limits, MB};
 use crate::support::paths;
 use crate::toolchain::{Languages, Recipe};
@@ -70,8 +70,6 @@ impl Problem {
             Some((file, drafted)) => Some(statement_file::description(file, drafted)?),
             None => settings.input.as_ref().map(|input| input.parse()).transpose()?,
         };
-        // A Kattis interactor is the whole judge, so an answer would have no use.
-        let is_whole_judge = settings.interactor.as_ref().is_some_and(|own| own.protocol == Protocol::Kattis);
         let mut languages = Languages::new(&settings.language)?;
         if let Some(package) = &mut package {
             package.for_pypy.iter().for_each(|source| languages.prefer_pypy(source));
@@ -85,7 +83,7 @@ impl Problem {
             }
         }
         let doubts = description.iter().flat_map(|description| description.doubts());
-        Ok(Problem {
+        let mut problem = Problem {
             warnings: doubts.chain(package.iter().flat_map(|package| &package.warnings)).cloned().collect(),
             submissions: submissions(&folder, &flags, &settings, package.as_ref()),
             stated_subtasks: settings.subtask,
@@ -104,7 +102,7 @@ impl Problem {
             description,
             drafted,
             generator: settings.generator,
-            references: if is_whole_judge { Vec::new() } else { settings.reference },
+            references: settings.reference,
             recipe: Recipe {
                 languages,
                 include: settings.include,
@@ -120,7 +118,11 @@ impl Problem {
             made: Vec::new(),
             package,
             target,
-        })
+        };
+        if !problem.uses_answers() {
+            problem.references.clear();
+        }
+        Ok(problem)
     }
 }
 

@@ -30,10 +30,10 @@ pub use checker::{Checker, Helper, Protocol};
 pub use doubt::Doubt;
 pub use formats::Derivation;
 use formats::Package;
-pub use scopes::Scope;
-pub use scoring::{Marks, Score, Subtask, SubtaskScore};
+pub use scopes::SubtaskScope;
+pub use scoring::{Marks, Scorecard, Subtask, SubtaskScore};
 use settings::{FileIo, Generator, Reference, StatedSubtask};
-pub use stored_test::{Making, StoredTest};
+pub use stored_test::{Making, Placed, StoredTest};
 pub use submission::{Expectation, Submission};
 pub use verdict::Verdict;
 
@@ -150,6 +150,11 @@ impl Problem {
         }
         let narrow = |whole| set.iter().try_fold(whole, |own: Description, range| own.narrow(range, origin));
         Ok(self.description.clone().map(narrow).transpose()?)
+    }
+
+    /// A Kattis interactor is the whole judge, so an answer would have no use.
+    pub fn uses_answers(&self) -> bool {
+        self.interactor.as_ref().is_none_or(|own| own.protocol != Protocol::Kattis)
     }
 
     pub fn can_generate(&self) -> bool {

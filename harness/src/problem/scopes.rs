@@ -10,7 +10,7 @@ use super::stored_test::is_named_by;
 use crate::description::{Description, Spacing};
 use crate::support::blob::Blob;
 
-pub struct Scope {
+pub struct SubtaskScope {
     pub name: String,
     pub points: f64,
     /// The ranges of its `bounds`, each as `--set` takes it.
@@ -19,7 +19,7 @@ pub struct Scope {
     names: Option<GlobSet>,
 }
 
-impl Scope {
+impl SubtaskScope {
     /// Whether a new input can count in it, which one that only lists tests cannot tell.
     pub fn takes_new_tests(&self) -> bool {
         self.bounds.is_some() || self.names.is_none()
@@ -39,14 +39,14 @@ impl Scope {
 }
 
 impl Problem {
-    pub fn scopes(&self) -> Result<Vec<Scope>> {
-        let mut scopes: Vec<Scope> = Vec::new();
+    pub fn scopes(&self) -> Result<Vec<SubtaskScope>> {
+        let mut scopes: Vec<SubtaskScope> = Vec::new();
         for (number, StatedSubtask { name, points, set, tests }) in (1..).zip(&self.stated_subtasks) {
             let name = name.clone().unwrap_or(format!("{number}"));
             ensure!(scopes.iter().all(|known| known.name != name), "two subtasks are named `{name}`");
             let globs = tests.iter().map(|glob| Glob::new(glob)).collect::<Result<Vec<_>, _>>();
             let names = globs.and_then(GlobSet::new).with_context(|| format!("`tests` of subtask {name}"))?;
-            scopes.push(Scope {
+            scopes.push(SubtaskScope {
                 points: *points,
                 set: set.clone(),
                 bounds: self.narrowed(set, &format!("`set` of subtask {name}"))?.filter(|_| !set.is_empty()),
@@ -70,7 +70,8 @@ impl Problem {
                 members.extend(scope.admits(Some(&test.name), &input)?.then(|| test.name.clone()));
             }
         }
-        let subtask = |(scope, tests): (Scope, _)| Subtask::by_worst_test(scope.name, scope.points, tests);
+        let subtask =
+            |(scope, tests): (SubtaskScope, _)| Subtask::by_worst_test(scope.name, scope.points, tests);
         Ok(scopes.into_iter().zip(members).map(subtask).collect())
     }
 }

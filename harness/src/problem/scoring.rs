@@ -36,7 +36,7 @@ pub enum Aggregation {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Score(pub Vec<SubtaskScore>);
+pub struct Scorecard(pub Vec<SubtaskScore>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SubtaskScore {
@@ -104,15 +104,15 @@ impl Subtask {
     }
 }
 
-impl Score {
-    pub fn of(subtasks: &[Subtask], results: &TestMarks) -> Score {
+impl Scorecard {
+    pub fn of(subtasks: &[Subtask], results: &TestMarks) -> Scorecard {
         let score = |subtask: &Subtask| SubtaskScore {
             name: subtask.name.clone(),
             earned: if subtask.is_open(subtasks, results) { rounded(subtask.earned(results)) } else { 0.0 },
             most: rounded(subtask.points),
             verdict: subtask.verdict(results),
         };
-        Score(subtasks.iter().map(score).collect())
+        Scorecard(subtasks.iter().map(score).collect())
     }
 
     pub fn earned(&self) -> f64 {
@@ -145,7 +145,7 @@ mod tests {
             ("p", (Ac, Some(Marks::Points(3.0)))),
             ("t", (Tle, None)),
         ];
-        Score::of(subtasks, &results.into()).0.iter().map(|own| own.earned).collect()
+        Scorecard::of(subtasks, &results.into()).0.iter().map(|own| own.earned).collect()
     }
 
     #[test]

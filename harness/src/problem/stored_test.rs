@@ -8,6 +8,9 @@ use globset::GlobSet;
 
 use crate::compare::Comparison;
 
+/// A file that a program finds in its working directory: its name there, and its real place.
+pub type Placed = (String, PathBuf);
+
 #[derive(Clone, Debug, Default)]
 pub struct StoredTest {
     /// Its relative path, without an extension.
@@ -16,6 +19,9 @@ pub struct StoredTest {
     pub answer: Option<PathBuf>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// For the solution. Validators get the files too.
+    pub args: Vec<String>,
+    pub files: Vec<Placed>,
     /// Takes the place of a built-in checker.
     pub comparison: Option<Comparison>,
     /// For a Kattis output validator or interactor, after its own arguments.

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::scoring::Score;
+use super::scoring::Scorecard;
+use super::stored_test::Placed;
 use super::verdict::Verdict;
 
 #[derive(Clone, Debug)]
@@ -11,6 +12,7 @@ pub struct Submission {
     pub name: String,
     /// Its one source file, or why it cannot be judged.
     pub source: Result<PathBuf, String>,
+    pub files: Vec<Placed>,
     pub expectation: Expectation,
     pub parts: Vec<PartExpectation>,
     pub score: Option<ExpectedScore>,
@@ -20,7 +22,8 @@ pub struct Submission {
 
 impl Submission {
     pub fn new(name: String, source: Result<PathBuf, String>, expectation: Expectation) -> Submission {
-        Submission { name, source, expectation, parts: Vec::new(), score: None, bounds_the_time_limit: false }
+        let (files, parts, score, bounds_the_time_limit) = Default::default();
+        Submission { name, source, files, expectation, parts, score, bounds_the_time_limit }
     }
 
     pub fn is_meant_to_pass(&self) -> bool {
@@ -43,7 +46,7 @@ pub enum ExpectedScore {
 }
 
 impl ExpectedScore {
-    pub fn is_met_by(self, score: &Score) -> bool {
+    pub fn is_met_by(self, score: &Scorecard) -> bool {
         match self {
             ExpectedScore::Partial => 0.0 < score.earned() && score.earned() < score.most(),
             ExpectedScore::Between(low, high) => (low..=high).contains(&score.earned()),

@@ -1,6 +1,7 @@
 //! What a solution is asked, and what came of it.
 
 use super::explain;
+use super::surroundings::{BARE, Surroundings};
 use crate::compare::{Comparison, Difference};
 use crate::exec::{Limit, Limits, Run, Rung, Termination};
 use crate::problem::{Marks, Verdict};
@@ -14,6 +15,9 @@ pub struct Case<'a> {
     /// With no answer, whether a checker program may still rule, given an empty one.
     pub checker_needs_no_answer: bool,
     pub limits: Limits,
+    /// For the solution.
+    pub arguments: &'a [String],
+    pub files: &'a Surroundings,
     pub comparison: Option<&'a Comparison>,
     pub checker_arguments: &'a [String],
     /// The `points` that a testlib checker gives for a perfect output, if that is known.
@@ -27,6 +31,8 @@ impl<'a> Case<'a> {
             answer,
             checker_needs_no_answer: false,
             limits,
+            arguments: &[],
+            files: &BARE,
             comparison: None,
             checker_arguments: &[],
             full_marks: None,

@@ -7,6 +7,7 @@ mod helper;
 mod judge;
 mod marks;
 mod referee;
+mod surroundings;
 mod wiring;
 
 pub use case::{Case, Trial};
@@ -14,4 +15,5 @@ pub use fault::{Exhibit, Fault, Role};
 pub use helper::HelperProgram;
 pub use judge::Judge;
 pub use referee::Referee;
+pub use surroundings::Surroundings;
 pub use wiring::Wiring;

@@ -1,14 +1,12 @@
 //! Speaks testlib's and Kattis's protocols with checkers, interactors and validators.
 
-use std::collections::BTreeSet;
-use std::fs::File;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::case::{Case, Ruling};
 use super::fault::{Exhibit, Fault, Role};
 use super::helper::HelperProgram;
 use super::marks;
+use super::surroundings::Surroundings;
 use crate::exec::{Conversation, Job, Ladder, Limits, Run};
 use crate::problem::{Helper, Marks, Problem, Protocol};
 use crate::support::blob::{Blob, EMPTY};
@@ -29,8 +27,7 @@ pub struct Referee {
     pub built: HelperProgram,
     pub protocol: Protocol,
     arguments: Vec<String>,
-    /// What it finds in its working directory, each folder before its files.
-    own_files: Vec<(String, Blob)>,
+    own_files: Surroundings,
 }
 
 impl Referee {
@@ -42,7 +39,7 @@ impl Referee {
             built,
             protocol: helper.protocol,
             arguments: helper.args.clone(),
-            own_files: own_files(helper)?,
+            own_files: Surroundings::load(&helper.files)?,
         })
     }
 
@@ -53,8 +50,9 @@ impl Referee {
             Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = [&self.arguments, case.checker_arguments].concat();
-        let run =
-            self.built.run(ladder, Job { files: &self.files(&files), ..self.job(stdin, &arguments) })?;
+        let run = self
+            .built
+            .run(ladder, Job { files: &self.own_files.with(&files), ..self.job(stdin, &arguments) })?;
         self.ruling(run, case).map_err(|error| Exhibit::Output(output.clone()).attach(error))
     }
 
@@ -68,7 +66,7 @@ impl Referee {
         let files = [(INPUT, case.input), (ANSWER, case.answer.unwrap_or(&EMPTY)), (FEEDBACK, &EMPTY)];
         let arguments = [&self.arguments, case.checker_arguments].concat();
         let job = Job {
-            files: &self.files(&files),
+            files: &self.own_files.with(&files),
             outputs: &[OUTPUT, JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER],
             ..self.job(&EMPTY, &arguments)
         };
@@ -91,8 +89,10 @@ impl Referee {
         ladder: &mut Ladder,
         input: &Blob,
         arguments: Option<&[String]>,
+        files: &Surroundings,
     ) -> Result<Option<String>> {
-        let (arguments, files) = (arguments.unwrap_or(&self.arguments), &self.files(&[]));
+        let (arguments, files) =
+            (arguments.unwrap_or(&self.arguments), &self.own_files.with(&files.with(&[])));
         let run = self.built.run(ladder, Job { arguments, files, ..self.built.job(input) })?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(None),
@@ -101,10 +101,6 @@ impl Referee {
             }
             code => Ok(Some(message(&run.stderr, || format!("exit code {}", code.unwrap_or_default())))),
         }
-    }
-
-    fn files<'a>(&'a self, given: &[(&'a str, &'a Blob)]) -> Vec<(&'a str, &'a Blob)> {
-        given.iter().copied().chain(self.own_files.iter().map(|(name, file)| (&**name, file))).collect()
     }
 
     fn accepting_code(&self) -> i32 {
@@ -160,19 +156,6 @@ impl Referee {
             _ => Err(fault().into()),
         }
     }
-}
-
-fn own_files(helper: &Helper) -> Result<Vec<(String, Blob)>> {
-    let is_free =
-        |name: &str| ![INPUT, OUTPUT, ANSWER, "feedback"].contains(&name.split('/').next().unwrap_or(name));
-    let files = || helper.files.iter().filter(|(name, _)| is_free(name));
-    let folders: BTreeSet<&str> =
-        files().flat_map(|(name, _)| name.match_indices('/').map(|(end, _)| &name[..=end])).collect();
-    let read = files().map(|(name, path)| {
-        let file = File::open(path).and_then(Blob::collect);
-        Ok((name.clone(), file.with_context(|| format!("cannot read {}", path.display()))?))
-    });
-    folders.into_iter().map(|name| Ok((name.into(), EMPTY.clone()))).chain(read).collect()
 }
 
 /// A helper's words as one short line.

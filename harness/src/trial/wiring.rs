@@ -85,12 +85,14 @@ impl Wiring {
         let (files, outputs) = ([(input.as_str(), case.input)], [output.as_str()]);
         let (stdin, files) = if input.is_empty() { (case.input, &[][..]) } else { (&EMPTY, &files[..]) };
         let outputs = if output.is_empty() { &[][..] } else { &outputs };
-        run(Job { files, outputs, ..Job::new(&program.executable, case.limits, stdin) })
+        let (arguments, files) = (case.arguments, &case.files.with(files));
+        run(Job { arguments, files, outputs, ..Job::new(&program.executable, case.limits, stdin) })
     }
 }
 
 fn interact(ladder: &mut Ladder, interactor: &Referee, program: &Program, case: &Case) -> Result<Trial> {
-    let solution = Job::new(&program.executable, case.limits, &EMPTY);
+    let (arguments, files) = (case.arguments, &case.files.with(&[]));
+    let solution = Job { arguments, files, ..Job::new(&program.executable, case.limits, &EMPTY) };
     let (conversation, ruling) = interactor.interact(ladder, solution, case)?;
     let mut trial = Trial::of(conversation.solution, case.limits, program.signs);
     trial.dialogue = Some(conversation.transcript);

@@ -4,10 +4,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::exec::Ladder;
-use crate::problem::Problem;
+use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
 use crate::toolchain::Builder;
-use crate::trial::{Referee, Role};
+use crate::trial::{Referee, Role, Surroundings};
 
 pub struct Validators(Vec<Referee>);
 
@@ -28,18 +28,20 @@ impl Validators {
 
     /// What one of them has against an input, if anything.
     pub fn objection(&self, ladder: &mut Ladder, input: &Blob) -> Result<Option<String>> {
-        self.objection_given(ladder, input, &[])
+        self.objection_to_test(ladder, input, &StoredTest::default())
     }
 
-    /// The same, where a test has arguments of its own for each.
-    pub fn objection_given(
+    /// The same, with a test's own arguments and files.
+    pub fn objection_to_test(
         &self,
         ladder: &mut Ladder,
         input: &Blob,
-        args: &[Vec<String>],
+        test: &StoredTest,
     ) -> Result<Option<String>> {
+        let files = Surroundings::load(&test.files)?;
         for (index, validator) in self.0.iter().enumerate() {
-            if let Some(reason) = validator.validate(ladder, input, args.get(index).map(Vec::as_slice))? {
+            let arguments = test.validator_args.get(index).map(Vec::as_slice);
+            if let Some(reason) = validator.validate(ladder, input, arguments, &files)? {
                 return Ok(Some(format!("{} rejects it: {reason}", validator.built.name)));
             }
         }

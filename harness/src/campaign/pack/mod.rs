@@ -13,7 +13,7 @@ use super::{Campaign, Candidate, Harness, HuntOptions, Outcome, Task, Validators
 use crate::description::Spacing;
 use crate::problem::export::Selection;
 use crate::problem::settings::Reference;
-use crate::problem::{Problem, Protocol, Submission};
+use crate::problem::{Problem, Submission};
 use crate::support::blob::Blob;
 use crate::support::interrupt;
 use crate::toolchain::Builder;
@@ -40,11 +40,11 @@ impl fmt::Debug for AnswererFails {
     }
 }
 
-/// Makes the first solution the last reference, so that it answers whatever the others cannot.
+/// Makes the first solution the last reference, so that in a search it answers whatever the others cannot.
 pub fn enlist_first_solution(problem: &mut Problem) -> Result<()> {
     let Submission { name, source, .. } = problem.solutions()?.remove(0);
     let file = source.map_err(anyhow::Error::msg).with_context(|| format!("cannot judge {name}"))?;
-    if problem.interactor.as_ref().is_none_or(|own| own.protocol != Protocol::Kattis) {
+    if problem.uses_answers() {
         problem.references.push(Reference { file, set: Vec::new() });
     }
     Ok(())
@@ -60,10 +60,15 @@ pub fn select(harness: Harness, options: &PackOptions, builder: &dyn Builder) ->
         seed: options.seed,
         ..HuntOptions::default()
     };
-    let campaign = Campaign::new(harness, Task::Test, trial, &problem.submissions, builder)?;
-    let outcome = campaign.judge(&first)?;
-    interrupt::check()?;
-    ensure!(outcome.is_as_expected(), AnswererFails(outcome.into()));
+    let task = if problem.can_generate() { Task::Stress } else { Task::Test };
+    let mut campaign = Campaign::new(harness, task, trial, &problem.submissions, builder)?;
+    // Here it is the one that is judged.
+    campaign.oracle.references.pop();
+    if task == Task::Stress && !campaign.oracle.is_empty() || campaign.builds.of(&first)?.is_err() {
+        let outcome = campaign.judge(&first)?;
+        interrupt::check()?;
+        ensure!(outcome.is_as_expected(), AnswererFails(outcome.into()));
+    }
 
     let mut list = Shortlist::new(&campaign, first, problem.scopes()?);
     add_stored(&mut list, &Validators::new(problem, builder)?)?;
@@ -83,15 +88,15 @@ fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
     tests.sort_by_key(|test| !is_named_so(&test.name));
     for (position, test) in tests.into_iter().enumerate() {
         let (text, file) = (Blob::load(&test.input)?, test.input.display());
+        let is_plain = test.args.is_empty() && test.files.is_empty();
+        ensure!(is_plain, "{file} has arguments or files of its own, which cannot be packed");
         let bytes = text.bytes()?;
         let input = match problem.description.as_ref().map(|own| own.read(&bytes, Spacing::Lenient)) {
             Some(Err(invalid)) => bail!("{file}:{}: {}", invalid.line, invalid.message),
             Some(Ok(parsed)) => Candidate::described(&parsed),
             None => Candidate::opaque(text.clone()),
         };
-        if let Some(objection) =
-            validators.objection_given(&mut pool.one(), &input.text, &test.validator_args)?
-        {
+        if let Some(objection) = validators.objection_to_test(&mut pool.one(), &input.text, test)? {
             bail!("{file}: {objection}");
         }
         let priority =

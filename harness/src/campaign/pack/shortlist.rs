@@ -7,14 +7,15 @@ use anyhow::{Result, bail, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::AnswererFails;
+use crate::campaign::examine::Examiner;
 use crate::campaign::hunt::Catch;
 use crate::campaign::minimise::Effort;
 use crate::campaign::pursuit::pursue;
 use crate::campaign::search::SHRINK_TIME;
-use crate::campaign::{Campaign, Candidate, Outcome, Wait};
+use crate::campaign::{Campaign, Candidate, Outcome, Wait, stored};
 use crate::exec::{Moot, Rung};
 use crate::problem::export::{FinalTest, Selection};
-use crate::problem::{Scope, StoredTest, Submission, Verdict};
+use crate::problem::{StoredTest, Submission, SubtaskScope, Verdict};
 use crate::support::blob::Blob;
 
 /// Of so many tests or more, nine in ten should not have the same answer.
@@ -31,7 +32,7 @@ pub enum Priority {
     Varied(usize),
 }
 
-pub struct Listed {
+pub struct Shortlisted {
     pub test: FinalTest,
     pub priority: Priority,
     input_digest: u64,
@@ -42,8 +43,8 @@ pub struct Listed {
 pub struct Shortlist<'c, 'a> {
     pub campaign: &'c Campaign<'a>,
     first: Submission,
-    pub scopes: Vec<Scope>,
-    pub tests: Vec<Listed>,
+    pub scopes: Vec<SubtaskScope>,
+    pub tests: Vec<Shortlisted>,
     /// For each wrong solution, a verdict from each subtask where it was caught.
     pub catches: HashMap<String, Vec<Option<Verdict>>>,
     pub warnings: Vec<String>,
@@ -51,7 +52,7 @@ pub struct Shortlist<'c, 'a> {
 }
 
 impl<'c, 'a> Shortlist<'c, 'a> {
-    pub fn new(campaign: &'c Campaign<'a>, first: Submission, scopes: Vec<Scope>) -> Self {
+    pub fn new(campaign: &'c Campaign<'a>, first: Submission, scopes: Vec<SubtaskScope>) -> Self {
         let (tests, catches, warnings, digests) = Default::default();
         Shortlist { campaign, first, scopes, tests, catches, warnings, digests }
     }
@@ -65,7 +66,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     pub fn ranges_of(&self, part: Option<usize>) -> Option<Vec<String>> {
         let scope = part.map(|part| &self.scopes[part]);
         let can_make =
-            self.campaign.harness.problem.can_generate() && scope.is_none_or(Scope::takes_new_tests);
+            self.campaign.harness.problem.can_generate() && scope.is_none_or(SubtaskScope::takes_new_tests);
         can_make.then(|| scope.map(|own| own.set.clone()).unwrap_or_default())
     }
 
@@ -75,13 +76,18 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     }
 
     /// `None` if it is listed already, or a reference calls it invalid.
-    pub fn answer(&self, input: Candidate, stored: Option<&StoredTest>) -> Result<Option<Listed>> {
+    pub fn answer(&self, input: Candidate, stored: Option<&StoredTest>) -> Result<Option<Shortlisted>> {
         let input_digest = digest(&input.text)?;
         if self.digests.contains(&input_digest) {
             return Ok(None);
         }
-        let (answer, seconded_by) = match stored.and_then(|test| test.answer.as_deref()) {
-            Some(file) => (Blob::load(file)?, Some("its stored answer".into())),
+        let (answer, seconded_by) = match stored.and_then(|test| test.answer.as_deref().zip(stored)) {
+            Some((file, test)) => {
+                let mut outcome = Outcome::new(&self.first, 0);
+                stored::run(&self.examiner()?, &[test], false, &mut outcome)?;
+                ensure!(outcome.failure.is_none(), AnswererFails(outcome.into()));
+                (Blob::load(file)?, Some("its stored answer".into()))
+            }
             None => match self.first_answer(&input) {
                 Err(error) if error.is::<Moot>() => return Ok(None),
                 other => other?,
@@ -96,14 +102,20 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         let (name, origin) = Default::default();
         let test =
             FinalTest { name, input: input.text, answer, is_sample: false, subtasks, origin, seconded_by };
-        Ok(Some(Listed { test, priority: Priority::Stored, input_digest, answer_kind }))
+        Ok(Some(Shortlisted { test, priority: Priority::Stored, input_digest, answer_kind }))
+    }
+
+    fn examiner(&self) -> Result<Examiner<'c, 'a>> {
+        let Ok(program) = self.campaign.builds.of(&self.first)? else {
+            bail!("{} does not compile", self.first.name)
+        };
+        // A checker is not asked to rule on an output that is to become the answer.
+        Ok(Examiner { only_times: true, ..self.campaign.examiner(program) })
     }
 
     /// With the name of the reference that agrees, if one reaches so far.
     fn first_answer(&self, input: &Candidate) -> Result<(Blob, Option<String>)> {
-        let campaign = self.campaign;
-        let Ok(program) = campaign.builds.of(&self.first)? else { unreachable!("it has passed a trial") };
-        let (examiner, pool) = (campaign.examiner(program), campaign.harness.pool);
+        let (campaign, examiner, pool) = (self.campaign, self.examiner()?, self.campaign.harness.pool);
         let mut examined = examiner.look(&mut pool.one(), input, Wait::IfPromising, Rung::Fresh)?;
         examined = examiner.confirm(&mut pool.one(), input, examined)?;
         if !examined.trial.passed() {
@@ -115,14 +127,13 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             ensure!(outcome.failure.is_none(), AnswererFails(outcome.into()));
             examined = pursued.examined;
         }
-        let others = campaign.oracle.references.split_last().map_or(&[][..], |(_itself, others)| others);
-        let reference = examined.answer.and_then(|answer| others.get(answer.reference));
+        let reference = examined.answer.map(|answer| &campaign.oracle.references[answer.reference]);
         let name = reference.and_then(|own| own.built.name.rsplit('/').next()).map(String::from);
         Ok((examined.trial.run.stdout, name))
     }
 
     /// Gives its position.
-    pub fn add(&mut self, mut listed: Listed, priority: Priority, origin: String) -> usize {
+    pub fn add(&mut self, mut listed: Shortlisted, priority: Priority, origin: String) -> usize {
         (listed.priority, listed.test.is_sample, listed.test.origin) =
             (priority, priority == Priority::Sample, origin);
         self.digests.insert(listed.input_digest);
@@ -130,14 +141,15 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         self.tests.len() - 1
     }
 
-    pub fn answers_like(&self, listed: &Listed, part: Option<usize>) -> usize {
+    pub fn answers_like(&self, listed: &Shortlisted, part: Option<usize>) -> usize {
         self.tests.iter().filter(|own| own.counts_in(part) && own.answer_kind == listed.answer_kind).count()
     }
 
     pub fn finish(mut self, most: usize) -> Result<Selection> {
         let problem = self.campaign.harness.problem;
-        let is_stray =
-            |own: &mut Listed| !self.scopes.is_empty() && own.test.subtasks.is_empty() && !own.test.is_sample;
+        let is_stray = |own: &mut Shortlisted| {
+            !self.scopes.is_empty() && own.test.subtasks.is_empty() && !own.test.is_sample
+        };
         let strays = self.tests.extract_if(.., is_stray);
         self.warnings
             .extend(strays.map(|own| format!("{} counts in no subtask, and is left out", own.test.origin)));
@@ -166,7 +178,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
                 ));
             }
         }
-        if problem.references.len() == 1 && problem.can_generate() {
+        if self.campaign.oracle.is_empty() && problem.can_generate() && problem.uses_answers() {
             self.warnings
                 .push(format!("there is no reference, so the answers rest on {} alone", self.first.name));
         }
@@ -192,7 +204,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     }
 }
 
-impl Listed {
+impl Shortlisted {
     pub fn counts_in(&self, part: Option<usize>) -> bool {
         part.is_none_or(|part| self.test.subtasks.contains(&part))
     }

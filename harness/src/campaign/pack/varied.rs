@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::PackOptions;
-use super::shortlist::{Listed, Priority, Shortlist};
+use super::shortlist::{Priority, Shortlist, Shortlisted};
 use crate::campaign::{Event, Harness, HuntOptions, InputSource, Inputs, Made, Shard};
 use crate::description::Sizes;
 
@@ -70,7 +70,7 @@ impl Quarry {
         Ok(Quarry { part, extremes, mixed, sizes, full_size_tried: 0 })
     }
 
-    fn least(&mut self, list: &Shortlist) -> Result<Option<Listed>> {
+    fn least(&mut self, list: &Shortlist) -> Result<Option<Shortlisted>> {
         let Some((ordered, _)) = &self.extremes else { return self.of_size(list, 0.0) };
         let source = ordered.source(Shard::WHOLE);
         for index in 0..SURVEYED {
@@ -86,7 +86,7 @@ impl Quarry {
         self.of_size(list, 0.0)
     }
 
-    fn fullest(&mut self, list: &Shortlist) -> Result<Option<Listed>> {
+    fn fullest(&mut self, list: &Shortlist) -> Result<Option<Shortlisted>> {
         let Some((_, full)) = &self.extremes else { return self.of_size(list, 1.0) };
         let tried = &mut self.full_size_tried;
         let next = || Some(std::mem::replace(tried, *tried + 1));
@@ -97,7 +97,7 @@ impl Quarry {
     }
 
     /// `share` runs from the shortest length to the longest, on a logarithmic scale.
-    fn of_size(&mut self, list: &Shortlist, share: f64) -> Result<Option<Listed>> {
+    fn of_size(&mut self, list: &Shortlist, share: f64) -> Result<Option<Shortlisted>> {
         let (sizes, scale) = (&mut self.sizes, |&(length, _): &(u64, u64)| (length as f64 + 1.0).ln());
         let Some((low, high)) = sizes.first().map(scale).zip(sizes.last().map(scale)) else {
             return Ok(None);
@@ -117,8 +117,8 @@ fn most_unusual(
     part: Option<usize>,
     inputs: &Inputs,
     next_case: impl FnMut() -> Option<u64>,
-) -> Result<Option<Listed>> {
-    let (source, mut best) = (inputs.source(Shard::WHOLE), None::<(usize, Listed)>);
+) -> Result<Option<Shortlisted>> {
+    let (source, mut best) = (inputs.source(Shard::WHOLE), None::<(usize, Shortlisted)>);
     for index in std::iter::from_fn(next_case).take(TRIES) {
         let made = source.make(&mut list.campaign.harness.pool.one(), index)?;
         let Made::Input(input) = made else { continue };

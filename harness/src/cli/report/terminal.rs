@@ -9,7 +9,7 @@ use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
 use super::{Record, excerpt, failure, slowest};
 use crate::campaign::{CaseCounts, Outcome, Slowest, TestResult};
 use crate::exec::{Limits, Usage};
-use crate::problem::{Problem, Score, SubtaskScore, Verdict};
+use crate::problem::{Problem, Scorecard, SubtaskScore, Verdict};
 use crate::support::text;
 use crate::support::units::{size, time};
 
@@ -96,7 +96,7 @@ pub fn outcome(
     Ok(text)
 }
 
-fn score(score: &Score) -> String {
+fn score(score: &Scorecard) -> String {
     let part =
         |own: &SubtaskScore| format!("{}: {}", style::name(&own.name), style::out_of(own.earned, own.most));
     let parts = score.0.iter().map(part).collect::<Vec<_>>().join(", ");

@@ -26,6 +26,10 @@ pub fn write(problem: &Problem, selection: &Selection, draft: &mut PackageDraft)
                 own.args.is_empty(),
                 "Hydro cannot give the checker its arguments; choose another --format"
             );
+            ensure!(
+                own.source.extension().is_some(),
+                "Hydro tells a checker's language by its extension; give it one"
+            );
             let kind = if own.protocol == Protocol::Kattis { "kattis" } else { "testlib" };
             (Some(kind), Some(draft.helper("", "checker", own)?))
         }

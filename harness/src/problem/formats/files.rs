@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
+use crate::problem::Placed;
 use crate::support::{paths, text};
 
 /// Hidden files, and what archivers, file managers and editors leave behind.
@@ -50,6 +51,14 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Every file under a folder, as a program's working directory should have them.
+pub fn placed(folder: &Path) -> Result<Vec<Placed>> {
+    Ok(walk(folder)?
+        .into_iter()
+        .map(|file| (file.to_string_lossy().into_owned(), folder.join(file)))
+        .collect())
 }
 
 /// The folder that holds a file: `.` for a bare name.

@@ -21,7 +21,7 @@ enum Side {
 /// `found` is every file under `folder`.
 pub fn read(folder: &Path, found: &[PathBuf]) -> Result<Package> {
     let mut package = package(PLAIN, folder, pair(folder, found)?);
-    unread::name(folder, found, &mut package);
+    unread::name_files(folder, found, &mut package);
     Ok(package)
 }
 
@@ -89,7 +89,7 @@ fn directly_beside(source: &Path) -> Result<Option<Package>> {
         }
     }
     let mut package = package("tests beside the source", home, pair(home, &data)?);
-    unread::name(home, &others, &mut package);
+    unread::name_files(home, &others, &mut package);
     Ok(Some(Package { notes, ..package }))
 }
 

@@ -362,8 +362,6 @@ fn kattis_refuses_by_name() {
         ("", "include/cpp/grader.cpp", "", "adding files"),
         ("", "data/secret/testdata.yaml", "grading: custom", "custom grader"),
         ("", "data/secret/2.ans", "", "2.ans is an answer with no input"),
-        (MODERN, "data/secret/1.yaml", "args: [fast]", "`args`"),
-        (MODERN, "data/secret/1.files/map.txt", "", "its own files"),
         ("constants: {n: 5}", "submissions/accepted/a.py", "print({{n}})", "`constants`"),
     ] {
         let package = folder("data/secret/1.in", &[("problem.yaml", settings), (file, contents)]);

@@ -2,7 +2,7 @@
 
 mod subtasks;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use anyhow::{Context, Error, Result, bail};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use super::{Checker, Helper, Package, Protocol, files, unsupported};
+use super::{Checker, Helper, Package, Protocol, files, unread, unsupported};
 use crate::problem::doubt::Remedy;
 use crate::support::{text, units};
 use subtasks::{ListedCase, ListedSubtask};
@@ -36,7 +36,7 @@ struct Config {
     subtasks: Vec<ListedSubtask>,
     judge_extra_files: Option<Vec<String>>,
     #[serde(flatten)]
-    others: HashMap<String, Value>,
+    others: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -134,10 +134,7 @@ impl Config {
             Some(Err(why)) => package.idle_validators.push(format!("the validator is not used: {why}")),
             validator => package.validators.extend(validator.transpose()?),
         }
-        let unknown =
-            self.others.keys().filter(|key| !OTHER_KEYS.split_whitespace().any(|known| known == *key));
-        package.warnings.extend(unknown.map(|key| format!("{}: the key `{key}` is unknown", path.display())));
-        package.warnings.sort();
+        unread::name_keys(path, self.others.keys(), OTHER_KEYS, &mut package);
         Ok(package)
     }
 

@@ -7,11 +7,11 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use super::settings::{unknown_keys, words};
-use crate::problem::formats::{StoredTest, files, unsupported};
+use super::settings::words;
+use crate::problem::formats::{Package, StoredTest, files, unread, unsupported};
 
 /// The keys that are read, and then those on which nothing depends.
-const KEYS: &str = "output_validator_args output_validator_flags input_validator_args input_validator_flags \
+const KEYS: &str = "args output_validator_args output_validator_flags input_validator_args input_validator_flags \
     on_reject grader_flags accept_score reject_score range scoring max_score score_aggregation require_pass \
     input_visualizer_args output_visualizer_args static_validator_args full_feedback hint description";
 const MAX_DEPTH: usize = 32;
@@ -23,10 +23,10 @@ pub struct Group {
     /// Its own keys over those of the groups above it.
     pub inherited: Keys,
     /// In the order in which they are judged.
-    pub members: Vec<Member>,
+    pub members: Vec<GroupMember>,
 }
 
-pub enum Member {
+pub enum GroupMember {
     Case(Box<DataCase>),
     Group(Group),
 }
@@ -43,8 +43,12 @@ impl DataCase {
         self.keys.get("output_validator_args").map(words).unwrap_or_default()
     }
 
-    /// The arguments are the same for every input validator, or given by its name.
     pub fn input_args(&self, validator: &Path) -> Vec<String> {
+        [self.own_input_args(validator), self.test.args.clone()].concat()
+    }
+
+    /// They are the same for every input validator, or given by its name.
+    fn own_input_args(&self, validator: &Path) -> Vec<String> {
         let given = self.keys.get("input_validator_args").unwrap_or(&Value::Null);
         let Some(by_name) = given.as_mapping() else { return words(given) };
         let names = [files::name_of(validator), files::name_of(&validator.with_extension(""))];
@@ -58,22 +62,22 @@ impl DataCase {
 
 impl Group {
     /// The samples and then the secret tests, in lexicographic order.
-    pub fn read(root: &Path, warnings: &mut Vec<String>) -> Result<Group> {
-        Group::at(&root.join("data"), String::new(), &Keys::new(), warnings)
+    pub fn read(root: &Path, package: &mut Package) -> Result<Group> {
+        Group::at(&root.join("data"), String::new(), &Keys::new(), package)
     }
 
     pub fn cases(&self) -> Vec<&DataCase> {
         let cases = self.members.iter().flat_map(|member| match member {
-            Member::Case(case) => vec![&**case],
-            Member::Group(group) => group.cases(),
+            GroupMember::Case(case) => vec![&**case],
+            GroupMember::Group(group) => group.cases(),
         });
         cases.collect()
     }
 
-    fn at(folder: &Path, name: String, above: &Keys, warnings: &mut Vec<String>) -> Result<Group> {
+    fn at(folder: &Path, name: String, above: &Keys, package: &mut Package) -> Result<Group> {
         ensure!(name.split('/').count() < MAX_DEPTH, "{} is nested without end", folder.display());
-        let mut own = keys(&folder.join("testdata.yaml"), warnings)?;
-        own.extend(keys(&folder.join("test_group.yaml"), warnings)?);
+        let mut own = keys(&folder.join("testdata.yaml"), package)?;
+        own.extend(keys(&folder.join("test_group.yaml"), package)?);
         let inherited: Keys = above.clone().into_iter().chain(own.clone()).collect();
         let mut children = files::children(folder)?;
         children.retain(|path| match name.is_empty() {
@@ -87,23 +91,26 @@ impl Group {
         let mut members = Vec::new();
         for path in children {
             match path.extension().and_then(|extension| extension.to_str()) {
-                Some("files") if path.is_dir() => {
-                    return Err(unsupported(&path, "giving a test its own files"));
-                }
+                Some("files") if path.is_dir() => {}
                 _ if path.is_dir() => {
-                    let group = Group::at(&path, below(&path), &inherited, warnings)?;
-                    members.extend((!group.members.is_empty()).then_some(Member::Group(group)));
+                    let group = Group::at(&path, below(&path), &inherited, package)?;
+                    members.extend((!group.members.is_empty()).then_some(GroupMember::Group(group)));
                 }
                 Some("ans") if !path.with_extension("in").is_file() => {
                     bail!("{} is an answer with no input; restore the input, or remove it", path.display())
                 }
                 Some("in") => {
-                    let keys =
-                        inherited.clone().into_iter().chain(keys(&path.with_extension("yaml"), warnings)?);
-                    let answer = Some(path.with_extension("ans")).filter(|answer| answer.is_file());
-                    let name = below(&path.with_extension(""));
-                    let test = StoredTest { name, input: path, answer, ..StoredTest::default() };
-                    members.push(Member::Case(DataCase { test, keys: keys.collect() }.into()));
+                    let own = keys(&path.with_extension("yaml"), package)?;
+                    let keys: Keys = inherited.clone().into_iter().chain(own).collect();
+                    let test = StoredTest {
+                        name: below(&path.with_extension("")),
+                        answer: Some(path.with_extension("ans")).filter(|answer| answer.is_file()),
+                        args: keys.get("args").map(words).unwrap_or_default(),
+                        files: files::placed(&path.with_extension("files"))?,
+                        input: path,
+                        ..StoredTest::default()
+                    };
+                    members.push(GroupMember::Case(DataCase { test, keys }.into()));
                 }
                 _ => {}
             }
@@ -113,23 +120,21 @@ impl Group {
 }
 
 /// Those of one file, if it is there, under their newest names.
-fn keys(path: &Path, warnings: &mut Vec<String>) -> Result<Keys> {
+fn keys(path: &Path, package: &mut Package) -> Result<Keys> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct GroupYaml {
-        args: Value,
         grading: Value,
         static_validation_score: Value,
         #[serde(flatten)]
         others: Keys,
     }
-    let GroupYaml { args, grading, static_validation_score, others } = files::yaml(path)?;
-    warnings.extend(unknown_keys(path, &others, KEYS));
+    let GroupYaml { grading, static_validation_score, others } = files::yaml(path)?;
+    unread::name_keys(path, others.keys(), KEYS, package);
     let given = others.into_iter().filter(|(_, value)| !value.is_null());
     let keys: Keys =
         given.map(|(key, value)| (key.replace("put_validator_flags", "put_validator_args"), value)).collect();
     let refusals = [
-        (!words(&args).is_empty(), "passing `args` to a submission"),
         (grading == "custom", "a custom grader"),
         (!static_validation_score.is_null(), "static validation"),
         (

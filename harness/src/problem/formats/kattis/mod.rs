@@ -28,7 +28,7 @@ pub fn read(root: &Path) -> Result<Package> {
         tests_folder: Some(root.join("data/secret")),
         ..limits
     };
-    let data = Group::read(root, &mut package.warnings)?;
+    let data = Group::read(root, &mut package)?;
     let cases = data.cases();
     package.tests = cases.iter().map(|case| case.test.clone()).collect();
     if settings.has("scoring") {

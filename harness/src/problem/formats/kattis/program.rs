@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::exec::os::files::is_machine_code;
+use crate::problem::Placed;
 use crate::problem::formats::files;
 use crate::toolchain::BUILD_SCRIPT;
 
@@ -58,12 +59,10 @@ pub fn asks_for_pypy(source: &Path) -> bool {
 }
 
 /// What else its folder holds, for it to read as it runs.
-pub fn own_files(program: &Path) -> Vec<(String, PathBuf)> {
-    let found = files::walk(program).unwrap_or_default().into_iter();
+pub fn own_files(program: &Path) -> Vec<Placed> {
+    let (mut found, main) = (files::placed(program).unwrap_or_default(), source(program));
+    found.retain(|(_, path)| !has_extension(path, HEADERS) && main.as_ref() != Ok(path));
     found
-        .map(|file| (file.to_string_lossy().into_owned(), program.join(file)))
-        .filter(|(_, path)| !has_extension(path, HEADERS) && source(program).as_ref() != Ok(path))
-        .collect()
 }
 
 fn main_file(folder: &Path) -> Result<PathBuf, String> {

@@ -2,7 +2,7 @@
 
 use serde_norway::Value;
 
-use super::data::{Group, Keys, Member};
+use super::data::{Group, GroupMember, Keys};
 use super::settings::{ProblemYaml, words};
 use crate::problem::scoring::{Aggregation, Subtask};
 
@@ -23,7 +23,10 @@ pub fn subtasks(data: &Group, settings: &ProblemYaml) -> Result<Vec<Subtask>, St
 }
 
 fn subgroups(group: &Group) -> impl Iterator<Item = &Group> {
-    group.members.iter().filter_map(|own| if let Member::Group(group) = own { Some(group) } else { None })
+    group
+        .members
+        .iter()
+        .filter_map(|own| if let GroupMember::Group(group) = own { Some(group) } else { None })
 }
 
 fn text(keys: &Keys, key: &str) -> Vec<String> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, ensure};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use crate::problem::formats::{Derivation, Helper, Package, Protocol, files, unsupported};
+use crate::problem::formats::{Derivation, Helper, Package, Protocol, files, unread, unsupported};
 use crate::support::{text, units};
 
 /// What the format gives as a typical judge's limit.
@@ -67,16 +67,6 @@ pub fn words(value: &Value) -> Vec<String> {
         Value::Bool(flag) => vec![flag.to_string()],
         _ => Vec::new(),
     }
-}
-
-pub fn unknown_keys(path: &Path, others: &BTreeMap<String, Value>, known: &str) -> Vec<String> {
-    let unknown = others.keys().filter(|key| !known.split_whitespace().any(|known| known == *key));
-    let warn = |key: &String| {
-        let nearest = text::nearest_name(key, known.split_whitespace());
-        let advice = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
-        format!("{}: `{key}` is not a key there, and is ignored{advice}", path.display())
-    };
-    unknown.map(warn).collect()
 }
 
 impl ProblemYaml {
@@ -143,16 +133,16 @@ impl ProblemYaml {
             memory: size(limits.validation_memory, "validation_memory")?.unwrap_or_default(),
             ..Helper::new(Protocol::Kattis, PathBuf::new())
         };
-        let path = root.join(super::SETTINGS);
-        let package = Package {
-            warnings: [unknown_keys(&path, &self.others, KEYS), unknown_keys(&path, &limits.others, LIMITS)]
-                .concat(),
+        let mut package = Package {
             time_limit,
             derived_time_limit: time_limit.is_none().then_some(Derivation { multiplier, step }),
             memory_limit: size(limits.memory, "memory")?.or(Some(DEFAULT_MEMORY)),
             output_limit: size(limits.output, "output")?,
             ..Package::default()
         };
+        let path = root.join(super::SETTINGS);
+        unread::name_keys(&path, self.others.keys(), KEYS, &mut package);
+        unread::name_keys(&path, limits.others.keys(), LIMITS, &mut package);
         Ok((package, validator))
     }
 }

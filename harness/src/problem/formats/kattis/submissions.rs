@@ -98,6 +98,7 @@ fn submission(
         Some(ExpectedScore::Between(*bounds.first()?, *bounds.last()?))
     });
     Submission {
+        files: program::own_files(program),
         parts: parts.unwrap_or_default(),
         score,
         bounds_the_time_limit: is_quick,
