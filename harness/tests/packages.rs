@@ -142,7 +142,10 @@ fn pypy_runs_what_asks_for_it() {
     let asking = format!("#!/usr/bin/env pypy3\n{}", only_under("pypy"));
     let files =
         [("submissions/accepted/a.py", &*asking), ("submissions/accepted/b.py", &only_under("cpython"))];
-    kattis("limits: {time_limit: 9}", &files).judge("test").exits(0);
+    let sandbox = kattis("limits: {time_limit: 9}", &files);
+    sandbox.judge("test").exits(0);
+    sandbox.write("../languages.yaml", "python3: {files: '*.py3 *.py', run: 'pypy3 {mainfile}'}");
+    sandbox.judge("test").exits(1).says("WA  accepted/b.py");
 }
 
 #[test]

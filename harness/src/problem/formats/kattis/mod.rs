@@ -47,6 +47,9 @@ pub fn read(root: &Path) -> Result<Package> {
     let sources = helpers.chain(&package.validators).map(|helper| &helper.source);
     let sources = sources.chain(package.submissions.iter().flat_map(|own| &own.source));
     package.for_pypy.extend(sources.filter(|source| program::asks_for_pypy(source)).cloned());
+    if program::all_ask_for_pypy(root) {
+        package.for_pypy.extend(package.submissions.iter().flat_map(|own| own.source.clone()));
+    }
     Ok(package)
 }
 

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_norway::{Mapping, Value};
+
 use crate::exec::os::files::is_machine_code;
 use crate::problem::Placed;
 use crate::problem::formats::files;
+use crate::support::paths;
 use crate::toolchain::BUILD_SCRIPT;
 
 /// Those of the format's table of languages, and of its two languages for validators.
@@ -56,6 +59,18 @@ pub fn source(program: &Path) -> Result<PathBuf, String> {
 
 pub fn asks_for_pypy(source: &Path) -> bool {
     first_line(source).contains("pypy")
+}
+
+/// BAPCtools keeps a table of languages in a package's folder, or in the contest's.
+pub fn all_ask_for_pypy(root: &Path) -> bool {
+    let tables = paths::upwards(root)
+        .take(2)
+        .flat_map(|folder| files::yaml::<Mapping>(&folder.join("languages.yaml")));
+    let words = |language: &Value, key: &str| language[key].as_str().unwrap_or_default().to_owned();
+    let for_python = |language: &Value| words(language, "files").split(' ').any(|glob| glob == "*.py");
+    let first =
+        tables.flat_map(Mapping::into_values).filter(for_python).max_by_key(|own| own["priority"].as_i64());
+    first.is_some_and(|language| words(&language, "run").contains("pypy"))
 }
 
 /// What else its folder holds, for it to read as it runs.
