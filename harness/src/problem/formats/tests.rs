@@ -322,6 +322,12 @@ fn kattis_promises_follow_the_version_and_the_rules() {
     assert_eq!(legacy.submissions[1].expectation.required, [Mle, Ole, Re]);
     assert_eq!(legacy.submissions[2].expectation.permitted, [Ac, Wa, Tle, Ole]);
     assert!(legacy.notes[0].contains("other/a.py is not run"));
+    assert!(
+        opened(names, &[("problem.yaml", "type: scoring")]).submissions[2]
+            .expectation
+            .permitted
+            .contains(&Re)
+    );
 
     let with_rules =
         |rules| opened(names, &[("problem.yaml", MODERN), ("submissions/submissions.yaml", rules)]);

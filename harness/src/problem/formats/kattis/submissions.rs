@@ -145,6 +145,9 @@ fn folder_rule(
     let is_legacy = settings.is_legacy();
     let (permitted, required): (&[_], &[_]) = match folder {
         "accepted" => (&[Ac], ANY),
+        // Its judge stops at a group's first failure, and many such submissions assert a subtask's bounds.
+        "wrong_answer" if is_legacy && settings.has("scoring") => (ANY, &[Wa]),
+        "time_limit_exceeded" if is_legacy && settings.has("scoring") => (ANY, &[Tle]),
         "wrong_answer" => (&[Ac, Wa], &[Wa]),
         "time_limit_exceeded" if is_legacy => (&[Ac, Wa, Tle], &[Tle]),
         "time_limit_exceeded" => (&[Ac, Tle], &[Tle]),
