@@ -1,8 +1,11 @@
 //! An input, and what is known of it.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use crate::description::Input;
+use anyhow::{Result, anyhow};
+
+use crate::description::{Description, Input, Spacing};
 use crate::exec::Rung;
 use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 use crate::trial::Trial;
@@ -80,6 +83,15 @@ impl Candidate {
             made_for: None,
             answer: None,
         }
+    }
+
+    /// Someone's text, which must fit the description if there is one, and is then spelt as it would spell it.
+    pub fn read(description: Option<&Description>, text: &Blob, origin: impl Display) -> Result<Candidate> {
+        let Some(description) = description else { return Ok(Candidate::opaque(text.clone())) };
+        let parsed = description.read(&text.bytes()?, Spacing::Lenient);
+        parsed
+            .map(|own| Candidate::described(&own))
+            .map_err(|own| anyhow!("{origin}:{}: {}", own.line, own.message))
     }
 
     /// Measures a text as a description would: a number counts one, and any other word its characters.

@@ -37,7 +37,6 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::description::Spacing;
 use crate::exec::Rung;
 use crate::problem::{Submission, Subtask};
 use crate::support::blob::Blob;
@@ -247,15 +246,9 @@ impl<'a> Campaign<'a> {
     fn shrink_file(&self, examiner: &Examiner, file: &Path, outcome: &mut Outcome) -> Result<()> {
         let (inputs, pool) = (self.inputs()?, self.harness.pool);
         let (name, text) = (file.display().to_string(), Blob::load(file)?);
-        let input = match &inputs.description {
-            Some(description) => match description.read(&text.bytes()?, Spacing::Lenient) {
-                Ok(parsed) => Candidate { text, ..Candidate::described(&parsed) },
-                Err(invalid) => {
-                    bail!("{name}:{}: {}\nonly a valid input can be shrunk", invalid.line, invalid.message)
-                }
-            },
-            None => Candidate::opaque(text),
-        };
+        let read = Candidate::read(inputs.description.as_ref(), &text, &name);
+        let input =
+            Candidate { text, ..read.map_err(|error| anyhow!("{error}\nonly a valid input can be shrunk"))? };
         if let Some(objection) = inputs.validators.objection(&mut pool.one(), &input.text)? {
             bail!("{name}: {objection}");
         }

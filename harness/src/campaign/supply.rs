@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use globset::GlobSet;
 use rayon::prelude::*;
 
 use super::harness::{Event, Harness};
-use crate::exec::{Job, WorkerPool};
+use crate::exec::{Job, Ladder, WorkerPool};
 use crate::problem::{Making, Problem, StoredTest};
 use crate::support::blob::{Blob, EMPTY};
 use crate::support::text;
@@ -46,32 +46,8 @@ impl Supplier<'_> {
             let runs: Vec<_> = numbered.chunk_by(is_same_run).collect();
             (self.emit)(Event::Stage { doing: "making tests", total: Some(runs.len() as u64) });
             let results = self.pool.map(&runs, |ladder, run| {
-                let (Making { generator, arguments, .. }, names) =
-                    (run[0].1, run.iter().flat_map(|own| &own.1.file));
-                let (generator, names) =
-                    (&built[&**generator], names.flat_map(spellings).collect::<Vec<_>>());
-                let outputs = &names.iter().map(String::as_str).collect::<Vec<_>>();
-                let mut ran = generator.run(ladder, Job { arguments, outputs, ..generator.job(&EMPTY) })?;
-                let fault = Fault {
-                    name: format!("{} {}", generator.name, arguments.join(" ")),
-                    ..generator.fault(&ran, None)
-                };
-                if !ran.succeeded() {
-                    bail!(fault);
-                }
-                for (index, Making { file, .. }) in *run {
-                    let written =
-                        file.as_ref().map(|name| spellings(name).iter().find_map(|own| ran.take_file(own)));
-                    let Some(input) = written.unwrap_or_else(|| Some(ran.stdout.clone())) else {
-                        bail!(Fault {
-                            cause: format!("wrote no file {}", file.as_deref().unwrap_or_default()),
-                            ..fault
-                        });
-                    };
-                    Blob::collect(text::decoded(input.reader()))?.save(&folder.join(index.to_string()))?;
-                }
                 (self.emit)(Event::Step);
-                Ok(())
+                generate(ladder, &built[&*run[0].1.generator], run, folder)
             });
             results.into_iter().collect()
         };
@@ -137,6 +113,33 @@ impl Supplier<'_> {
         problem.made.push(entry);
         Ok(())
     }
+}
+
+/// One run of a generator, and the position and making of each test that comes of it.
+fn generate(
+    ladder: &mut Ladder,
+    generator: &HelperProgram,
+    tests: &[(usize, &Making)],
+    folder: &Path,
+) -> Result<()> {
+    let arguments = &tests[0].1.arguments;
+    let names: Vec<String> = tests.iter().flat_map(|(_, making)| &making.file).flat_map(spellings).collect();
+    let outputs: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut run = generator.run(ladder, Job { arguments, outputs: &outputs, ..generator.job(&EMPTY) })?;
+    let name = format!("{} {}", generator.name, arguments.join(" "));
+    let fault = Fault { name, ..generator.fault(&run, None) };
+    ensure!(run.succeeded(), fault);
+    for (position, Making { file, .. }) in tests {
+        let input = match file {
+            None => run.stdout.clone(),
+            Some(name) => match spellings(name).iter().find_map(|own| run.take_file(own)) {
+                Some(written) => written,
+                None => bail!(Fault { cause: format!("wrote no file {name}"), ..fault }),
+            },
+        };
+        Blob::collect(text::decoded(input.reader()))?.save(&folder.join(position.to_string()))?;
+    }
+    Ok(())
 }
 
 /// A generator may pad a test's number with zeros.

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::report;
 use super::report::style::{self, FAINT, paint};
 use crate::campaign::{Candidate, Oracle, Validators, Wait};
-use crate::description::Spacing;
 use crate::exec::WorkerPool;
 use crate::exec::os::signals;
 use crate::problem::Problem;
@@ -24,11 +23,8 @@ pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Res
     let input = file.map_or_else(|| typed("input"), Blob::load)?;
     let (origin, bytes) = (file.map_or("the input".into(), style::path), input.bytes()?);
     ensure!(!bytes.trim_ascii().is_empty(), "{origin} is empty, so no test was added");
-    let candidate = match problem.description.as_ref().map(|own| own.read(&bytes, Spacing::Lenient)) {
-        Some(Err(invalid)) => bail!("{origin}:{}: {}", invalid.line, invalid.message),
-        Some(Ok(parsed)) => Candidate { text: input.clone(), ..Candidate::described(&parsed) },
-        None => Candidate::opaque(input.clone()),
-    };
+    let candidate =
+        Candidate { text: input.clone(), ..Candidate::read(problem.description.as_ref(), &input, origin)? };
     let is_twin = |file: &Path| {
         Blob::load(file)
             .is_ok_and(|own| own.bytes().is_ok_and(|own| own.trim_ascii_end() == bytes.trim_ascii_end()))

@@ -9,10 +9,8 @@ use super::PackOptions;
 use super::shortlist::{Priority, Shortlist};
 use crate::campaign::stored::with_margin;
 use crate::campaign::{Campaign, Candidate, Event, HuntOptions, Task};
-use crate::description::Spacing;
 use crate::exec::Rung;
 use crate::problem::{Submission, Verdict};
-use crate::support::blob::Blob;
 use crate::support::interrupt;
 use crate::toolchain::Program;
 use crate::trial::Case;
@@ -140,17 +138,12 @@ impl Chase<'_> {
         let slowest = outcome.counts.and_then(|counts| counts.slowest).filter(|own| own.cpu > limits.cpu);
         let failing = outcome.failure.as_ref().map(|failure| failure.as_test().0.clone());
         let Some(text) = failing.or(slowest.and_then(|own| own.input)) else { return Ok(()) };
-        if let Some(listed) = list.answer(measured(list, text)?, None)? {
+        let input = Candidate::read(harness.problem.description.as_ref(), &text, "the input that was found")?;
+        if let Some(listed) = list.answer(input, None)? {
             let how = if task == Task::Worst { "worst-case" } else { "guided" };
             let origin = format!("the {how} search{} against {}", list.words_for(part), self.wrong.name);
             list.add(listed, Priority::Varied(0), origin);
         }
         Ok(())
     }
-}
-
-fn measured(list: &Shortlist, text: Blob) -> Result<Candidate> {
-    let (description, bytes) = (&list.campaign.harness.problem.description, text.bytes()?);
-    let parsed = description.as_ref().and_then(|own| own.read(&bytes, Spacing::Lenient).ok());
-    Ok(parsed.map_or_else(|| Candidate::opaque(text.clone()), |parsed| Candidate::described(&parsed)))
 }

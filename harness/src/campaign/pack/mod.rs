@@ -10,7 +10,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Campaign, Candidate, Harness, HuntOptions, Outcome, Task, Validators};
-use crate::description::Spacing;
 use crate::problem::export::Selection;
 use crate::problem::settings::Reference;
 use crate::problem::{Problem, Submission};
@@ -72,9 +71,7 @@ pub fn select(harness: Harness, options: &PackOptions, builder: &dyn Builder) ->
 
     let mut list = Shortlist::new(&campaign, first, problem.scopes()?);
     add_stored(&mut list, &Validators::new(problem, builder)?)?;
-    if problem.can_generate() {
-        varied::add(&mut list, options)?;
-    }
+    varied::add(&mut list, options)?;
     catches::add(&mut list, options)?;
     list.finish(options.most_tests)
 }
@@ -90,12 +87,7 @@ fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
         let (text, file) = (Blob::load(&test.input)?, test.input.display());
         let is_plain = test.args.is_empty() && test.files.is_empty();
         ensure!(is_plain, "{file} has arguments or files of its own, which cannot be packed");
-        let bytes = text.bytes()?;
-        let input = match problem.description.as_ref().map(|own| own.read(&bytes, Spacing::Lenient)) {
-            Some(Err(invalid)) => bail!("{file}:{}: {}", invalid.line, invalid.message),
-            Some(Ok(parsed)) => Candidate::described(&parsed),
-            None => Candidate::opaque(text.clone()),
-        };
+        let input = Candidate::read(problem.description.as_ref(), &text, &file)?;
         if let Some(objection) = validators.objection_to_test(&mut pool.one(), &input.text, test)? {
             bail!("{file}: {objection}");
         }

@@ -88,7 +88,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
                 ensure!(outcome.failure.is_none(), AnswererFails(outcome.into()));
                 (Blob::load(file)?, Some("its stored answer".into()))
             }
-            None => match self.first_answer(&input) {
+            None => match self.first_answer(&input, stored) {
                 Err(error) if error.is::<Moot>() => return Ok(None),
                 other => other?,
             },
@@ -114,31 +114,31 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     }
 
     /// With the name of the reference that agrees, if one reaches so far.
-    fn first_answer(&self, input: &Candidate) -> Result<(Blob, Option<String>)> {
+    fn first_answer(&self, input: &Candidate, stored: Option<&StoredTest>) -> Result<(Blob, Option<String>)> {
         let (campaign, examiner, pool) = (self.campaign, self.examiner()?, self.campaign.harness.pool);
         let mut examined = examiner.look(&mut pool.one(), input, Wait::IfPromising, Rung::Fresh)?;
         examined = examiner.confirm(&mut pool.one(), input, examined)?;
-        if !examined.trial.passed() {
-            let (catch, effort) =
-                (Catch { input: input.clone(), examined }, Effort { time: SHRINK_TIME, to_the_limit: false });
-            let pursued = pursue(&examiner, campaign.inputs()?, catch, effort)?;
-            let outcome =
-                Outcome { failure: pursued.failure, ..Outcome::new(&self.first, campaign.options.seed) };
-            ensure!(outcome.failure.is_none(), AnswererFails(outcome.into()));
-            examined = pursued.examined;
+        let mut outcome = Outcome::new(&self.first, campaign.options.seed);
+        match (examined.trial.passed(), &campaign.inputs) {
+            (true, _) => {}
+            (false, Some(inputs)) => {
+                let effort = Effort { time: SHRINK_TIME, to_the_limit: false };
+                let pursued = pursue(&examiner, inputs, Catch { input: input.clone(), examined }, effort)?;
+                (outcome.failure, examined) = (pursued.failure, pursued.examined);
+            }
+            (false, None) => stored::run(&examiner, stored.as_slice(), false, &mut outcome)?,
         }
+        ensure!(outcome.failure.is_none(), AnswererFails(outcome.into()));
         let reference = examined.answer.map(|answer| &campaign.oracle.references[answer.reference]);
         let name = reference.and_then(|own| own.built.name.rsplit('/').next()).map(String::from);
         Ok((examined.trial.run.stdout, name))
     }
 
-    /// Gives its position.
-    pub fn add(&mut self, mut listed: Shortlisted, priority: Priority, origin: String) -> usize {
+    pub fn add(&mut self, mut listed: Shortlisted, priority: Priority, origin: String) {
         (listed.priority, listed.test.is_sample, listed.test.origin) =
             (priority, priority == Priority::Sample, origin);
         self.digests.insert(listed.input_digest);
         self.tests.push(listed);
-        self.tests.len() - 1
     }
 
     pub fn answers_like(&self, listed: &Shortlisted, part: Option<usize>) -> usize {
@@ -146,7 +146,23 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     }
 
     pub fn finish(mut self, most: usize) -> Result<Selection> {
+        self.trim(most)?;
+        self.parts().into_iter().try_for_each(|part| self.review(part))?;
         let problem = self.campaign.harness.problem;
+        if self.campaign.oracle.is_empty() && problem.can_generate() && problem.uses_answers() {
+            self.warnings
+                .push(format!("there is no reference, so the answers rest on {} alone", self.first.name));
+        }
+        Ok(Selection {
+            limits: self.campaign.timing.limits,
+            subtasks: self.scopes.into_iter().map(|scope| (scope.name, scope.points)).collect(),
+            tests: in_order(self.tests.into_iter().map(|own| own.test).collect()),
+            catches: self.catches,
+            warnings: self.warnings,
+        })
+    }
+
+    fn trim(&mut self, most: usize) -> Result<()> {
         let is_stray = |own: &mut Shortlisted| {
             !self.scopes.is_empty() && own.test.subtasks.is_empty() && !own.test.is_sample
         };
@@ -163,45 +179,36 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         if let lost @ 1.. = cut.iter().filter(|own| own.priority == Priority::Stored).count() {
             self.warnings.push(format!("there is no room for {lost} of the stored tests; raise --count"));
         }
-        for part in self.parts() {
-            let (members, place): (Vec<_>, _) =
-                (self.tests.iter().filter(|own| own.counts_in(part)).collect(), self.words_for(part));
-            let alike = members.iter().map(|own| self.answers_like(own, part)).max();
-            let Some(alike) = alike else { bail!("there is no test{place}; store some, or raise --count") };
-            if problem.interactor.is_none()
-                && members.len() >= ENOUGH_TO_COMPARE
-                && alike * 10 >= members.len() * 9
-            {
-                let all = members.len();
-                self.warnings.push(format!(
-                    "the answers{place} hardly vary: {alike} of {all} tests have the same one"
-                ));
-            }
-        }
-        if self.campaign.oracle.is_empty() && problem.can_generate() && problem.uses_answers() {
-            self.warnings
-                .push(format!("there is no reference, so the answers rest on {} alone", self.first.name));
-        }
-        let mut tests: Vec<FinalTest> = self.tests.into_iter().map(|own| own.test).collect();
-        tests.sort_by_key(|own| {
-            (!own.is_sample, (!own.is_sample).then(|| (own.subtasks.first().copied(), own.input.len())))
-        });
-        let (samples, width) =
-            (tests.iter().filter(|own| own.is_sample).count(), tests.len().to_string().len().max(2));
-        for (position, test) in tests.iter_mut().enumerate() {
-            test.name = match test.is_sample {
-                true => format!("sample-{}", position + 1),
-                false => format!("{:0width$}", position + 1 - samples),
-            };
-        }
-        Ok(Selection {
-            limits: self.campaign.timing.limits,
-            subtasks: self.scopes.into_iter().map(|scope| (scope.name, scope.points)).collect(),
-            tests,
-            catches: self.catches,
-            warnings: self.warnings,
-        })
+        Ok(())
     }
+
+    fn review(&mut self, part: Option<usize>) -> Result<()> {
+        let members: Vec<_> = self.tests.iter().filter(|own| own.counts_in(part)).collect();
+        let (all, place) = (members.len(), self.words_for(part));
+        let Some(alike) = members.iter().map(|own| self.answers_like(own, part)).max() else {
+            bail!("there is no test{place}; store some, describe the input, or raise --count")
+        };
+        if self.campaign.harness.problem.interactor.is_none()
+            && all >= ENOUGH_TO_COMPARE
+            && alike * 10 >= all * 9
+        {
+            self.warnings
+                .push(format!("the answers{place} hardly vary: {alike} of {all} tests have the same one"));
+        }
+        Ok(())
+    }
+}
+
+/// Names them: the samples as they came, and then the others by subtask and size.
+fn in_order(tests: Vec<FinalTest>) -> Vec<FinalTest> {
+    let (samples, mut others): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.is_sample);
+    others.sort_by_key(|test| (test.subtasks.first().copied(), test.input.len()));
+    let width = others.len().to_string().len().max(2);
+    let samples =
+        (1..).zip(samples).map(|(number, test)| FinalTest { name: format!("sample-{number}"), ..test });
+    let others =
+        (1..).zip(others).map(|(number, test)| FinalTest { name: format!("{number:0width$}"), ..test });
+    samples.chain(others).collect()
 }
 
 impl Shortlisted {

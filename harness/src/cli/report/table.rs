@@ -52,7 +52,7 @@ pub fn draw(outcomes: &[Outcome], limit: Duration) -> String {
         (true, _) => vec![format!("{} tests, {per_letter} to a letter", names.len())],
     };
     let last = model.score.iter().map(|_| "score").chain(["time"]).map(String::from);
-    let heads = [String::new(), String::new()].into_iter().chain(heads).chain(last).map(|head| (head, FAINT));
+    let heads = [String::new(), "all".into()].into_iter().chain(heads).chain(last).map(|head| (head, FAINT));
     let rows: Vec<Vec<Cell>> = [heads.collect()].into_iter().chain(outcomes.iter().map(row)).collect();
     format!("\n{}{}", aligned(&rows), bounds(outcomes, limit))
 }
