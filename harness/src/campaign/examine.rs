@@ -18,8 +18,13 @@ use crate::toolchain::Program;
 use crate::trial::{Case, Judge, Trial};
 
 /// A failure that did not repeat is tried this often, or for this long.
-const RERUNS: std::ops::RangeInclusive<u32> = 3..=500;
-const RERUN_TIME: Duration = Duration::from_secs(2);
+const RERUNS: (u32, Duration) = (500, Duration::from_secs(2));
+const FEWEST_RERUNS: u32 = 3;
+/// The quicker executor takes its odds. If it fails there so often and yet not always, chance is at work,
+/// and new processes get long enough to meet it too.
+const QUICK_RERUNS: (u32, Duration) = (3000, Duration::from_millis(500));
+const BY_CHANCE: u32 = 3;
+const RERUNS_FOR_CHANCE: (u32, Duration) = (10_000, Duration::from_secs(12));
 /// After so many such failures, only new processes are used. Until then they get about half of the time.
 const MOST_FLUKES: u32 = 3;
 const FRESH_AFTER_A_FLUKE: u64 = 12;
@@ -133,21 +138,23 @@ impl<'a, 'o> Examiner<'a, 'o> {
         if first.passed() || !second.passed() || is_noise {
             return Ok(second);
         }
-        let (deadline, mut runs) = (ladder.now() + RERUN_TIME, 1);
-        while runs < *RERUNS.start() || runs < *RERUNS.end() && ladder.now() < deadline {
+        let (failures, passes) =
+            if first.verdict == Verdict::Tle { (0, 0) } else { self.odds(ladder, case)? };
+        let (most, time) =
+            if failures >= BY_CHANCE && passes > failures { RERUNS_FOR_CHANCE } else { RERUNS };
+        let (deadline, mut runs) = (ladder.now() + time, 1);
+        while runs < FEWEST_RERUNS || runs < most && ladder.now() < deadline {
             match repeat(ladder, Rung::Fresh)? {
                 trial if trial.passed() => runs += 1,
                 trial => return Ok(Trial { is_flaky: true, ..trial }),
             }
         }
-        if first.verdict != Verdict::Tle {
-            // A quick executor that fails every time is itself the cause. One that does so by chance may yet
-            // find a likelier failure, and far sooner than new processes would.
-            let is_the_cause =
-                !ladder.quickly(|ladder| self.judge.attempt(ladder, self.solution, case))?.passed();
-            if self.flukes.fetch_add(1, Relaxed) >= MOST_FLUKES || is_the_cause {
-                self.solution.executable.step_down();
-            }
+        // A quick executor that fails every time is itself the cause. One that does so by chance may yet
+        // find a likelier failure, and far sooner than new processes would.
+        if first.verdict != Verdict::Tle
+            && (self.flukes.fetch_add(1, Relaxed) >= MOST_FLUKES || failures > passes)
+        {
+            self.solution.executable.step_down();
         }
         let text = format!(
             "a {} did not happen again, in many runs as a new process; \
@@ -156,6 +163,19 @@ impl<'a, 'o> Examiner<'a, 'o> {
         );
         self.warn(Warning::about(case.input, text));
         Ok(second)
+    }
+
+    /// How often it fails on the quickest executor, and how often it passes.
+    fn odds(&self, ladder: &mut Ladder, case: &Case) -> Result<(u32, u32)> {
+        let (most, deadline) = (QUICK_RERUNS.0, ladder.now() + QUICK_RERUNS.1);
+        let (mut failures, mut passes) = (0, 0);
+        while failures + passes == 0 || failures < BY_CHANCE && passes < most && ladder.now() < deadline {
+            match ladder.quickly(|ladder| self.judge.attempt(ladder, self.solution, case))?.passed() {
+                true => passes += 1,
+                false => failures += 1,
+            }
+        }
+        Ok((failures, passes))
     }
 
     /// Whether the solution and a reference both crash on it.

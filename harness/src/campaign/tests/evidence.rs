@@ -203,3 +203,14 @@ fn after_a_fluke_the_hunt_goes_on_both_quickly_and_in_new_processes() {
         later.iter().filter(|call| !call.is_forked).count() > 3 && later.iter().any(|call| call.is_forked)
     );
 }
+
+#[test]
+fn a_failure_that_quick_runs_show_to_be_chance_gets_more_new_processes() {
+    let played = stage("n: 1..1e9", 400).play(|call| match &*call.program {
+        "sol.c" if call.numbers[0] == 2 && call.repeats % if call.is_forked { 50 } else { 2000 } == 0 => {
+            prints(0)
+        }
+        _ => echo(call),
+    });
+    assert!(played.outcome().failure.as_ref().unwrap().trial.is_flaky);
+}
