@@ -41,7 +41,7 @@ bench *PARTS:
 # Run ten million cases on a busy machine
 soak: (bench "soak")
 
-# Search for the hardest sample bugs, the project's own and those in the folder SHARED
+# Run the longest tests, on the project's own sample programs and those in the folder SHARED
 sweep SHARED="../shared":
     JUDGE_SHARED=$(realpath {{ quote(SHARED) }}) cargo test --release --locked --test end_to_end -- --ignored --test-threads 1 sweep::
 
