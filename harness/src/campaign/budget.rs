@@ -8,6 +8,9 @@ use std::time::Duration;
 pub struct Budget {
     pub quota: Option<u64>,
     time: Option<Range<Duration>>,
+    /// What [`Budget::prolong`] adds to the time.
+    pub overtime: Duration,
+    is_prolonged: AtomicBool,
     pub inputs_end: bool,
     /// Cases that count toward the quota or are under way, and cases that did not count.
     claimed: AtomicU64,
@@ -42,10 +45,16 @@ impl Budget {
 
     /// When a case that starts now must be given up between two of its runs.
     pub fn deadline_of_runs(&self) -> Duration {
-        self.time
-            .as_ref()
-            .filter(|_| self.has_finished_one.load(Relaxed))
-            .map_or(Duration::MAX, |time| time.end)
+        self.end().filter(|_| self.has_finished_one.load(Relaxed)).unwrap_or(Duration::MAX)
+    }
+
+    fn end(&self) -> Option<Duration> {
+        let overtime = if self.is_prolonged.load(Relaxed) { self.overtime } else { Duration::ZERO };
+        self.time.as_ref().map(|time| time.end + overtime)
+    }
+
+    pub fn prolong(&self) {
+        self.is_prolonged.store(true, Relaxed);
     }
 
     pub fn cut_short(&self) {
@@ -57,7 +66,7 @@ impl Budget {
     }
 
     pub fn time_left(&self, now: Duration) -> Duration {
-        self.time.as_ref().map_or(Duration::MAX, |time| time.end.saturating_sub(now))
+        self.end().map_or(Duration::MAX, |end| end.saturating_sub(now))
     }
 
     /// `None` unless the time is all that ends the hunt.

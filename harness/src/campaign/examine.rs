@@ -62,9 +62,13 @@ impl<'a, 'o> Examiner<'a, 'o> {
         self.oracle.references.iter().for_each(|own| own.announce(ladder, wiring, &mut inputs, wait));
     }
 
+    pub fn has_seen_a_fluke(&self) -> bool {
+        self.flukes.load(Relaxed) > 0
+    }
+
     /// Where to take a first look at a hunt's case.
     pub fn rung_for(&self, index: u64) -> Rung {
-        let is_fresh = self.flukes.load(Relaxed) > 0 && scramble(index).is_multiple_of(FRESH_AFTER_A_FLUKE);
+        let is_fresh = self.has_seen_a_fluke() && scramble(index).is_multiple_of(FRESH_AFTER_A_FLUKE);
         if is_fresh { Rung::Fresh } else { Rung::Quick }
     }
 

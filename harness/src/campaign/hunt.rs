@@ -113,6 +113,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
                     if !examined.trial.passed() {
                         return Ok(Some((index, Catch { input, examined })));
                     }
+                    if self.examiner.has_seen_a_fluke() {
+                        self.budget.prolong();
+                    }
                     self.count(index, &input, &examined);
                 }
             }

@@ -12,7 +12,7 @@ pub struct HuntOptions {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
-    /// The time is not the user's choice, and so must not be why a slow wrong solution escapes.
+    /// The time is not the user's choice, and so must not be why a slow or flaky wrong solution escapes.
     pub time_is_a_default: bool,
     pub seed: u64,
     pub sizes: Sizes,

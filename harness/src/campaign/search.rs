@@ -26,6 +26,8 @@ use crate::toolchain::Builder;
 pub const SHRINK_TIME: Duration = Duration::from_secs(8);
 /// A stress test at least this long gives a tenth of its time to slow inputs.
 const LONG_ENOUGH_TO_SHARE: Duration = Duration::from_secs(2);
+/// After a failure that did not repeat, a pass is in doubt, and the hunt gets so many more default times.
+const OVERTIME: u32 = 3;
 /// `worst` goes on past the limit, so that its input is too slow by a margin.
 const OVERRUN: u32 = 3;
 
@@ -101,7 +103,8 @@ impl Search<'_, '_> {
     ) -> Result<()> {
         let Search { examiner, inputs, options } = *self;
         let (pool, quota) = (examiner.harness.pool, options.cases.map(|cases| shard.share_of(cases)));
-        let budget = Budget::new(quota, time, pool.now(), options.exhaustive);
+        let mut budget = Budget::new(quota, time, pool.now(), options.exhaustive);
+        budget.overtime = time.filter(|_| options.time_is_a_default).unwrap_or_default() * OVERTIME;
         let counts = CaseCounts::new(!examiner.oracle.is_empty(), inputs.has_generator());
         let mut hunt = Hunt::new(examiner, source, shard, budget, counts);
         // A narrowed run may hold a name still on purpose, and an enumeration starts by doing so.

@@ -16,6 +16,8 @@ const PER_VALUE: Duration = Duration::from_micros(5);
 
 /// One timeout may be a hang. This many say something about size.
 const STRIKES: usize = 2;
+/// A small input that it did not answer is left alone for so many times as long as that took.
+const REST: u32 = 50;
 /// Most bugs show within this many cases, so nothing waits for a huge input before then.
 const OPENING_ANSWERS: u64 = 100;
 /// A reference that has done this many values is not exponential, and can be asked for a stride more.
@@ -29,6 +31,8 @@ pub struct Reach {
     /// The largest inputs that it answered, and the smallest that it did not.
     answered: Vec<Load>,
     timeouts: Vec<Timeout>,
+    /// Small inputs come up again and again. These are not worth another wait before that time.
+    resting: HashMap<Vec<u8>, Duration>,
     answers: u64,
     quickest: Option<Duration>,
     /// The same in a new process, which any run may turn out to need.
@@ -64,6 +68,7 @@ impl Reach {
         let largest = self.most_values();
         let is_a_leap = load.values > 64 * largest + 1000;
         match (self.strikes(load), self.has_answered_more(load)) {
+            _ if self.is_resting(input, elapsed) => false,
             _ if score.answers > score.timeouts => score.slowest < self.reading_time(input) || may_explore,
             _ if score.timeouts >= STRIKES as u64 => may_retry,
             _ if self.answers == 0 => may_explore,
@@ -73,6 +78,16 @@ impl Reach {
             (1.., false) if is_a_leap => false,
             (STRIKES.., false) => may_retry && load.values <= largest + 4,
             _ => may_explore,
+        }
+    }
+
+    fn is_resting(&self, input: &Candidate, elapsed: Duration) -> bool {
+        input.text.in_memory().and_then(|text| self.resting.get(text)).is_some_and(|&until| elapsed < until)
+    }
+
+    pub fn rest(&mut self, input: &Candidate, elapsed: Duration, waited: Duration) {
+        if let Some(text) = input.text.in_memory().filter(|_| input.values <= FEW_VALUES) {
+            self.resting.insert(text.to_vec(), elapsed + waited * REST);
         }
     }
 

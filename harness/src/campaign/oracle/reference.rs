@@ -116,7 +116,9 @@ impl<'a> ReferenceProgram<'a> {
                 is_seconded: false,
             }));
         }
-        self.reach.lock().unwrap().note_timeout(input.load, ladder.now().saturating_sub(began));
+        let (mut reach, waited) = (self.reach.lock().unwrap(), ladder.now().saturating_sub(began));
+        reach.note_timeout(input.load, waited);
+        reach.rest(input, self.elapsed(began), waited);
         Ok(None)
     }
 
@@ -239,9 +241,13 @@ impl<'a> ReferenceProgram<'a> {
         Ok(trial)
     }
 
+    fn elapsed(&self, now: Duration) -> Duration {
+        now.saturating_sub(*self.first_asked.get_or_init(|| now))
+    }
+
     fn time_for(&self, input: &Candidate, wait: Wait, now: Duration) -> Option<Duration> {
         let (reach, most) = (self.reach.lock().unwrap(), self.built.limits.cpu);
-        let elapsed = now.saturating_sub(*self.first_asked.get_or_init(|| now));
+        let elapsed = self.elapsed(now);
         match wait {
             Wait::IfPromising => {
                 reach.is_worth_trying(input, elapsed).then(|| reach.usual_wait(input, elapsed))

@@ -93,6 +93,16 @@ fn a_hang_costs_only_the_inputs_that_hang() {
 }
 
 #[test]
+fn an_input_that_hangs_is_not_waited_for_each_time_that_it_comes_up() {
+    let played = stage("a b: 0..100", 300).play(|call| match &*call.program {
+        "ref.c" if call.numbers[1] == 0 => echo(call).after(FOR_EVER),
+        _ => echo(call),
+    });
+    let times = |program| played.calls_of(program).filter(|call| call.numbers == [0, 0]).count();
+    assert!(times("ref.c") <= 2 && times("sol.c") > 10, "{} of {}", times("ref.c"), times("sol.c"));
+}
+
+#[test]
 fn a_reference_that_fits_the_time_limit_gets_some_of_the_largest_inputs() {
     let played = stage("n: 1..1e14", 300).play(|call| match &*call.program {
         "sol.c" if call.numbers[0] > 1 << 45 => prints(0),
@@ -213,4 +223,21 @@ fn a_failure_that_quick_runs_show_to_be_chance_gets_more_new_processes() {
         _ => echo(call),
     });
     assert!(played.outcome().failure.as_ref().unwrap().trial.is_flaky);
+}
+
+#[test]
+fn a_fluke_prolongs_the_default_time_but_not_the_users() {
+    let cases = |has_fluke: bool, is_a_default| {
+        let stage = Stage::new("n: 1..1e9").with(|stage| {
+            (stage.options.time, stage.options.time_is_a_default) = (Some(MS * 6000), is_a_default)
+        });
+        let played = stage.play(move |call| match &*call.program {
+            "sol.c" if has_fluke && call.numbers[0] == 2 && call.repeats == 0 => prints(0),
+            _ => echo(call),
+        });
+        counted(&played).0
+    };
+    let usual = cases(false, false);
+    assert_eq!(cases(false, true), usual);
+    assert!(cases(true, false) < usual && cases(true, true) > 2 * usual);
 }
