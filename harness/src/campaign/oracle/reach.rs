@@ -60,6 +60,10 @@ fn class_of(&Load { values, magnitude }: &Load) -> Load {
     Load { values: values >> ignored << ignored, magnitude }
 }
 
+fn text_if_few(input: &Candidate) -> Option<&[u8]> {
+    input.text.in_memory().filter(|_| input.values <= FEW_VALUES)
+}
+
 impl Reach {
     pub fn is_worth_trying(&self, input: &Candidate, elapsed: Duration) -> bool {
         let (load, score) = (&input.load, self.score(&input.load));
@@ -82,11 +86,11 @@ impl Reach {
     }
 
     fn is_resting(&self, input: &Candidate, elapsed: Duration) -> bool {
-        input.text.in_memory().and_then(|text| self.resting.get(text)).is_some_and(|&until| elapsed < until)
+        text_if_few(input).and_then(|text| self.resting.get(text)).is_some_and(|&until| elapsed < until)
     }
 
     pub fn rest(&mut self, input: &Candidate, elapsed: Duration, waited: Duration) {
-        if let Some(text) = input.text.in_memory().filter(|_| input.values <= FEW_VALUES) {
+        if let Some(text) = text_if_few(input) {
             self.resting.insert(text.to_vec(), elapsed + waited * REST);
         }
     }
