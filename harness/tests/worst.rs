@@ -7,7 +7,8 @@ const ARRAY: &str = "--input 'n: 1..2e5; a[n]: 1..1e9' --seed 1";
 /// Runs `body` with `falls`, the number of steps down in the array.
 fn sandbox(body: &str) -> Sandbox {
     let source = format!(
-        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ long long n, x, last = 0, falls = 0; scanf(\"%lld\", &n);\n\
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n\
+         int main(void) {{ long long n, x, last = 0, falls = 0; scanf(\"%lld\", &n);\n\
          for (int i = 0; i < n; i++) scanf(\"%lld\", &x), falls += x == last - 1, last = x;\n{body} }}"
     );
     Sandbox::new(&[("a.c", source)])
@@ -15,7 +16,8 @@ fn sandbox(body: &str) -> Sandbox {
 
 #[test]
 fn a_slow_input_fails_at_full_size_with_its_shape_and_growth() {
-    let sandbox = sandbox("for (volatile long long step = 0; step < falls * falls / 4; step++);");
+    // By the clock, so that it is as slow on any processor: 50,000 falls take 1.25 s.
+    let sandbox = sandbox("while (clock() < falls * falls / 2000);");
     let worst = format!("worst a.c {ARRAY} --time-limit 200ms");
     let report = sandbox.report(&worst);
     assert_eq!(
