@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, sampled};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const CPP98: [&str; 5] = ["-std=c++98", "-pedantic-errors", "-Wall", "-Wextra", "-Werror"];
@@ -108,8 +108,8 @@ impl Program {
 }
 
 #[test]
-fn every_solution_passes_and_every_wrong_one_is_caught() {
-    for id in ids() {
+fn solutions_pass_and_wrong_ones_are_caught() {
+    for id in sampled(ids()) {
         let report = judge(&format!("test {id} --json"));
         let lines: Vec<Value> = report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let (accepted, caught): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line["verdict"] == "AC");

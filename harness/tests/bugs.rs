@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::common::{Sandbox, has};
+use crate::common::{Sandbox, has, sampled};
 
 fn folders(parent: &Path) -> Vec<PathBuf> {
     let found: Vec<PathBuf> = fs::read_dir(parent)
@@ -45,14 +45,14 @@ fn are_found_and_shrunk(bugs: &[PathBuf], seeds: u64) {
 #[test]
 fn each_is_found_and_shrunk() {
     if has("python3") {
-        are_found_and_shrunk(&own("typical"), 2);
+        are_found_and_shrunk(&sampled(own("typical")), 2);
     }
 }
 
 #[test]
 fn its_fix_raises_no_alarm() {
     if has("python3") {
-        for bug in own("typical") {
+        for bug in sampled(own("typical")) {
             Sandbox::empty().judge(&format!("stress {bug:?} --local --seed 1 --time 1")).exits(0);
         }
     }

@@ -158,10 +158,19 @@ impl Ran {
     }
 }
 
+fn skips_nothing() -> bool {
+    env::var_os("JUDGE_SKIP_NOTHING").is_some()
+}
+
+/// Every fourth item, since each costs several builds. In CI, all of them.
+pub fn sampled<T>(items: Vec<T>) -> Vec<T> {
+    items.into_iter().step_by(if skips_nothing() { 1 } else { 4 }).collect()
+}
+
 /// Whether a program is installed. If not, says that the test is skipped, or fails it in CI.
 pub fn has(program: &str) -> bool {
     let found = which::which(program).is_ok();
-    assert!(found || env::var_os("JUDGE_SKIP_NOTHING").is_none(), "{program} is not installed");
+    assert!(found || !skips_nothing(), "{program} is not installed");
     if !found {
         // Written directly, so that the test runner does not swallow it.
         let test = thread::current().name().unwrap_or("a test").to_owned();
