@@ -16,10 +16,12 @@ const PYPY: &str = "[language.python]\ncommand = 'pypy3'";
 /// Only a file that is opened for reading and writing, and not created, can be written without ending a residence.
 #[track_caller]
 fn processes(name: &str, source: &str, settings: &str) -> usize {
-    let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", ""), ("judge.toml", settings)]);
+    // With a slow reference, each batch would hold one case.
+    let echo = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }";
+    let sandbox = Sandbox::new(&[("echo.c", echo), ("log", ""), ("judge.toml", settings)]);
     sandbox.write(name, source.replace("LOG", &format!("{:?}", sandbox.path("log"))));
     let report = sandbox.report(&format!(
-        "stress {name} --reference cat --input 'n: 1..{CASES}' --exhaustive -j1 --time 100"
+        "stress {name} --reference echo.c --input 'n: 1..{CASES}' --exhaustive -j1 --time 100"
     ));
     // A resident that went wrong would be repaired by a new process, with a warning.
     assert_eq!((&report["verdict"], &report["cases"]), (&"AC".into(), &CASES.into()), "{report}");
@@ -110,8 +112,10 @@ fn a_timeout_or_a_crash_costs_one_restart() {
     let report = sandbox.report("stress cat --reference slow.c --input 'n: 1..100' --exhaustive -j1");
     assert_eq!((&report["cases"], &report["skipped"]), (&99.into(), &1.into()));
     assert!(sandbox.read("log").lines().collect::<HashSet<_>>().len() < 25);
-    // Only a resident has a descriptor 100.
-    stays("a.c", &c("", "if (n == 50 && fcntl(100, F_GETFD) >= 0) abort()"), "");
+    // Only a resident has a descriptor 100. Of these neighbours, some are in the middle of a batch.
+    for crash in 50..53 {
+        stays("a.c", &c("", &format!("if (n == {crash} && fcntl(100, F_GETFD) >= 0) abort()")), "");
+    }
 }
 
 #[test]

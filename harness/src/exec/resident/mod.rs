@@ -36,7 +36,8 @@ struct Resident {
 struct Expected {
     request: Request,
     limits: Limits,
-    /// Once it has been run.
+    was_tried: bool,
+    /// If it was tried and did not crash.
     run: Option<Run>,
 }
 
@@ -81,6 +82,7 @@ impl Expected {
         Some(Expected {
             request,
             limits: Limits { cpu: job.limits.cpu.min(LONGEST_CASE), ..job.limits },
+            was_tried: false,
             run: None,
         })
     }
@@ -93,7 +95,7 @@ impl Resident {
             Some(place) => drop(self.expected.drain(..place)),
             None => self.expected.push_front(wanted),
         }
-        if self.expected[0].run.is_none() {
+        if !self.expected[0].was_tried {
             self.run_ahead(job)?;
         }
         let Some(Expected { run: Some(run), limits, .. }) = self.expected.pop_front() else {
@@ -118,7 +120,7 @@ impl Resident {
         } else if !job.files.is_empty() {
             workspace.prepare(Job { stdin: &EMPTY, ..job })?;
         }
-        let untried = expected.iter().take_while(|own| own.run.is_none());
+        let untried = expected.iter().take_while(|own| !own.was_tried);
         let cases: Vec<_> = untried.map(|own| (&own.request, own.limits)).collect();
         let (mut runs, fate) = match process {
             Some(process) => process.run(workspace, &cases)?,
@@ -128,6 +130,8 @@ impl Resident {
         if !matches!(fate, Fate::Ready) {
             *process = None;
         }
+        // The case that crashed would only crash the next process too.
+        let tried = runs.len() + usize::from(matches!(fate, Fate::Stopped(_) | Fate::Crashed));
         match fate {
             // The jobs after a slow one may no longer be wanted.
             Fate::Stopped(run) => {
@@ -135,8 +139,9 @@ impl Resident {
                 expected.truncate(runs.len());
             }
             Fate::Unfit => job.program.end_residence(),
-            Fate::Ready | Fate::Gone => {}
+            Fate::Ready | Fate::Crashed | Fate::Gone => {}
         }
+        expected.iter_mut().take(tried).for_each(|own| own.was_tried = true);
         expected.iter_mut().zip(runs).for_each(|(own, run)| own.run = Some(run));
         Ok(())
     }

@@ -36,7 +36,9 @@ pub enum Fate {
     Ready,
     /// It broke a limit on the case after the finished ones.
     Stopped(Run),
-    /// It has ended, and another may take its place.
+    /// It died on the case after the finished ones.
+    Crashed,
+    /// It was ended, and another may take its place.
     Gone,
     /// The program cannot be resident.
     Unfit,
@@ -91,7 +93,7 @@ impl Residence {
         }
         let died_young =
             self.served < FEWEST_CASES && self.born.elapsed() < self.start_cost * STARTS_IN_A_LIFE;
-        Ok((runs, if matches!(fate, Fate::Gone) && died_young { Fate::Unfit } else { fate }))
+        Ok((runs, if matches!(fate, Fate::Crashed | Fate::Gone) && died_young { Fate::Unfit } else { fate }))
     }
 
     /// Holds whichever case is running to its own limits.
@@ -120,7 +122,7 @@ impl Residence {
             Ok(()) if news == [0] => Fate::Ready,
             heard => match signals::exit_code(warden.kill()?.status) {
                 ending if heard.is_ok() || ending == Err(Signal::FORBIDDEN_CALL) => Fate::Unfit,
-                _ => Fate::Gone,
+                _ => Fate::Crashed,
             },
         })
     }
