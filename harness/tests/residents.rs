@@ -191,6 +191,13 @@ fn python_streams_work_every_way() {
 }
 
 #[test]
+fn python_may_sleep() {
+    for settings in pythons() {
+        stays("a.py", &python("import time\ntime.sleep(0.001)\nprint(input())"), settings);
+    }
+}
+
+#[test]
 fn python_steps_down_quietly() {
     let bodies = [
         "from collections import Counter\nassert not hasattr(Counter, 'seen')\nCounter.seen = 1",

@@ -28,6 +28,8 @@ pub fn forbid_lasting_effects() -> io::Result<()> {
         SYS_execve, SYS_arch_prctl, SYS_prctl, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_futex,
         SYS_sched_yield, SYS_nanosleep, SYS_clock_nanosleep, SYS_restart_syscall, SYS_rt_sigaction,
         SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_tgkill, SYS_exit, SYS_exit_group,
+        // PyPy sleeps by waiting for no stream.
+        SYS_select, SYS_pselect6, SYS_ppoll,
         // A JVM asks a daemon for the user's name, and tries what kinds of socket there are.
         SYS_socket, SYS_socketpair, SYS_connect, SYS_getsockname, SYS_getsockopt, SYS_setsockopt,
     ];

@@ -24,6 +24,8 @@ if TYPE_CHECKING:  # Importing these would cost more than a thousand cases.
 
 SOCKET, SHARED, INPUT, STDIN, STDOUT, STDERR = range(100, 106)
 SHARED_BYTES, ORDERS, BATCH_SECONDS = 2 << 20, 64, 0.01
+# A thread that has been joined may still be on its way out, and on a busy machine it waits for its turn.
+THREAD_EXIT_SECONDS = 0.2
 HEADER, ORDER, REPLY = struct.Struct("4Q"), struct.Struct("2I"), struct.Struct("4I")
 IS_CPYTHON = sys.implementation.name == "cpython"
 
@@ -207,8 +209,9 @@ class Resident:
             if any(name.partition(".")[0] not in KNOWN and name[0] != "_" for name in added):
                 return False
             self.modules.update((name, sys.modules[name]) for name in added)
-        if _thread._count():
-            time.sleep(0.002)  # A thread that has been joined may still be on its way out.
+        give_up = time.monotonic() + THREAD_EXIT_SECONDS
+        while _thread._count() and time.monotonic() < give_up:
+            time.sleep(0.001)
         return is_restored and keeps_environment and sys.modules == self.modules and not _thread._count()
 
 
