@@ -33,7 +33,11 @@ fn book_table() -> Result<String, Box<dyn Error>> {
 
     let mut table = String::from("&[\n");
     for path in files {
-        writeln!(table, "({path:?}, include_bytes!({:?})),", std::path::absolute(&path)?)?;
+        // Cargo keeps this table when the checkout moves, so it must not say where that is.
+        writeln!(
+            table,
+            r#"({path:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))),"#
+        )?;
     }
     Ok(table + "]")
 }
