@@ -36,9 +36,14 @@ struct Resident {
 struct Expected {
     request: Request,
     limits: Limits,
-    was_tried: bool,
-    /// If it was tried and did not crash.
-    run: Option<Run>,
+    attempt: Attempt,
+}
+
+enum Attempt {
+    Pending,
+    Ran(Run),
+    /// It would only crash the next process too.
+    Crashed,
 }
 
 impl Executor for Residents {
@@ -82,8 +87,7 @@ impl Expected {
         Some(Expected {
             request,
             limits: Limits { cpu: job.limits.cpu.min(LONGEST_CASE), ..job.limits },
-            was_tried: false,
-            run: None,
+            attempt: Attempt::Pending,
         })
     }
 }
@@ -95,10 +99,10 @@ impl Resident {
             Some(place) => drop(self.expected.drain(..place)),
             None => self.expected.push_front(wanted),
         }
-        if !self.expected[0].was_tried {
+        if matches!(self.expected[0].attempt, Attempt::Pending) {
             self.run_ahead(job)?;
         }
-        let Some(Expected { run: Some(run), limits, .. }) = self.expected.pop_front() else {
+        let Some(Expected { attempt: Attempt::Ran(run), limits, .. }) = self.expected.pop_front() else {
             return Ok(None);
         };
         let stands = match run.termination {
@@ -120,9 +124,9 @@ impl Resident {
         } else if !job.files.is_empty() {
             workspace.prepare(Job { stdin: &EMPTY, ..job })?;
         }
-        let untried = expected.iter().take_while(|own| !own.was_tried);
+        let untried = expected.iter().take_while(|own| matches!(own.attempt, Attempt::Pending));
         let cases: Vec<_> = untried.map(|own| (&own.request, own.limits)).collect();
-        let (mut runs, fate) = match process {
+        let (runs, fate) = match process {
             Some(process) => process.run(workspace, &cases)?,
             None => (Vec::new(), Fate::Unfit),
         };
@@ -130,19 +134,18 @@ impl Resident {
         if !matches!(fate, Fate::Ready) {
             *process = None;
         }
-        // The case that crashed would only crash the next process too.
-        let tried = runs.len() + usize::from(matches!(fate, Fate::Stopped(_) | Fate::Crashed));
+        let mut attempts: Vec<_> = runs.into_iter().map(Attempt::Ran).collect();
         match fate {
             // The jobs after a slow one may no longer be wanted.
             Fate::Stopped(run) => {
-                runs.push(run);
-                expected.truncate(runs.len());
+                attempts.push(Attempt::Ran(run));
+                expected.truncate(attempts.len());
             }
+            Fate::Crashed => attempts.push(Attempt::Crashed),
             Fate::Unfit => job.program.end_residence(),
-            Fate::Ready | Fate::Crashed | Fate::Gone => {}
+            Fate::Ready | Fate::Gone => {}
         }
-        expected.iter_mut().take(tried).for_each(|own| own.was_tried = true);
-        expected.iter_mut().zip(runs).for_each(|(own, run)| own.run = Some(run));
+        expected.iter_mut().zip(attempts).for_each(|(own, attempt)| own.attempt = attempt);
         Ok(())
     }
 }
