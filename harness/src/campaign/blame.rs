@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::candidate::{Answer, Candidate, Examined};
 use super::examine::Examiner;
 use super::oracle::{Finding, Wait, audit};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::Verdict;
 use crate::trial::Fault;
 
@@ -21,7 +21,7 @@ pub enum Blame {
 /// For a failure other than WA, this tells only whether the answer is fit to be shown and saved.
 pub fn blame(
     examiner: &Examiner,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     input: &Candidate,
     failed: &Examined,
 ) -> Result<Blame> {
@@ -29,38 +29,38 @@ pub fn blame(
     let Examined { trial, answer: Some(answer), .. } = failed else { return Ok(Blame::Solution(None)) };
     let (reference, output) = (&oracle.references[answer.reference], &trial.run.stdout);
     let is_difference = trial.verdict == Verdict::Wa && judge.wiring.interactor().is_none();
-    let passes = |ladder: &mut Ladder, output, answer: &Answer| {
+    let passes = |runner: &mut Runner, output, answer: &Answer| {
         anyhow::Ok(
-            is_difference && examiner.accepts(ladder, &examiner.case(input, Some(answer)), trial, output)?,
+            is_difference && examiner.accepts(runner, &examiner.case(input, Some(answer)), trial, output)?,
         )
     };
-    let audited = |ladder: &mut Ladder, answer: &Answer| {
-        audit(&oracle.references[answer.reference], ladder, &judge.wiring, *inputs, input, answer)
+    let audited = |runner: &mut Runner, answer: &Answer| {
+        audit(&oracle.references[answer.reference], runner, &judge.wiring, *inputs, input, answer)
     };
 
     let mut others = Vec::new();
     for other in oracle.references.iter().filter(|other| is_difference && !std::ptr::eq(*other, reference)) {
-        others.extend(other.ask(ladder, &judge.wiring, input, Wait::AtLeast(Duration::ZERO))?);
+        others.extend(other.ask(runner, &judge.wiring, input, Wait::AtLeast(Duration::ZERO))?);
     }
     let (mut is_seconded, mut dissenter) = (false, None);
     for other in &others {
-        if !passes(ladder, output, other)? {
-            is_seconded |= passes(ladder, &other.text, answer).unwrap_or(false);
-        } else if !matches!(audited(ladder, other)?, Finding::Overflow(_)) {
+        if !passes(runner, output, other)? {
+            is_seconded |= passes(runner, &other.text, answer).unwrap_or(false);
+        } else if !matches!(audited(runner, other)?, Finding::Overflow(_)) {
             dissenter = Some(&oracle.references[other.reference].built.name);
         }
     }
     if is_seconded && dissenter.is_none() {
         return Ok(Blame::Solution(None));
     }
-    Ok(match (audited(ladder, answer)?, dissenter) {
+    Ok(match (audited(runner, answer)?, dissenter) {
         (Finding::Overflow(_), _) => Blame::Reference,
         (_, Some(other)) => {
             let cause = format!("disagrees with the reference {other}: {}", trial.message);
             bail!(Fault { cause, stderr: Vec::new(), ..reference.built.fault(&trial.run, Some(&input.text)) })
         }
         (Finding::Sound(Some(text)), _)
-            if passes(ladder, output, &Answer { text: text.clone(), ..answer.clone() })? =>
+            if passes(runner, output, &Answer { text: text.clone(), ..answer.clone() })? =>
         {
             let cause = "agrees with the solution when built with run-time checks, and not without them\n\
                          it may depend on chance or on uninitialised memory";

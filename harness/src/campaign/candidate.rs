@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use crate::description::{Description, Input, Spacing};
-use crate::exec::Rung;
+use crate::exec::Isolation;
 use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 use crate::trial::Trial;
 
@@ -57,7 +57,7 @@ pub struct Answer {
     /// Which reference gave it, in how long, and how it was run.
     pub reference: usize,
     pub cpu: Duration,
-    pub rung: Rung,
+    pub isolation: Isolation,
     /// Another solution has passed against it.
     pub is_seconded: bool,
 }
@@ -66,7 +66,7 @@ pub struct Answer {
 #[derive(Clone)]
 pub struct Examined {
     pub trial: Trial,
-    pub rung: Rung,
+    pub isolation: Isolation,
     pub answer: Option<Answer>,
 }
 

@@ -11,7 +11,7 @@ use super::harness::Harness;
 use super::inputs::{Inputs, scramble};
 use super::oracle::{Oracle, Wait};
 use super::warning::Warning;
-use crate::exec::{Ladder, Limit, Limits, Rung, Termination};
+use crate::exec::{Isolation, Limit, Limits, Runner, Termination};
 use crate::problem::Verdict;
 use crate::support::blob::Blob;
 use crate::toolchain::Program;
@@ -55,11 +55,11 @@ impl<'a, 'o> Examiner<'a, 'o> {
     }
 
     /// Says which inputs will be looked at next.
-    pub fn announce(&self, ladder: &mut Ladder, mut inputs: Vec<&Candidate>, wait: Wait) {
+    pub fn announce(&self, runner: &mut Runner, mut inputs: Vec<&Candidate>, wait: Wait) {
         let wiring = &self.judge.wiring;
-        wiring.announce(ladder, self.solution, inputs.iter().map(|input| (&input.text, self.limits)));
+        wiring.announce(runner, self.solution, inputs.iter().map(|input| (&input.text, self.limits)));
         inputs.retain(|input| input.answer.is_none());
-        self.oracle.references.iter().for_each(|own| own.announce(ladder, wiring, &mut inputs, wait));
+        self.oracle.references.iter().for_each(|own| own.announce(runner, wiring, &mut inputs, wait));
     }
 
     pub fn has_seen_a_fluke(&self) -> bool {
@@ -67,52 +67,58 @@ impl<'a, 'o> Examiner<'a, 'o> {
     }
 
     /// Where to take a first look at a hunt's case.
-    pub fn rung_for(&self, index: u64) -> Rung {
+    pub fn rung_for(&self, index: u64) -> Isolation {
         let is_fresh = self.has_seen_a_fluke() && scramble(index).is_multiple_of(FRESH_AFTER_A_FLUKE);
-        if is_fresh { Rung::Fresh } else { Rung::Quick }
+        if is_fresh { Isolation::NewProcess } else { Isolation::Shared }
     }
 
     /// A first look, which only [`Examiner::confirm`] makes into a verdict.
-    pub fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait, rung: Rung) -> Result<Examined> {
-        let work = |ladder: &mut Ladder| {
-            let answer = self.answer(ladder, input, wait)?;
-            self.attempt(ladder, input, answer, self.limits)
+    pub fn look(
+        &self,
+        runner: &mut Runner,
+        input: &Candidate,
+        wait: Wait,
+        isolation: Isolation,
+    ) -> Result<Examined> {
+        let work = |runner: &mut Runner| {
+            let answer = self.answer(runner, input, wait)?;
+            self.attempt(runner, input, answer, self.limits)
         };
-        ladder.confirmed(rung, work, |_| rung)
+        runner.confirmed(isolation, work, |_| isolation)
     }
 
-    pub fn answer(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait) -> Result<Option<Answer>> {
-        let ask = || self.oracle.answer(ladder, &self.judge.wiring, input, wait).transpose();
+    pub fn answer(&self, runner: &mut Runner, input: &Candidate, wait: Wait) -> Result<Option<Answer>> {
+        let ask = || self.oracle.answer(runner, &self.judge.wiring, input, wait).transpose();
         input.answer.clone().map(Ok).or_else(ask).transpose()
     }
 
     pub fn attempt(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         input: &Candidate,
         answer: Option<Answer>,
         limits: Limits,
     ) -> Result<Examined> {
         let trial = self.judge.attempt(
-            ladder,
+            runner,
             self.solution,
             &Case { limits, ..self.case(input, answer.as_ref()) },
         )?;
-        Ok(Examined { trial, answer, rung: ladder.lowest_used() })
+        Ok(Examined { trial, answer, isolation: runner.lowest_used() })
     }
 
-    /// Repeats a failure or a close call, and the answer that it rests on, on the rung that it needs.
-    pub fn confirm(&self, ladder: &mut Ladder, input: &Candidate, first: Examined) -> Result<Examined> {
-        let Examined { trial, mut answer, mut rung } = first;
-        if trial.needs() == Rung::Quick {
-            return Ok(Examined { trial, answer, rung });
+    /// Repeats a failure or a close call, and the answer that it rests on, on the isolation that it needs.
+    pub fn confirm(&self, runner: &mut Runner, input: &Candidate, first: Examined) -> Result<Examined> {
+        let Examined { trial, mut answer, mut isolation } = first;
+        if trial.needs() == Isolation::Shared {
+            return Ok(Examined { trial, answer, isolation });
         }
-        if let Some(Answer { reference, rung: Rung::Quick, is_seconded, .. }) = answer {
+        if let Some(Answer { reference, isolation: Isolation::Shared, is_seconded, .. }) = answer {
             let reference = &self.oracle.references[reference];
-            let fresh = reference.ask(ladder, &self.judge.wiring, input, Wait::Longest)?;
-            (answer, rung) = (fresh.map(|fresh| Answer { is_seconded, ..fresh }), Rung::Quick);
+            let fresh = reference.ask(runner, &self.judge.wiring, input, Wait::Longest)?;
+            (answer, isolation) = (fresh.map(|fresh| Answer { is_seconded, ..fresh }), Isolation::Shared);
             let case = self.case(input, answer.as_ref());
-            if trial.verdict == Verdict::Wa && self.accepts(ladder, &case, &trial, &trial.run.stdout)? {
+            if trial.verdict == Verdict::Wa && self.accepts(runner, &case, &trial, &trial.run.stdout)? {
                 reference.built.program.executable.step_down();
                 let text =
                     "did not give the same answer again in a new process, so a difference was not counted";
@@ -120,22 +126,32 @@ impl<'a, 'o> Examiner<'a, 'o> {
                     &input.text,
                     format!("the reference {} {text}", reference.built.name),
                 ));
-                return self.attempt(ladder, input, answer, self.limits);
+                return self.attempt(runner, input, answer, self.limits);
             }
         }
-        let trial = self.settle(ladder, &self.case(input, answer.as_ref()), trial, rung)?;
-        Ok(Examined { trial, answer, rung: Rung::Alone })
+        let trial = self.settle(runner, &self.case(input, answer.as_ref()), trial, isolation)?;
+        Ok(Examined { trial, answer, isolation: Isolation::Alone })
     }
 
-    /// Repeats a trial on the rung that it needs. If a failure does not happen again, tries hard to make it.
-    pub fn settle(&self, ladder: &mut Ladder, case: &Case, first: Trial, rung: Rung) -> Result<Trial> {
-        if first.needs() <= rung {
+    /// Repeats a trial on the isolation that it needs. If a failure does not happen again, tries hard to make it.
+    pub fn settle(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        first: Trial,
+        isolation: Isolation,
+    ) -> Result<Trial> {
+        if first.needs() <= isolation {
             return Ok(first);
         }
-        let repeat = |ladder: &mut Ladder, rung| {
-            ladder.confirmed(rung, |ladder| self.judge.attempt(ladder, self.solution, case), Trial::needs)
+        let repeat = |runner: &mut Runner, isolation| {
+            runner.confirmed(
+                isolation,
+                |runner| self.judge.attempt(runner, self.solution, case),
+                Trial::needs,
+            )
         };
-        let second = repeat(ladder, first.needs())?;
+        let second = repeat(runner, first.needs())?;
         // A busy machine can double a run's time, but no more.
         let is_noise = first.run.termination == Termination::Exceeded(Limit::Cpu)
             && second.run.usage.cpu * 2 > first.run.usage.cpu;
@@ -143,12 +159,12 @@ impl<'a, 'o> Examiner<'a, 'o> {
             return Ok(second);
         }
         let (failures, passes) =
-            if first.verdict == Verdict::Tle { (0, 0) } else { self.odds(ladder, case)? };
+            if first.verdict == Verdict::Tle { (0, 0) } else { self.odds(runner, case)? };
         let (most, time) =
             if failures >= BY_CHANCE && passes > failures { RERUNS_FOR_CHANCE } else { RERUNS };
-        let (deadline, mut runs) = (ladder.now() + time, 1);
-        while runs < FEWEST_RERUNS || runs < most && ladder.now() < deadline {
-            match repeat(ladder, Rung::Fresh)? {
+        let (deadline, mut runs) = (runner.now() + time, 1);
+        while runs < FEWEST_RERUNS || runs < most && runner.now() < deadline {
+            match repeat(runner, Isolation::NewProcess)? {
                 trial if trial.passed() => runs += 1,
                 trial => return Ok(Trial { is_flaky: true, ..trial }),
             }
@@ -170,11 +186,11 @@ impl<'a, 'o> Examiner<'a, 'o> {
     }
 
     /// How often it fails on the quickest executor, and how often it passes.
-    fn odds(&self, ladder: &mut Ladder, case: &Case) -> Result<(u32, u32)> {
-        let (most, deadline) = (QUICK_RERUNS.0, ladder.now() + QUICK_RERUNS.1);
+    fn odds(&self, runner: &mut Runner, case: &Case) -> Result<(u32, u32)> {
+        let (most, deadline) = (QUICK_RERUNS.0, runner.now() + QUICK_RERUNS.1);
         let (mut failures, mut passes) = (0, 0);
-        while failures + passes == 0 || failures < BY_CHANCE && passes < most && ladder.now() < deadline {
-            match ladder.quickly(|ladder| self.judge.attempt(ladder, self.solution, case))?.passed() {
+        while failures + passes == 0 || failures < BY_CHANCE && passes < most && runner.now() < deadline {
+            match runner.quickly(|runner| self.judge.attempt(runner, self.solution, case))?.passed() {
                 true => passes += 1,
                 false => failures += 1,
             }
@@ -183,22 +199,22 @@ impl<'a, 'o> Examiner<'a, 'o> {
     }
 
     /// Whether the solution and a reference both crash on it.
-    pub fn is_shared_crash(&self, ladder: &mut Ladder, input: &Candidate) -> Result<bool> {
+    pub fn is_shared_crash(&self, runner: &mut Runner, input: &Candidate) -> Result<bool> {
         let Some(reference) = self.oracle.references.iter().find(|own| own.admits(input)) else {
             return Ok(false);
         };
         let (wiring, case) = (&self.judge.wiring, Case::new(&input.text, None, self.limits));
-        ladder.quickly(|ladder| {
-            Ok(wiring.perform(ladder, self.solution, &case, false)?.verdict == Verdict::Re
-                && reference.glance(ladder, wiring, input)? == Verdict::Re)
+        runner.quickly(|runner| {
+            Ok(wiring.perform(runner, self.solution, &case, false)?.verdict == Verdict::Re
+                && reference.glance(runner, wiring, input)? == Verdict::Re)
         })
     }
 
     /// Whether `output` would pass, had the run of `trial` given it.
-    pub fn accepts(&self, ladder: &mut Ladder, case: &Case, trial: &Trial, output: &Blob) -> Result<bool> {
+    pub fn accepts(&self, runner: &mut Runner, case: &Case, trial: &Trial, output: &Blob) -> Result<bool> {
         let mut retrial = Trial { verdict: Verdict::Ac, checked: false, ..trial.clone() };
         retrial.run.stdout = output.clone();
-        self.judge.check(ladder, case, &mut retrial)?;
+        self.judge.check(runner, case, &mut retrial)?;
         Ok(retrial.passed() && retrial.checked)
     }
 

@@ -20,7 +20,7 @@ use super::shared_crash::SharedCrashes;
 use super::slowest::Slowest;
 use super::warning::Warning;
 use crate::description::Monotony;
-use crate::exec::{Ladder, Moot, OutOfTime, Rung};
+use crate::exec::{Isolation, Moot, OutOfTime, Runner};
 use crate::problem::Verdict;
 use crate::support::interrupt;
 use crate::trial::Fault;
@@ -93,23 +93,23 @@ impl<'a, 'o> Hunt<'a, 'o> {
         emit(Event::Stage { doing: "generated cases", total: self.budget.quota });
         loop {
             if self.pending.lock().unwrap().is_empty() {
-                pool.all(|ladder| self.work(ladder));
+                pool.all(|runner| self.work(runner));
             }
-            let (lowest, ladder) = (self.pending.lock().unwrap().pop_first(), &mut pool.one());
+            let (lowest, runner) = (self.pending.lock().unwrap().pop_first(), &mut pool.one());
             match lowest {
-                None if *self.taken.lock().unwrap() >= self.source.ready() => self.source.advance(ladder),
+                None if *self.taken.lock().unwrap() >= self.source.ready() => self.source.advance(runner),
                 None => {
                     interrupt::check()?;
                     let Some((index, input)) = self.shared_crashes.release() else { return Ok(None) };
-                    self.examine(ladder, index, input).unwrap_or_else(|error| self.fail(index, error));
+                    self.examine(runner, index, input).unwrap_or_else(|error| self.fail(index, error));
                 }
                 Some((_, Pending::Error(error))) => return Err(error),
                 Some((index, Pending::Unexamined(input))) => {
-                    self.examine(ladder, index, *input).unwrap_or_else(|error| self.fail(index, error))
+                    self.examine(runner, index, *input).unwrap_or_else(|error| self.fail(index, error))
                 }
                 Some((index, Pending::Failure(first))) => {
                     let Catch { input, examined } = *first;
-                    let examined = self.examiner.confirm(ladder, &input, examined)?;
+                    let examined = self.examiner.confirm(runner, &input, examined)?;
                     if !examined.trial.passed() {
                         return Ok(Some((index, Catch { input, examined })));
                     }
@@ -123,9 +123,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     /// Whether the source has no case left.
-    pub fn ran_dry(&self, ladder: &mut Ladder) -> bool {
+    pub fn ran_dry(&self, runner: &mut Runner) -> bool {
         let next = self.shard.index(*self.taken.lock().unwrap());
-        !self.budget.was_cut_short() && matches!(self.source.make(ladder, next), Ok(Made::End))
+        !self.budget.was_cut_short() && matches!(self.source.make(runner, next), Ok(Made::End))
     }
 
     /// For the one that is still set aside, since another failure came.
@@ -134,15 +134,15 @@ impl<'a, 'o> Hunt<'a, 'o> {
         Some(Warning::about(&input.text, "the solution and the reference both crash on one input".into()))
     }
 
-    fn work(&self, ladder: &mut Ladder) {
+    fn work(&self, runner: &mut Runner) {
         let (mut size, budget, references) = (1, &self.budget, &self.examiner.oracle.references);
         while self.pending.lock().unwrap().is_empty() && !interrupt::requested() {
             let mut taken = self.taken.lock().unwrap();
             // With a quota the run must be repeatable, so every case of a round ends before the next round.
             if *taken >= self.source.ready() && budget.quota.is_none() {
-                self.source.advance(ladder);
+                self.source.advance(runner);
             }
-            let (began, room) = (ladder.now(), self.source.ready() - *taken);
+            let (began, room) = (runner.now(), self.source.ready() - *taken);
             if room == 0 || !budget.claim(began) {
                 return;
             }
@@ -156,29 +156,29 @@ impl<'a, 'o> Hunt<'a, 'o> {
             if let Some((index, input)) = self.backlog.take_if(is_time) {
                 let _long_run = self.ration.start(&input);
                 drop(taken);
-                self.in_time(ladder, index, |ladder| self.revisit(ladder, index, input));
+                self.in_time(runner, index, |runner| self.revisit(runner, index, input));
                 continue;
             }
             let claim = |_: &u64| !self.backlog.is_due(is_time) && budget.claim(began);
             let hand = *taken..*taken + 1 + (1..room.min(size.into())).take_while(claim).count() as u64;
             *taken = hand.end;
             drop(taken);
-            if !self.play(ladder, &hand.map(|own| self.shard.index(own)).collect::<Vec<_>>()) {
+            if !self.play(runner, &hand.map(|own| self.shard.index(own)).collect::<Vec<_>>()) {
                 return;
             }
-            let fitting = (HAND_TIME * size).div_duration_f32(ladder.now().saturating_sub(began));
+            let fitting = (HAND_TIME * size).div_duration_f32(runner.now().saturating_sub(began));
             size = (fitting as u32).clamp(1, LARGEST_HAND.min(size * 2));
         }
     }
 
     /// False if the source has ended.
-    fn play(&self, ladder: &mut Ladder, indices: &[u64]) -> bool {
+    fn play(&self, runner: &mut Runner, indices: &[u64]) -> bool {
         let (mut hand, mut goes_on) = (Vec::new(), true);
         let made =
-            ladder.until(self.budget.deadline_of_runs(), |ladder| self.source.make_all(ladder, indices));
+            runner.until(self.budget.deadline_of_runs(), |runner| self.source.make_all(runner, indices));
         for (&index, made) in indices.iter().zip(made) {
             match made {
-                Ok(Made::Input(input)) if self.is_passed_over(&input, ladder.now()) => {
+                Ok(Made::Input(input)) if self.is_passed_over(&input, runner.now()) => {
                     self.budget.finish(false)
                 }
                 Ok(Made::Input(input)) => hand.push((index, input)),
@@ -187,18 +187,18 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 Err(error) => self.fail(index, error),
             }
         }
-        self.examiner.announce(ladder, hand.iter().map(|(_, input)| input).collect(), self.wait);
+        self.examiner.announce(runner, hand.iter().map(|(_, input)| input).collect(), self.wait);
         for (index, input) in hand {
             let mut pending = self.pending.lock().unwrap();
             if pending.first_key_value().is_some_and(|(&lowest, _)| lowest < index) {
                 pending.insert(index, Pending::Unexamined(input.into()));
             } else {
                 drop(pending);
-                self.in_time(ladder, index, |ladder| self.examine(ladder, index, input));
+                self.in_time(runner, index, |runner| self.examine(runner, index, input));
             }
         }
         if self.pending.lock().unwrap().is_empty() {
-            ladder.until(self.budget.deadline_of_runs(), |ladder| self.source.study(ladder));
+            runner.until(self.budget.deadline_of_runs(), |runner| self.source.study(runner));
         }
         goes_on
     }
@@ -215,19 +215,19 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     /// `None` if no reference answers it, and there is no time to run it all the same.
-    fn look(&self, ladder: &mut Ladder, input: &Candidate, wait: Wait) -> Result<Option<Examined>> {
-        let answer = self.examiner.answer(ladder, input, wait)?;
-        if answer.is_none() && !self.may_run_uncompared(input, ladder.now()) {
+    fn look(&self, runner: &mut Runner, input: &Candidate, wait: Wait) -> Result<Option<Examined>> {
+        let answer = self.examiner.answer(runner, input, wait)?;
+        if answer.is_none() && !self.may_run_uncompared(input, runner.now()) {
             return Ok(None);
         }
         let _long_run = answer.is_none().then(|| self.ration.start(input));
-        self.examiner.attempt(ladder, input, answer, self.examiner.limits).map(Some)
+        self.examiner.attempt(runner, input, answer, self.examiner.limits).map(Some)
     }
 
     /// Does a case's work, unless the time ends between two of its runs.
-    fn in_time(&self, ladder: &mut Ladder, index: u64, work: impl FnOnce(&mut Ladder) -> Result<()>) {
-        let work = |ladder: &mut Ladder| interrupt::check().map_err(Error::from).and_then(|()| work(ladder));
-        if let Err(error) = ladder.until(self.budget.deadline_of_runs(), work) {
+    fn in_time(&self, runner: &mut Runner, index: u64, work: impl FnOnce(&mut Runner) -> Result<()>) {
+        let work = |runner: &mut Runner| interrupt::check().map_err(Error::from).and_then(|()| work(runner));
+        if let Err(error) = runner.until(self.budget.deadline_of_runs(), work) {
             self.fail(index, error);
         }
     }
@@ -247,14 +247,16 @@ impl<'a, 'o> Hunt<'a, 'o> {
         }
     }
 
-    fn examine(&self, ladder: &mut Ladder, index: u64, input: Candidate) -> Result<()> {
+    fn examine(&self, runner: &mut Runner, index: u64, input: Candidate) -> Result<()> {
         // The first case shows what a real start costs, and the reference may be slow to start.
-        let (wait, rung) = match index == self.shard.index(0) {
-            true => (Wait::AtLeast(self.examiner.limits.cpu.max(Duration::from_secs(3))), Rung::Fresh),
+        let (wait, isolation) = match index == self.shard.index(0) {
+            true => {
+                (Wait::AtLeast(self.examiner.limits.cpu.max(Duration::from_secs(3))), Isolation::NewProcess)
+            }
             false => (self.wait, self.examiner.rung_for(index)),
         };
         let Some(looked) =
-            ladder.confirmed(rung, |ladder| self.look(ladder, &input, wait), |_| rung).transpose()
+            runner.confirmed(isolation, |runner| self.look(runner, &input, wait), |_| isolation).transpose()
         else {
             self.budget.finish(false);
             return Ok(());
@@ -262,7 +264,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let is_unanswered_crash = |own: &Examined| own.trial.verdict == Verdict::Re && own.answer.is_none();
         if looked.as_ref().map_or_else(Error::is::<Fault>, is_unanswered_crash)
             && self.shared_crashes.has_room(self.counts.lock().unwrap().passed())
-            && self.examiner.is_shared_crash(ladder, &input)?
+            && self.examiner.is_shared_crash(runner, &input)?
         {
             self.shared_crashes.set_aside(index, input);
             self.budget.finish(false);
@@ -270,10 +272,10 @@ impl<'a, 'o> Hunt<'a, 'o> {
         }
         let mut examined = looked?;
         if examined.trial.passed() {
-            examined = self.examiner.confirm(ladder, &input, examined)?;
+            examined = self.examiner.confirm(runner, &input, examined)?;
         }
         if !examined.trial.passed() && examined.answer.is_none() {
-            self.examiner.oracle.vet(ladder, &self.examiner.judge.wiring, &input)?;
+            self.examiner.oracle.vet(runner, &self.examiner.judge.wiring, &input)?;
         }
         if examined.trial.passed() {
             self.count(index, &input, &examined);
@@ -284,15 +286,15 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     /// Gives the references as long as a solution has, for one of the largest inputs that were skipped.
-    fn revisit(&self, ladder: &mut Ladder, index: u64, mut input: Candidate) -> Result<()> {
+    fn revisit(&self, runner: &mut Runner, index: u64, mut input: Candidate) -> Result<()> {
         let Examiner { oracle, judge, limits, .. } = self.examiner;
-        let wait = self.budget.time_left(ladder.now()).min(limits.cpu * 5 / 4);
+        let wait = self.budget.time_left(runner.now()).min(limits.cpu * 5 / 4);
         for reference in oracle.references.iter().filter(|own| own.might_do(&input, wait)).collect::<Vec<_>>()
         {
-            input.answer = reference.ask(ladder, &judge.wiring, &input, Wait::AtLeast(wait))?;
+            input.answer = reference.ask(runner, &judge.wiring, &input, Wait::AtLeast(wait))?;
             if input.answer.is_some() {
                 self.counts.lock().unwrap().take_back_skip(&input);
-                return self.examine(ladder, index, input);
+                return self.examine(runner, index, input);
             }
             self.backlog.note_failure();
         }

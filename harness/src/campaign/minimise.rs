@@ -14,7 +14,7 @@ use super::inputs::{InputSource, Inputs, Made};
 use super::options::Shard;
 use super::oracle::Wait;
 use crate::description::{Description, Input, Probe, Spacing};
-use crate::exec::{Ladder, Limits, Moot, Rung};
+use crate::exec::{Isolation, Limits, Moot, Runner};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 
@@ -196,28 +196,28 @@ impl Descent<'_, '_> {
         let batch: Vec<Candidate> = [input].into_iter().chain(guesses.map(Candidate::described)).collect();
         let results = match &batch[..] {
             [only] => vec![self.examine(&mut self.examiner.harness.pool.one(), only)],
-            many => self.examiner.harness.pool.map(many, |ladder, input| self.examine(ladder, input)),
+            many => self.examiner.harness.pool.map(many, |runner, input| self.examine(runner, input)),
         };
         self.ahead = batch.into_iter().zip(results).collect();
         self.ahead.pop_front().expect("the batch holds `input`")
     }
 
-    fn examine(&self, ladder: &mut Ladder, input: &Candidate) -> Result<Probed> {
+    fn examine(&self, runner: &mut Runner, input: &Candidate) -> Result<Probed> {
         let (examiner @ Examiner { oracle, judge, .. }, inputs) = (self.examiner, self.inputs);
-        ladder.quickly(|ladder| {
-            if inputs.validators.objection(ladder, &input.text)?.is_some() {
+        runner.quickly(|runner| {
+            if inputs.validators.objection(runner, &input.text)?.is_some() {
                 return Ok(Probed::Invalid);
             }
             let mut answer = None;
             if self.verdict == Verdict::Wa && !oracle.is_empty() {
-                answer = oracle.answer(ladder, &judge.wiring, input, self.wait)?;
+                answer = oracle.answer(runner, &judge.wiring, input, self.wait)?;
                 if answer.is_none() {
                     return Ok(Probed::Unanswered);
                 }
             }
-            let examined = examiner.attempt(ladder, input, answer, self.limits)?;
+            let examined = examiner.attempt(runner, input, answer, self.limits)?;
             if examined.trial.verdict == self.verdict && examined.answer.is_none() {
-                oracle.vet(ladder, &judge.wiring, input)?;
+                oracle.vet(runner, &judge.wiring, input)?;
             }
             Ok(Probed::Examined(examined.into()))
         })
@@ -227,19 +227,19 @@ impl Descent<'_, '_> {
         self.ahead.clear();
         let Some((input, mut probed)) = self.best.take() else { return Ok(Confirmed::NothingSmaller) };
         let examiner @ Examiner { oracle, judge, limits, .. } = self.examiner;
-        let ladder = &mut self.examiner.harness.pool.one();
+        let runner = &mut self.examiner.harness.pool.one();
         if probed.answer.is_none() {
             // Only for show and for --save, so a reference that cannot give one does no harm.
-            probed.answer = oracle.answer(ladder, &judge.wiring, &input, Wait::IfPromising).unwrap_or(None);
+            probed.answer = oracle.answer(runner, &judge.wiring, &input, Wait::IfPromising).unwrap_or(None);
         }
         // Even a run in a new process is repeated, to show if it fails every time. Under a shortened
         // limit a TLE is no failure yet, so that one is simply run under the real limit.
-        probed.rung = Rung::Quick;
+        probed.isolation = Isolation::Shared;
         let is_shortened = self.verdict == Verdict::Tle && self.limits.cpu < limits.cpu;
-        let alone = |ladder: &mut Ladder| examiner.attempt(ladder, &input, probed.answer.clone(), *limits);
+        let alone = |runner: &mut Runner| examiner.attempt(runner, &input, probed.answer.clone(), *limits);
         let confirmed = match is_shortened {
-            true => ladder.confirmed(Rung::Alone, alone, |_| Rung::Alone),
-            false => examiner.confirm(ladder, &input, probed.clone()),
+            true => runner.confirmed(Isolation::Alone, alone, |_| Isolation::Alone),
+            false => examiner.confirm(runner, &input, probed.clone()),
         };
         let examined = match confirmed {
             Err(error) if !error.is::<Interrupted>() => return Err(error),

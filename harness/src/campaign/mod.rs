@@ -37,7 +37,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::exec::Rung;
+use crate::exec::Isolation;
 use crate::problem::{Submission, Subtask};
 use crate::support::blob::Blob;
 use crate::support::interrupt::{self, Interrupted};
@@ -171,7 +171,7 @@ impl<'a> Campaign<'a> {
         outcome.warnings.extend(solution.warning.clone().map(Warning::from));
         outcome.warnings.append(&mut examiner.warnings.lock().unwrap());
         outcome.warnings.extend(oracle.references.iter().flat_map(|reference| reference.warnings()));
-        pool.all(|ladder| ladder.dismiss(&solution.executable));
+        pool.all(|runner| runner.dismiss(&solution.executable));
         match result {
             Err(error) if !error.is::<Interrupted>() => Err(error),
             _ => self.refuse_doubtful(&outcome).map(|()| outcome),
@@ -252,7 +252,7 @@ impl<'a> Campaign<'a> {
         if let Some(objection) = inputs.validators.objection(&mut pool.one(), &input.text)? {
             bail!("{name}: {objection}");
         }
-        let examined = examiner.look(&mut pool.one(), &input, Wait::Longest, Rung::Fresh)?;
+        let examined = examiner.look(&mut pool.one(), &input, Wait::Longest, Isolation::NewProcess)?;
         let examined = examiner.confirm(&mut pool.one(), &input, examined)?;
         let effort = Effort { time: self.options.time.unwrap_or(SHRINK_TIME), to_the_limit: true };
         let Pursued { failure, examined, .. } = pursue(examiner, inputs, Catch { input, examined }, effort)?;

@@ -12,7 +12,7 @@ use super::inputs::Inputs;
 use super::minimise::{Effort, Shrunk, minimise};
 use super::oracle::Wait;
 use super::outcome::{Failure, Origin, Subcase};
-use crate::exec::Rung;
+use crate::exec::Isolation;
 use crate::problem::Verdict;
 use crate::support::interrupt::Interrupted;
 
@@ -68,10 +68,11 @@ pub fn pursue(examiner: &Examiner, inputs: &Inputs, mut catch: Catch, effort: Ef
             Blame::Solution(note) => note,
             Blame::Reference if !is_difference => best.catch.examined.answer.take().and(None),
             Blame::Reference => {
-                let (ladder, input) = (&mut pool.one(), &mut catch.input);
+                let (runner, input) = (&mut pool.one(), &mut catch.input);
                 input.answer = None;
-                let again = examiner.look(ladder, input, Wait::AtLeast(Duration::ZERO), Rung::Fresh)?;
-                catch.examined = examiner.confirm(ladder, input, again)?;
+                let again =
+                    examiner.look(runner, input, Wait::AtLeast(Duration::ZERO), Isolation::NewProcess)?;
+                catch.examined = examiner.confirm(runner, input, again)?;
                 continue;
             }
         };

@@ -11,7 +11,7 @@ use super::examine::Examiner;
 use super::harness::{Event, Harness};
 use super::oracle::Wait;
 use super::outcome::{Failure, Origin, Outcome, Streams, TestResult};
-use crate::exec::{Ladder, Limits, Rung};
+use crate::exec::{Isolation, Limits, Runner};
 use crate::problem::{Placed, StoredTest, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt::Interrupted;
@@ -38,11 +38,11 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut
     let abandoned = AtomicBool::new(false);
     let slowness = Slowness { is_measured: permitted.contains(&Verdict::Tle).into(), ..Slowness::default() };
     let numbered: Vec<_> = tests.iter().enumerate().collect();
-    let results = pool.map(&numbered, |ladder, &(position, test)| {
+    let results = pool.map(&numbered, |runner, &(position, test)| {
         if abandoned.load(Relaxed) {
             return Ok(None);
         }
-        let (judged, was_stopped) = run_test(examiner, ladder, test, own_files, &slowness)
+        let (judged, was_stopped) = run_test(examiner, runner, test, own_files, &slowness)
             .inspect_err(|_| abandoned.store(true, Relaxed))?;
         emit(Event::Step);
         let streams = show.then(|| Streams::of(&judged.input, &judged.trial)).transpose()?;
@@ -62,7 +62,7 @@ pub fn run(examiner: &Examiner, tests: &[&StoredTest], show: bool, outcome: &mut
 /// The result is a [`Failure`] in shape, though its trial may have passed. With it comes whether time cut it short.
 fn run_test(
     examiner: &Examiner,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     test: &StoredTest,
     own_files: &[Placed],
     slowness: &Slowness,
@@ -74,7 +74,7 @@ fn run_test(
     let (answer, trial, was_stopped) = loop {
         let asked = match stored {
             None if !oracle.is_empty() => {
-                let answer = oracle.answer(ladder, &judge.wiring, &input, Wait::Longest)?;
+                let answer = oracle.answer(runner, &judge.wiring, &input, Wait::Longest)?;
                 Some(
                     answer
                         .with_context(|| format!("{file} has no answer file, and no reference can do it"))?,
@@ -93,13 +93,13 @@ fn run_test(
             ..Case::new(&input.text, answer.as_ref(), limits_for(examiner, test))
         };
         let (was_stopped, trial) =
-            settled(examiner, ladder, &case, slowness).map_err(|error| match error.is::<Interrupted>() {
+            settled(examiner, runner, &case, slowness).map_err(|error| match error.is::<Interrupted>() {
                 true => error,
                 false => error.context(format!("test {}", test.name)),
             })?;
-        let examined = Examined { trial, answer: asked, rung: Rung::Fresh };
+        let examined = Examined { trial, answer: asked, isolation: Isolation::NewProcess };
         if examined.trial.verdict == Verdict::Wa {
-            let Blame::Solution(own) = blame(examiner, ladder, &input, &examined)? else { continue };
+            let Blame::Solution(own) = blame(examiner, runner, &input, &examined)? else { continue };
             note = own;
         }
         break (answer, examined.trial, was_stopped);
@@ -114,20 +114,20 @@ fn run_test(
 
 fn settled(
     examiner: &Examiner,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     case: &Case,
     slowness: &Slowness,
 ) -> Result<(bool, Trial)> {
     let as_it_ended = |trial: Trial| (trial.verdict == Verdict::Tle, trial);
     let limits = if slowness.is_measured.load(Relaxed) { with_margin(case.limits) } else { case.limits };
-    let first = examiner.judge.attempt(ladder, examiner.solution, &Case { limits, ..*case })?;
+    let first = examiner.judge.attempt(runner, examiner.solution, &Case { limits, ..*case })?;
     let (was_stopped, first) = (first.verdict == Verdict::Tle, first.under(case.limits));
     if first.verdict != Verdict::Tle {
-        return examiner.settle(ladder, case, first, Rung::Fresh).map(as_it_ended);
+        return examiner.settle(runner, case, first, Isolation::NewProcess).map(as_it_ended);
     }
     let mut is_confirmed = slowness.is_confirmed.lock().unwrap();
     if !*is_confirmed {
-        let second = examiner.settle(ladder, case, first.clone(), Rung::Fresh)?;
+        let second = examiner.settle(runner, case, first.clone(), Isolation::NewProcess)?;
         if second.verdict != Verdict::Tle || second.is_flaky {
             return Ok(as_it_ended(second));
         }

@@ -12,7 +12,7 @@ use super::minimise::SMALL;
 use super::oracle::Wait;
 use super::outcome::{Failure, Subcase};
 use crate::description::{Input, Spacing};
-use crate::exec::{Ladder, Limits};
+use crate::exec::{Limits, Runner};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 
@@ -34,7 +34,7 @@ fn bisect(examiner: &Examiner, failure: &Failure) -> Option<Subcase> {
             .harness
             .pool
             .one()
-            .until(deadline, |ladder| shows_failure(examiner, ladder, failure, &beginning))
+            .until(deadline, |runner| shows_failure(examiner, runner, failure, &beginning))
     };
     if of < 2 || !fails(of)? {
         return None;
@@ -50,26 +50,26 @@ fn bisect(examiner: &Examiner, failure: &Failure) -> Option<Subcase> {
 
 fn shows_failure(
     examiner: &Examiner,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     failure: &Failure,
     beginning: &Input,
 ) -> Option<bool> {
     let (input, known, limits) = (Candidate::described(beginning), &failure.trial, examiner.limits);
     if let Some(difference) = &known.difference {
         // There is no answer for a beginning, but its output shows how much of the whole one is its own.
-        let output = examiner.attempt(ladder, &input, None, limits).ok()?.trial.run.stdout;
+        let output = examiner.attempt(runner, &input, None, limits).ok()?.trial.run.stdout;
         let (output, whole) = (output.bytes().ok()?, known.run.stdout.bytes().ok()?);
         return whole
             .starts_with(output.trim_ascii_end())
             .then(|| output.trim_ascii_end().len() as u64 > difference.actual.offset);
     }
     let answer = match known.verdict {
-        Verdict::Wa => Some(examiner.answer(ladder, &input, Wait::IfPromising).ok()??),
+        Verdict::Wa => Some(examiner.answer(runner, &input, Wait::IfPromising).ok()??),
         // Only an endless loop is one case's fault.
         Verdict::Tle if input.values >= SMALL => return None,
         _ => None,
     };
     let cpu = if known.verdict == Verdict::Tle { limits.cpu / 10 } else { limits.cpu };
     let limits = Limits { cpu, wall: limits.wall.min(cpu * 3), ..limits };
-    Some(examiner.attempt(ladder, &input, answer, limits).ok()?.trial.verdict == known.verdict)
+    Some(examiner.attempt(runner, &input, answer, limits).ok()?.trial.verdict == known.verdict)
 }

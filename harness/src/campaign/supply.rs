@@ -9,7 +9,7 @@ use globset::GlobSet;
 use rayon::prelude::*;
 
 use super::harness::{Event, Harness};
-use crate::exec::{Job, Ladder, WorkerPool};
+use crate::exec::{Job, Runner, WorkerPool};
 use crate::problem::{Making, Problem, StoredTest};
 use crate::support::blob::{Blob, EMPTY};
 use crate::support::text;
@@ -45,9 +45,9 @@ impl Supplier<'_> {
             };
             let runs: Vec<_> = numbered.chunk_by(is_same_run).collect();
             (self.emit)(Event::Stage { doing: "making tests", total: Some(runs.len() as u64) });
-            let results = self.pool.map(&runs, |ladder, run| {
+            let results = self.pool.map(&runs, |runner, run| {
                 (self.emit)(Event::Step);
-                generate(ladder, &built[&*run[0].1.generator], run, folder)
+                generate(runner, &built[&*run[0].1.generator], run, folder)
             });
             results.into_iter().collect()
         };
@@ -67,10 +67,10 @@ impl Supplier<'_> {
             let (wiring, numbered) =
                 (Wiring::new(problem, self.builder)?, tests.iter().enumerate().collect::<Vec<_>>());
             (self.emit)(Event::Stage { doing: "making answers", total: Some(tests.len() as u64) });
-            let results = self.pool.map(&numbered, |ladder, (index, test)| {
+            let results = self.pool.map(&numbered, |runner, (index, test)| {
                 let input = &Blob::load(&test.input)?;
                 let trial =
-                    wiring.perform(ladder, &main.program, &Case::new(input, None, main.limits), true)?;
+                    wiring.perform(runner, &main.program, &Case::new(input, None, main.limits), true)?;
                 if !trial.passed() {
                     let cause = format!("gives no answer to test {}: {}", test.name, trial.message);
                     bail!(Fault { cause, ..main.fault(&trial.run, Some(input)) });
@@ -117,7 +117,7 @@ impl Supplier<'_> {
 
 /// One run of a generator, and the position and making of each test that comes of it.
 fn generate(
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     generator: &HelperProgram,
     tests: &[(usize, &Making)],
     folder: &Path,
@@ -125,7 +125,7 @@ fn generate(
     let arguments = &tests[0].1.arguments;
     let names: Vec<String> = tests.iter().flat_map(|(_, making)| &making.file).flat_map(spellings).collect();
     let outputs: Vec<&str> = names.iter().map(String::as_str).collect();
-    let mut run = generator.run(ladder, Job { arguments, outputs: &outputs, ..generator.job(&EMPTY) })?;
+    let mut run = generator.run(runner, Job { arguments, outputs: &outputs, ..generator.job(&EMPTY) })?;
     let name = format!("{} {}", generator.name, arguments.join(" "));
     let fault = Fault { name, ..generator.fault(&run, None) };
     ensure!(run.succeeded(), fault);

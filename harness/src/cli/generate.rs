@@ -99,8 +99,8 @@ fn write_tests(
                 count(written, "file")
             );
         }
-        let answers = pool.map(&batch, |ladder, input| {
-            oracle.audited_answer(ladder, wiring, Some(supply), input, Wait::LongIfPromising)
+        let answers = pool.map(&batch, |runner, input| {
+            oracle.audited_answer(runner, wiring, Some(supply), input, Wait::LongIfPromising)
         });
         for (input, answer) in batch.iter().zip(answers) {
             if answer.as_ref().is_err_and(Error::is::<Moot>) {

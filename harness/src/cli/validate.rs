@@ -11,7 +11,7 @@ use super::report::style::{self, BAD, GOOD, count, paint};
 use super::status::Status;
 use crate::campaign::{Supplier, Validators};
 use crate::description::Spacing;
-use crate::exec::{Ladder, WorkerPool};
+use crate::exec::{Runner, WorkerPool};
 use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
 use crate::support::{interrupt, paths};
@@ -32,7 +32,7 @@ pub fn run(mut problem: Problem, strict: bool, only: &[Glob]) -> Result<Status> 
 
     let mut stdout = anstream::stdout();
     let mut invalid = 0;
-    for complaint in pool.map(&tests, |ladder, test| complaint(problem, &validators, ladder, test, strict)) {
+    for complaint in pool.map(&tests, |runner, test| complaint(problem, &validators, runner, test, strict)) {
         if let Some(complaint) = complaint? {
             writeln!(stdout, "{complaint}")?;
             invalid += 1;
@@ -55,7 +55,7 @@ pub fn run(mut problem: Problem, strict: bool, only: &[Glob]) -> Result<Status> 
 fn complaint(
     problem: &Problem,
     validators: &Validators,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     test: &StoredTest,
     strict: bool,
 ) -> Result<Option<String>> {
@@ -74,6 +74,6 @@ fn complaint(
         interrupt::check()?;
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
-    let objection = ladder.quickly(|ladder| validators.objection_to_test(ladder, &input, test))?;
+    let objection = runner.quickly(|runner| validators.objection_to_test(runner, &input, test))?;
     Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection))))
 }

@@ -1,6 +1,6 @@
 //! Runs programs under limits, measures them, and leaves nothing behind.
 //!
-//! A [`Ladder`] holds one thread's [`Executor`]s. Their programs are started by a [`warden`], a small
+//! A [`Runner`] holds one thread's [`Executor`]s. Their programs are started by a [`warden`], a small
 //! helper process that also cleans up, while the thread that asked watches time and memory.
 
 mod capture;
@@ -8,11 +8,11 @@ mod dialogue;
 mod executable;
 mod fork;
 mod job;
-mod ladder;
 mod limits;
 pub mod os;
 mod pool;
 mod resident;
+mod runner;
 mod spawn;
 pub mod warden;
 mod watch;
@@ -24,8 +24,8 @@ pub use executable::Executable;
 #[cfg(test)]
 pub use job::Executor;
 pub use job::{Job, Run, Termination};
-pub use ladder::{Ladder, Moot, OutOfTime, Rung};
 pub use limits::{Limit, Limits, MB, Usage};
 pub use os::process::Launch;
 pub use pool::WorkerPool;
+pub use runner::{Isolation, Moot, OutOfTime, Runner};
 pub use workspace::Workspace;

@@ -1,4 +1,4 @@
-//! The threads that run cases, each with a [`Ladder`] that lasts from one stage to the next.
+//! The threads that run cases, each with a [`Runner`] that lasts from one stage to the next.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -9,14 +9,14 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::fork::Forker;
 use super::job::Executor;
-use super::ladder::{Clock, Ladder};
 use super::os::signals::time_suspended;
 use super::resident::Residents;
+use super::runner::{Clock, Runner};
 use super::spawn::Spawner;
 
 pub struct WorkerPool {
     pub threads: ThreadPool,
-    ladders: Vec<Mutex<Ladder>>,
+    runners: Vec<Mutex<Runner>>,
     clock: Clock,
 }
 
@@ -40,9 +40,9 @@ impl WorkerPool {
     ) -> Result<WorkerPool> {
         let threads = ThreadPoolBuilder::new().num_threads(size).build();
         let machine = Arc::default();
-        let ladder = |_| Mutex::new(Ladder::new(executors(), Arc::clone(&machine), Arc::clone(&clock)));
-        let ladders = (0..size).map(ladder).collect();
-        Ok(WorkerPool { threads: threads.context("cannot start the workers; lower -j")?, ladders, clock })
+        let runner = |_| Mutex::new(Runner::new(executors(), Arc::clone(&machine), Arc::clone(&clock)));
+        let runners = (0..size).map(runner).collect();
+        Ok(WorkerPool { threads: threads.context("cannot start the workers; lower -j")?, runners, clock })
     }
 
     pub fn now(&self) -> Duration {
@@ -50,16 +50,16 @@ impl WorkerPool {
     }
 
     pub fn size(&self) -> usize {
-        self.ladders.len()
+        self.runners.len()
     }
 
     /// Gives the same task to every worker at once.
-    pub fn all<T: Send>(&self, task: impl Fn(&mut Ladder) -> T + Sync) -> Vec<T> {
+    pub fn all<T: Send>(&self, task: impl Fn(&mut Runner) -> T + Sync) -> Vec<T> {
         self.threads.broadcast(|_| task(&mut self.one()))
     }
 
     /// Hands out the items in order, each to the next free worker. Results keep that order.
-    pub fn map<I: Sync, T: Send>(&self, items: &[I], task: impl Fn(&mut Ladder, &I) -> T + Sync) -> Vec<T> {
+    pub fn map<I: Sync, T: Send>(&self, items: &[I], task: impl Fn(&mut Runner, &I) -> T + Sync) -> Vec<T> {
         let work = |(position, item)| (position, task(&mut self.one(), item));
         let mut results: Vec<(usize, T)> =
             self.threads.install(|| items.iter().enumerate().par_bridge().map(work).collect());
@@ -67,8 +67,8 @@ impl WorkerPool {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// The calling worker's ladder. Any other thread borrows the first, for work that goes one step at a time.
-    pub fn one(&self) -> MutexGuard<'_, Ladder> {
-        self.ladders[self.threads.current_thread_index().unwrap_or(0)].lock().unwrap()
+    /// The calling worker's runner. Any other thread borrows the first, for work that goes one step at a time.
+    pub fn one(&self) -> MutexGuard<'_, Runner> {
+        self.runners[self.threads.current_thread_index().unwrap_or(0)].lock().unwrap()
     }
 }

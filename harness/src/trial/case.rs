@@ -3,7 +3,7 @@
 use super::explain;
 use super::surroundings::{BARE, Surroundings};
 use crate::compare::{Comparison, Difference};
-use crate::exec::{Limit, Limits, Run, Rung, Termination};
+use crate::exec::{Isolation, Limit, Limits, Run, Termination};
 use crate::problem::{Marks, Verdict};
 use crate::support::blob::Blob;
 use crate::toolchain::Signs;
@@ -103,11 +103,11 @@ impl Trial {
     }
 
     /// Where it must have happened in order to be believed.
-    pub fn needs(&self) -> Rung {
+    pub fn needs(&self) -> Isolation {
         match self.verdict {
-            Verdict::Tle => Rung::Alone,
-            Verdict::Ac if !self.close => Rung::Quick,
-            _ => Rung::Fresh,
+            Verdict::Tle => Isolation::Alone,
+            Verdict::Ac if !self.close => Isolation::Shared,
+            _ => Isolation::NewProcess,
         }
     }
 

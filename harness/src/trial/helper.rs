@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::explain;
 use super::fault::{Fault, Role};
-use crate::exec::{Job, Ladder, Limits, MB, Run, Termination};
+use crate::exec::{Job, Limits, MB, Run, Runner, Termination};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::support::paths;
@@ -42,8 +42,8 @@ impl HelperProgram {
         Recipe { debug, local: false, memory: limits_beside(problem.limits).memory, ..problem.recipe.clone() }
     }
 
-    pub fn run(&self, ladder: &mut Ladder, job: Job) -> Result<Run> {
-        ladder.run(job).map(|run| self.counting_threads(run))
+    pub fn run(&self, runner: &mut Runner, job: Job) -> Result<Run> {
+        runner.run(job).map(|run| self.counting_threads(run))
     }
 
     /// A program that exits with 0 after one of its threads died has not done its work.

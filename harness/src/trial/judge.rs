@@ -7,7 +7,7 @@ use super::fault::Role;
 use super::referee::Referee;
 use super::wiring::Wiring;
 use crate::compare::Comparison;
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::{Checker, Problem, Protocol};
 use crate::toolchain::{Builder, Program};
 
@@ -28,15 +28,15 @@ impl Judge {
         Ok(Judge { checker: checker.transpose()?, wiring: wiring?, comparison })
     }
 
-    pub fn attempt(&self, ladder: &mut Ladder, solution: &Program, case: &Case) -> Result<Trial> {
-        let mut trial = self.wiring.perform(ladder, solution, case, false)?;
+    pub fn attempt(&self, runner: &mut Runner, solution: &Program, case: &Case) -> Result<Trial> {
+        let mut trial = self.wiring.perform(runner, solution, case, false)?;
         if trial.passed() {
-            self.check(ladder, case, &mut trial)?;
+            self.check(runner, case, &mut trial)?;
         }
         Ok(trial)
     }
 
-    pub fn check(&self, ladder: &mut Ladder, case: &Case, trial: &mut Trial) -> Result<()> {
+    pub fn check(&self, runner: &mut Runner, case: &Case, trial: &mut Trial) -> Result<()> {
         let comparison = case.comparison.or(self.comparison.as_ref());
         // A Kattis interactor is the whole judge. After a testlib one, only a checker that was asked for runs.
         let has_ruled = |interactor: &Referee| {
@@ -48,7 +48,7 @@ impl Judge {
         let output = &trial.run.stdout;
         match (&self.checker, case.answer) {
             (Some(checker), answer) if answer.is_some() || case.checker_needs_no_answer => {
-                let ruling = checker.check(ladder, case, output)?;
+                let ruling = checker.check(runner, case, output)?;
                 trial.accept(ruling);
             }
             (None, Some(answer)) => {

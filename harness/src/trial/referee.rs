@@ -7,7 +7,7 @@ use super::fault::{Exhibit, Fault, Role};
 use super::helper::HelperProgram;
 use super::marks;
 use super::surroundings::Surroundings;
-use crate::exec::{Conversation, Job, Ladder, Limits, Run};
+use crate::exec::{Conversation, Job, Limits, Run, Runner};
 use crate::problem::{Helper, Marks, Problem, Protocol};
 use crate::support::blob::{Blob, EMPTY};
 use crate::support::text;
@@ -43,7 +43,7 @@ impl Referee {
         })
     }
 
-    pub fn check(&self, ladder: &mut Ladder, case: &Case, output: &Blob) -> Result<Ruling> {
+    pub fn check(&self, runner: &mut Runner, case: &Case, output: &Blob) -> Result<Ruling> {
         let answer = case.answer.unwrap_or(&EMPTY);
         let (files, stdin) = match self.protocol {
             Protocol::Testlib => ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &EMPTY),
@@ -52,14 +52,14 @@ impl Referee {
         let arguments = [&self.arguments, case.checker_arguments].concat();
         let run = self
             .built
-            .run(ladder, Job { files: &self.own_files.with(&files), ..self.job(stdin, &arguments) })?;
+            .run(runner, Job { files: &self.own_files.with(&files), ..self.job(stdin, &arguments) })?;
         self.ruling(run, case).map_err(|error| Exhibit::Output(output.clone()).attach(error))
     }
 
     /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
     pub fn interact(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         solution: Job,
         case: &Case,
     ) -> Result<(Conversation, Result<Ruling>)> {
@@ -70,7 +70,7 @@ impl Referee {
             outputs: &[OUTPUT, JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER],
             ..self.job(&EMPTY, &arguments)
         };
-        let mut conversation = ladder.converse(solution, job, self.accepting_code())?;
+        let mut conversation = runner.converse(solution, job, self.accepting_code())?;
         conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
         let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case);
         let ruling = ruling.map_err(|error| Exhibit::Dialogue(conversation.transcript.clone()).attach(error));
@@ -78,22 +78,22 @@ impl Referee {
     }
 
     /// Says which inputs it will probably validate next.
-    pub fn announce(&self, ladder: &mut Ladder, inputs: &[&Blob]) {
+    pub fn announce(&self, runner: &mut Runner, inputs: &[&Blob]) {
         let job = |&input| Job { arguments: &self.arguments, ..self.built.job(input) };
-        ladder.expect(&inputs.iter().filter(|_| self.own_files.is_empty()).map(job).collect::<Vec<_>>());
+        runner.expect(&inputs.iter().filter(|_| self.own_files.is_empty()).map(job).collect::<Vec<_>>());
     }
 
     /// What it has against an input. Both protocols let a validator reject with any other exit code.
     pub fn validate(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         input: &Blob,
         arguments: Option<&[String]>,
         files: &Surroundings,
     ) -> Result<Option<String>> {
         let (arguments, files) =
             (arguments.unwrap_or(&self.arguments), &self.own_files.with(&files.with(&[])));
-        let run = self.built.run(ladder, Job { arguments, files, ..self.built.job(input) })?;
+        let run = self.built.run(runner, Job { arguments, files, ..self.built.job(input) })?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(None),
             None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::case::{Case, Ruling, Trial};
 use super::fault::Role;
 use super::referee::Referee;
-use crate::exec::{Job, Ladder, Limit, Limits, Run, Termination};
+use crate::exec::{Job, Limit, Limits, Run, Runner, Termination};
 use crate::problem::Problem;
 use crate::problem::settings::FileIo;
 use crate::support::blob::{Blob, EMPTY};
@@ -34,17 +34,17 @@ impl Wiring {
     /// A `reference` may use the standard streams even where solutions must use files.
     pub fn perform(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         program: &Program,
         case: &Case,
         reference: bool,
     ) -> Result<Trial> {
         let file_io = match self {
             Wiring::Batch(file_io) => file_io,
-            Wiring::Interactive(interactor) => return interact(ladder, interactor, program, case),
+            Wiring::Interactive(interactor) => return interact(runner, interactor, program, case),
         };
         let mut run = Wiring::with_files(file_io, program, case, |job| {
-            ladder.run(if reference { Job { stdin: case.input, ..job } } else { job })
+            runner.run(if reference { Job { stdin: case.input, ..job } } else { job })
         })?;
         let written = run.take_file(&file_io.output);
         let is_missing = written.is_none() && !file_io.output.is_empty() && !reference;
@@ -64,12 +64,12 @@ impl Wiring {
     /// Says on which inputs, and under which limits, a program will probably be run next.
     pub fn announce<'a>(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         program: &Program,
         runs: impl Iterator<Item = (&'a Blob, Limits)>,
     ) {
         if matches!(self, Wiring::Batch(FileIo { input, output }) if input.is_empty() && output.is_empty()) {
-            ladder.expect(
+            runner.expect(
                 &runs.map(|(input, limits)| Job::new(&program.executable, limits, input)).collect::<Vec<_>>(),
             );
         }
@@ -90,10 +90,10 @@ impl Wiring {
     }
 }
 
-fn interact(ladder: &mut Ladder, interactor: &Referee, program: &Program, case: &Case) -> Result<Trial> {
+fn interact(runner: &mut Runner, interactor: &Referee, program: &Program, case: &Case) -> Result<Trial> {
     let (arguments, files) = (case.arguments, &case.files.with(&[]));
     let solution = Job { arguments, files, ..Job::new(&program.executable, case.limits, &EMPTY) };
-    let (conversation, ruling) = interactor.interact(ladder, solution, case)?;
+    let (conversation, ruling) = interactor.interact(runner, solution, case)?;
     let mut trial = Trial::of(conversation.solution, case.limits, program.signs);
     trial.dialogue = Some(conversation.transcript);
     // An interactor that is stuck leaves the solution waiting, so it is to blame whatever came of that.

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::candidate::{Candidate, Examined};
 use super::inputs::{InputSource, Inputs, Made, until_the_end};
 use crate::description::{Description, Dice, Hints, Sizes, Spacing};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
 use crate::support::text;
@@ -109,19 +109,19 @@ impl<'a, 'o> Guide<'a, 'o> {
 }
 
 impl InputSource for Guide<'_, '_> {
-    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
-        self.make_all(ladder, &[index]).remove(0)
+    fn make(&self, runner: &mut Runner, index: u64) -> Result<Made> {
+        self.make_all(runner, &[index]).remove(0)
     }
 
-    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
+    fn make_all(&self, runner: &mut Runner, indices: &[u64]) -> Vec<Result<Made>> {
         let are_alike = |&a: &u64, &b: &u64| self.number_at(a).is_some() == self.number_at(b).is_some();
         let make = |indices: &[u64]| {
             let numbers: Vec<u64> = indices.iter().filter_map(|&index| self.number_at(index)).collect();
             match self.description.filter(|_| numbers.is_empty()) {
                 Some(own) => self
                     .inputs
-                    .validated(ladder, indices.iter().map(|&index| self.mutant(own, index)).collect()),
-                None => self.numbered.make_all(ladder, &numbers),
+                    .validated(runner, indices.iter().map(|&index| self.mutant(own, index)).collect()),
+                None => self.numbered.make_all(runner, &numbers),
             }
         };
         until_the_end(indices.chunk_by(are_alike).flat_map(make))
@@ -141,9 +141,9 @@ impl InputSource for Guide<'_, '_> {
         }
     }
 
-    fn study(&self, ladder: &mut Ladder) {
+    fn study(&self, runner: &mut Runner) {
         let mut sightings = std::mem::take(&mut self.haul.lock().unwrap().untraced);
-        self.tracer.trace(ladder, &mut sightings);
+        self.tracer.trace(runner, &mut sightings);
         let corpus = self.corpus.read().unwrap();
         sightings.retain_mut(|sighting| corpus.leave_only_news(sighting));
         self.haul.lock().unwrap().news.append(&mut sightings);
@@ -153,8 +153,8 @@ impl InputSource for Guide<'_, '_> {
         OPENING + 2 * HALF_ROUND * self.round.load(Relaxed)
     }
 
-    fn advance(&self, ladder: &mut Ladder) {
-        self.study(ladder);
+    fn advance(&self, runner: &mut Runner) {
+        self.study(runner);
         let Haul { fingerprints, mut news, .. } = std::mem::take(&mut *self.haul.lock().unwrap());
         let round = self.round.load(Relaxed) + 1;
         news.sort_by_key(|sighting| sighting.index);

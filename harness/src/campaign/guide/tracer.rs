@@ -11,7 +11,7 @@ use super::features::Sighting;
 use crate::campaign::candidate::Candidate;
 use crate::campaign::examine::Examiner;
 use crate::campaign::inputs::scramble;
-use crate::exec::{Ladder, Limits};
+use crate::exec::{Limits, Runner};
 use crate::support::blob::Blob;
 use crate::support::{interrupt, text};
 use crate::toolchain::{Builder, Program, Recipe, Trace};
@@ -93,7 +93,7 @@ impl<'a, 'o> Tracer<'a, 'o> {
             result
         });
         for program in tracer.programs.iter().filter_map(|own| own.built.get()?.as_ref()) {
-            examiner.harness.pool.all(|ladder| ladder.dismiss(&program.executable));
+            examiner.harness.pool.all(|runner| runner.dismiss(&program.executable));
         }
         result
     }
@@ -112,7 +112,7 @@ impl<'a, 'o> Tracer<'a, 'o> {
         }
     }
 
-    pub fn trace(&self, ladder: &mut Ladder, sightings: &mut [Sighting]) {
+    pub fn trace(&self, runner: &mut Runner, sightings: &mut [Sighting]) {
         for (index, traced) in self.programs.iter().enumerate() {
             let stride = traced.ledger.lock().unwrap().stride;
             let (Some(stride), Some(Some(program))) = (stride, traced.built.get()) else { continue };
@@ -122,12 +122,12 @@ impl<'a, 'o> Tracer<'a, 'o> {
             };
             let due: Vec<_> = sightings.iter_mut().filter(is_due).collect();
             self.examiner.judge.wiring.announce(
-                ladder,
+                runner,
                 program,
                 due.iter().map(|own| (&own.text, self.limits())),
             );
             for sighting in due {
-                self.run(ladder, index, program, &sighting.text).inspect(|trace| sighting.add(index, trace));
+                self.run(runner, index, program, &sighting.text).inspect(|trace| sighting.add(index, trace));
             }
         }
     }
@@ -162,8 +162,8 @@ impl<'a, 'o> Tracer<'a, 'o> {
             std::mem::take(&mut *self.unsurveyed.lock().unwrap()).into_values().collect();
         inputs.sort_by_key(Blob::len);
         let deadline = pool.now() + SURVEY_TIME;
-        pool.map(&inputs, |ladder, input| {
-            (ladder.now() < deadline && !unreached().is_empty()).then(|| self.run(ladder, 0, program, input));
+        pool.map(&inputs, |runner, input| {
+            (runner.now() < deadline && !unreached().is_empty()).then(|| self.run(runner, 0, program, input));
         });
         let Ledger { traces, cut_short, failures, .. } = *solution.ledger.lock().unwrap();
         (traces > 2 * cut_short + failures).then(unreached)
@@ -178,7 +178,7 @@ impl<'a, 'o> Tracer<'a, 'o> {
         Limits { cpu: LONGEST_RUN, wall: LONGEST_RUN * 2, ..self.examiner.limits }
     }
 
-    fn run(&self, ladder: &mut Ladder, index: usize, program: &Program, input: &Blob) -> Option<Trace> {
+    fn run(&self, runner: &mut Runner, index: usize, program: &Program, input: &Blob) -> Option<Trace> {
         let (ledger, map) = (&self.programs[index].ledger, program.source_map.as_ref()?);
         let is_hopeless = |own: &Ledger| own.failures > 2 + own.traces / 8;
         let (Wiring::Batch(files), false) =
@@ -188,7 +188,7 @@ impl<'a, 'o> Tracer<'a, 'o> {
         };
         let case = Case::new(input, None, self.limits());
         let run =
-            ladder.quickly(|ladder| Wiring::with_files(files, program, &case, |job| ladder.run(job))).ok()?;
+            runner.quickly(|runner| Wiring::with_files(files, program, &case, |job| runner.run(job))).ok()?;
         let (trace, mut ledger) = (map.read(&run.stdout.bytes().ok()?), ledger.lock().unwrap());
         let Some(trace) = trace else {
             ledger.failures += 1;

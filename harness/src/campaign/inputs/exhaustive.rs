@@ -9,7 +9,7 @@ use super::source::{InputSource, Made};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::options::Shard;
 use crate::description::{Description, Input};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::support::diagnostic::Diagnostic;
 
 type Listed = (u64, Result<Input, Diagnostic>);
@@ -30,7 +30,7 @@ impl Exhaustive<'_> {
 }
 
 impl InputSource for Exhaustive<'_> {
-    fn make(&self, _: &mut Ladder, index: u64) -> Result<Made> {
+    fn make(&self, _: &mut Runner, index: u64) -> Result<Made> {
         let Listing { rest, waiting } = &mut *self.0.lock().unwrap();
         loop {
             if let Some(input) = waiting.remove(&index) {

@@ -6,7 +6,7 @@ use super::source::{InputSource, Made, scramble, until_the_end};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::options::HuntOptions;
 use crate::description::{Description, Spacing};
-use crate::exec::{Job, Ladder};
+use crate::exec::{Job, Runner};
 use crate::problem::Problem;
 use crate::problem::settings::Generator;
 use crate::support::blob::EMPTY;
@@ -52,17 +52,17 @@ impl FromGenerator {
 }
 
 impl InputSource for &FromGenerator {
-    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
+    fn make_all(&self, runner: &mut Runner, indices: &[u64]) -> Vec<Result<Made>> {
         let words: Vec<_> = indices.iter().map(|&index| self.words(index)).collect();
-        ladder.expect(
+        runner.expect(
             &words.iter().map(|arguments| Job { arguments, ..self.built.job(&EMPTY) }).collect::<Vec<_>>(),
         );
-        until_the_end(indices.iter().map(|&index| ladder.quickly(|ladder| self.make(ladder, index))))
+        until_the_end(indices.iter().map(|&index| runner.quickly(|runner| self.make(runner, index))))
     }
 
-    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
+    fn make(&self, runner: &mut Runner, index: u64) -> Result<Made> {
         let words = self.words(index);
-        let run = self.built.run(ladder, Job { arguments: &words, ..self.built.job(&EMPTY) })?;
+        let run = self.built.run(runner, Job { arguments: &words, ..self.built.job(&EMPTY) })?;
         let name = || format!("{} {}", self.built.name, words.join(" "));
         let fault = |input| Fault { name: name(), ..self.built.fault(&run, input) };
         if !run.succeeded() {

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use super::candidate::{Answer, Candidate, Examined};
 use super::options::{HuntOptions, Shard};
 use crate::description::{Description, Sizes};
-use crate::exec::{Ladder, MB};
+use crate::exec::{MB, Runner};
 use crate::problem::Problem;
 use crate::toolchain::Builder;
 use exhaustive::Exhaustive;
@@ -94,14 +94,14 @@ impl Inputs {
     }
 
     /// Rules out those that a validator rejects.
-    pub fn validated(&self, ladder: &mut Ladder, made: Vec<Result<Made>>) -> Vec<Result<Made>> {
+    pub fn validated(&self, runner: &mut Runner, made: Vec<Result<Made>>) -> Vec<Result<Made>> {
         let validators = &self.validators;
         let text = |made| if let &Made::Input(Candidate { ref text, .. }) = made { Some(text) } else { None };
-        validators.announce(ladder, &made.iter().flatten().filter_map(text).collect::<Vec<_>>());
+        validators.announce(runner, &made.iter().flatten().filter_map(text).collect::<Vec<_>>());
         let validate = |made: Result<Made>| {
             let Ok(Made::Input(input)) = &made else { return made };
-            ladder
-                .quickly(|ladder| validators.objection(ladder, &input.text))?
+            runner
+                .quickly(|runner| validators.objection(runner, &input.text))?
                 .map_or(made, |_| Ok(Made::Invalid))
         };
         until_the_end(made.into_iter().map(validate))
@@ -125,21 +125,21 @@ struct Supply<'a> {
 }
 
 impl InputSource for Supply<'_> {
-    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made> {
-        self.make_all(ladder, &[index]).remove(0)
+    fn make(&self, runner: &mut Runner, index: u64) -> Result<Made> {
+        self.make_all(runner, &[index]).remove(0)
     }
 
-    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
+    fn make_all(&self, runner: &mut Runner, indices: &[u64]) -> Vec<Result<Made>> {
         let recall = |index| self.inputs.memory.as_ref()?.lock().unwrap().0.get(index).cloned();
         let mut all: Vec<_> = indices.iter().map_while(recall).map(|known| Ok(Made::Input(known))).collect();
         let rest = &indices[all.len()..];
-        let mut made = self.source.make_all(ladder, rest);
+        let mut made = self.source.make_all(runner, rest);
         for (made, &index) in made.iter_mut().zip(rest) {
             if let Ok(Made::Input(input)) = made {
                 input.case = Some(index);
             }
         }
-        all.extend(self.inputs.validated(ladder, made));
+        all.extend(self.inputs.validated(runner, made));
         all
     }
 

@@ -6,7 +6,7 @@ use super::source::{InputSource, Made, scramble};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::options::HuntOptions;
 use crate::description::{Description, OPENING_FULL, Sizes};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::Problem;
 
 pub struct Numbered {
@@ -31,7 +31,7 @@ impl Numbered {
 }
 
 impl InputSource for &Numbered {
-    fn make(&self, _: &mut Ladder, index: u64) -> Result<Made> {
+    fn make(&self, _: &mut Runner, index: u64) -> Result<Made> {
         let turns = self.turns.len() as u64;
         let (round, turn) = match index / turns {
             // However many turns there are, a short run gets its full-size cases.

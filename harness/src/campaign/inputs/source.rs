@@ -3,22 +3,22 @@
 use anyhow::Result;
 
 use crate::campaign::candidate::{Candidate, Examined};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 
 pub trait InputSource: Sync {
     /// Cases count from 0, and are asked for roughly in order.
-    fn make(&self, ladder: &mut Ladder, index: u64) -> Result<Made>;
+    fn make(&self, runner: &mut Runner, index: u64) -> Result<Made>;
 
     /// Some cases at once, which may be quicker. It stops after an error, or at the end.
-    fn make_all(&self, ladder: &mut Ladder, indices: &[u64]) -> Vec<Result<Made>> {
-        until_the_end(indices.iter().map(|&index| ladder.quickly(|ladder| self.make(ladder, index))))
+    fn make_all(&self, runner: &mut Runner, indices: &[u64]) -> Vec<Result<Made>> {
+        until_the_end(indices.iter().map(|&index| runner.quickly(|runner| self.make(runner, index))))
     }
 
     /// Tells it what the run of one of its cases showed.
     fn learn(&self, _index: u64, _input: &Candidate, _examined: &Examined) {}
 
     /// Lets it make runs of its own on the cases that it was told about.
-    fn study(&self, _: &mut Ladder) {}
+    fn study(&self, _: &mut Runner) {}
 
     /// How many cases it can make before it must [`InputSource::advance`].
     fn ready(&self) -> u64 {
@@ -26,7 +26,7 @@ pub trait InputSource: Sync {
     }
 
     /// Puts what it has learnt to use.
-    fn advance(&self, _: &mut Ladder) {}
+    fn advance(&self, _: &mut Runner) {}
 }
 
 pub enum Made {

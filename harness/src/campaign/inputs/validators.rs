@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
 use crate::toolchain::Builder;
@@ -22,26 +22,26 @@ impl Validators {
         self.0.is_empty()
     }
 
-    pub fn announce(&self, ladder: &mut Ladder, inputs: &[&Blob]) {
-        self.0.iter().for_each(|validator| validator.announce(ladder, inputs));
+    pub fn announce(&self, runner: &mut Runner, inputs: &[&Blob]) {
+        self.0.iter().for_each(|validator| validator.announce(runner, inputs));
     }
 
     /// What one of them has against an input, if anything.
-    pub fn objection(&self, ladder: &mut Ladder, input: &Blob) -> Result<Option<String>> {
-        self.objection_to_test(ladder, input, &StoredTest::default())
+    pub fn objection(&self, runner: &mut Runner, input: &Blob) -> Result<Option<String>> {
+        self.objection_to_test(runner, input, &StoredTest::default())
     }
 
     /// The same, with a test's own arguments and files.
     pub fn objection_to_test(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         input: &Blob,
         test: &StoredTest,
     ) -> Result<Option<String>> {
         let files = Surroundings::load(&test.files)?;
         for (index, validator) in self.0.iter().enumerate() {
             let arguments = test.validator_args.get(index).map(Vec::as_slice);
-            if let Some(reason) = validator.validate(ladder, input, arguments, &files)? {
+            if let Some(reason) = validator.validate(runner, input, arguments, &files)? {
                 return Ok(Some(format!("{} rejects it: {reason}", validator.built.name)));
             }
         }

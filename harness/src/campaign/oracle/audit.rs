@@ -9,7 +9,7 @@ use crate::campaign::candidate::{Answer, Candidate, FEW_VALUES};
 use crate::campaign::inputs::{InputSource, Inputs, Made};
 use crate::campaign::options::Shard;
 use crate::description::{Probe, Spacing};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::toolchain::Symptom;
 use crate::trial::{Trial, Wiring};
 
@@ -23,7 +23,7 @@ const LARGER_SOUGHT: u64 = 400;
 /// An overflow is also noted, so that the reference is not believed on such inputs again.
 pub fn audit(
     reference: &ReferenceProgram,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     wiring: &Wiring,
     inputs: Option<&Inputs>,
     input: &Candidate,
@@ -33,7 +33,7 @@ pub fn audit(
     if answer.is_seconded || input.is_small() && !(reference.has_checked_build() && was_too_slow_for_less()) {
         return Ok(Finding::Sound(None));
     }
-    let finding = reference.run_checked(ladder, wiring, input, answer.cpu)?;
+    let finding = reference.run_checked(runner, wiring, input, answer.cpu)?;
     match (&finding, inputs) {
         (Finding::Overflow(checked), _) => reference.note_overflow(input, checked, true),
         // `1 << 31` is legal, so no check sees it. It is still negative, and ends a loop over masks at
@@ -41,9 +41,9 @@ pub fn audit(
         (Finding::Sound(Some(_)), Some(inputs))
             if answer.cpu < AT_ONCE && input.load.values <= MOST_VALUES_OF_A_MASK =>
         {
-            try_smaller(reference, ladder, wiring, inputs, input)?;
+            try_smaller(reference, runner, wiring, inputs, input)?;
             if was_too_slow_for_less()
-                && let Some(checked) = shift_overflow_above(reference, ladder, wiring, inputs, input)?
+                && let Some(checked) = shift_overflow_above(reference, runner, wiring, inputs, input)?
             {
                 reference.note_overflow(input, &checked, false);
                 return Ok(Finding::Overflow(checked));
@@ -57,7 +57,7 @@ pub fn audit(
 /// Asks about inputs a little smaller, so that the reference's reach shows if it is too slow for them.
 fn try_smaller(
     reference: &ReferenceProgram,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     wiring: &Wiring,
     inputs: &Inputs,
     input: &Candidate,
@@ -68,8 +68,8 @@ fn try_smaller(
     description.shrink(parsed, inputs.seed, &mut |smaller, _| {
         if values <= FEW_VALUES || (values * 3 / 4..values).contains(&smaller.bulk().values) {
             let smaller = Candidate::described(smaller);
-            let answer = ladder
-                .quickly(|ladder| reference.ask(ladder, wiring, &smaller, Wait::AtLeast(Duration::ZERO)));
+            let answer = runner
+                .quickly(|runner| reference.ask(runner, wiring, &smaller, Wait::AtLeast(Duration::ZERO)));
             left = if matches!(answer, Ok(Some(_))) { left - 1 } else { 0 };
         }
         if left == 0 { Probe::Stop } else { Probe::Passes }
@@ -79,14 +79,14 @@ fn try_smaller(
 
 fn shift_overflow_above(
     reference: &ReferenceProgram,
-    ladder: &mut Ladder,
+    runner: &mut Runner,
     wiring: &Wiring,
     inputs: &Inputs,
     input: &Candidate,
 ) -> Result<Option<Box<Trial>>> {
     let (source, ours, mut larger) = (inputs.source(Shard::WHOLE), input.load, Vec::new());
     for index in 0..LARGER_SOUGHT {
-        if let Made::Input(other) = source.make(ladder, index)?
+        if let Made::Input(other) = source.make(runner, index)?
             && other.load.values <= MOST_VALUES_OF_A_MASK
             && if ours.values <= FEW_VALUES {
                 other.load.magnitude > ours.magnitude
@@ -100,7 +100,7 @@ fn shift_overflow_above(
     }
     larger.sort_by_key(|own| own.load);
     for other in larger.iter().take(3) {
-        if let Finding::Overflow(checked) = reference.run_checked(ladder, wiring, other, Duration::ZERO)?
+        if let Finding::Overflow(checked) = reference.run_checked(runner, wiring, other, Duration::ZERO)?
             && checked.signs.shows(&checked.run.stderr, Symptom::ShiftOverflow)
         {
             return Ok(Some(checked));

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::candidate::{Answer, Candidate};
 use super::inputs::Inputs;
-use crate::exec::Ladder;
+use crate::exec::Runner;
 use crate::problem::Problem;
 use crate::toolchain::Builder;
 use crate::trial::Wiring;
@@ -34,18 +34,18 @@ impl<'a> Oracle<'a> {
     /// `None` if no reference can do this input.
     pub fn answer(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         wiring: &Wiring,
         input: &Candidate,
         wait: Wait,
     ) -> Result<Option<Answer>> {
-        self.references.iter().find_map(|own| own.ask(ladder, wiring, input, wait).transpose()).transpose()
+        self.references.iter().find_map(|own| own.ask(runner, wiring, input, wait).transpose()).transpose()
     }
 
     /// For an input whose answer was not asked for: fails with `Moot` if a reference soon says that it is not valid.
-    pub fn vet(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<()> {
+    pub fn vet(&self, runner: &mut Runner, wiring: &Wiring, input: &Candidate) -> Result<()> {
         let mut able = self.references.iter().filter(|own| own.admits(input));
-        able.try_for_each(|own| own.glance(ladder, wiring, input).map(drop))
+        able.try_for_each(|own| own.glance(runner, wiring, input).map(drop))
     }
 
     /// Whether validity is something that only the references know.
@@ -56,15 +56,15 @@ impl<'a> Oracle<'a> {
     /// For an answer that will be kept with no solution to agree with it.
     pub fn audited_answer(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         wiring: &Wiring,
         inputs: Option<&Inputs>,
         input: &Candidate,
         wait: Wait,
     ) -> Result<Option<Answer>> {
         for reference in &self.references {
-            if let Some(answer) = reference.ask(ladder, wiring, input, wait)?
-                && !matches!(audit(reference, ladder, wiring, inputs, input, &answer)?, Finding::Overflow(_))
+            if let Some(answer) = reference.ask(runner, wiring, input, wait)?
+                && !matches!(audit(reference, runner, wiring, inputs, input, &answer)?, Finding::Overflow(_))
             {
                 return Ok(Some(answer));
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use crate::campaign::candidate::{Candidate, FEW_VALUES, Load};
-use crate::exec::Rung;
+use crate::exec::Isolation;
 
 /// Nothing is known of a reference before its first answer, not even how long it takes to start.
 const FIRST_WAIT: Duration = Duration::from_secs(3);
@@ -164,11 +164,11 @@ impl Reach {
         self.answered.iter().any(|answered| answered.covers(load))
     }
 
-    pub fn note_answer(&mut self, input: &Candidate, cpu: Duration, rung: Rung) {
+    pub fn note_answer(&mut self, input: &Candidate, cpu: Duration, isolation: Isolation) {
         let load = input.load;
         let least = |known: Option<Duration>| Some(known.map_or(cpu, |known| known.min(cpu)));
         self.quickest = least(self.quickest);
-        if rung > Rung::Quick && input.is_small() {
+        if isolation > Isolation::Shared && input.is_small() {
             self.quickest_start = least(self.quickest_start);
         }
         self.wasted += cpu.saturating_sub(self.reading_time(input));
@@ -213,7 +213,7 @@ mod tests {
             ..Candidate::opaque(b"1"[..].into())
         };
         let mut reach = Reach::default();
-        reach.note_answer(&input(8, 3), Duration::from_millis(1), Rung::Quick);
+        reach.note_answer(&input(8, 3), Duration::from_millis(1), Isolation::Shared);
         for slow in [input(3, 12), input(30, 2), input(4, 12), input(29, 2)] {
             reach.note_timeout(slow.load, BASE_WAIT / 2);
         }

@@ -9,7 +9,7 @@ use super::reach::Reach;
 use crate::campaign::candidate::{Answer, Candidate, Load};
 use crate::campaign::warning::Warning;
 use crate::description::{Description, Spacing};
-use crate::exec::{Ladder, Limits, Moot, Rung};
+use crate::exec::{Isolation, Limits, Moot, Runner};
 use crate::problem::settings::Reference;
 use crate::problem::{Problem, Verdict};
 use crate::support::blob::Blob;
@@ -87,36 +87,36 @@ impl<'a> ReferenceProgram<'a> {
     /// `None` if the input is beyond it. It fails with [`Moot`] if it says that the input is not valid.
     pub fn ask(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         wiring: &Wiring,
         input: &Candidate,
         wait: Wait,
     ) -> Result<Option<Answer>> {
-        let began = ladder.now();
+        let began = runner.now();
         let Some(cpu) = self.time_for(input, wait, began).filter(|_| self.admits(input)) else {
             return Ok(None);
         };
-        let mut trial = self.perform(&self.built.program, ladder, wiring, &input.text, cpu)?;
-        let (cpu, rung) = (trial.run.usage.cpu, ladder.lowest_used());
+        let mut trial = self.perform(&self.built.program, runner, wiring, &input.text, cpu)?;
+        let (cpu, isolation) = (trial.run.usage.cpu, runner.lowest_used());
         if trial.passed() && trial.signs.shows(&trial.run.stderr, Symptom::DeadThread) {
             (trial.verdict, trial.message) = (Verdict::Re, explain::DEAD_THREAD.into());
         }
         if !trial.passed() {
-            self.excuse(ladder, wiring, input, &trial)?;
+            self.excuse(runner, wiring, input, &trial)?;
         } else if !self.overflowed_on_less(input, true)
-            || !matches!(self.run_checked(ladder, wiring, input, cpu)?, Finding::Overflow(_))
+            || !matches!(self.run_checked(runner, wiring, input, cpu)?, Finding::Overflow(_))
         {
-            self.reach.lock().unwrap().note_answer(input, cpu, rung);
+            self.reach.lock().unwrap().note_answer(input, cpu, isolation);
             input.is_small().then(|| self.control.get_or_init(|| input.text.clone()));
             return Ok(Some(Answer {
                 text: trial.run.stdout,
                 reference: self.index,
                 cpu,
-                rung,
+                isolation,
                 is_seconded: false,
             }));
         }
-        let (mut reach, waited) = (self.reach.lock().unwrap(), ladder.now().saturating_sub(began));
+        let (mut reach, waited) = (self.reach.lock().unwrap(), runner.now().saturating_sub(began));
         reach.note_timeout(input.load, waited);
         reach.rest(input, self.elapsed(began), waited);
         Ok(None)
@@ -127,9 +127,9 @@ impl<'a> ReferenceProgram<'a> {
     }
 
     /// Runs it briefly, whatever its record, and learns nothing of its reach.
-    pub fn glance(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate) -> Result<Verdict> {
+    pub fn glance(&self, runner: &mut Runner, wiring: &Wiring, input: &Candidate) -> Result<Verdict> {
         let cpu = self.reach.lock().unwrap().reading_time(input);
-        Ok(self.perform(&self.built.program, ladder, wiring, &input.text, cpu)?.verdict)
+        Ok(self.perform(&self.built.program, runner, wiring, &input.text, cpu)?.verdict)
     }
 
     pub fn has_rejected(&self) -> bool {
@@ -137,14 +137,14 @@ impl<'a> ReferenceProgram<'a> {
     }
 
     /// Says which of these inputs it will probably be asked about next, and leaves the others.
-    pub fn announce(&self, ladder: &mut Ladder, wiring: &Wiring, inputs: &mut Vec<&Candidate>, wait: Wait) {
-        let (now, mut runs) = (ladder.now(), Vec::new());
+    pub fn announce(&self, runner: &mut Runner, wiring: &Wiring, inputs: &mut Vec<&Candidate>, wait: Wait) {
+        let (now, mut runs) = (runner.now(), Vec::new());
         inputs.retain(|input| {
             let cpu = self.time_for(input, wait, now).filter(|_| self.admits(input));
             runs.extend(cpu.map(|cpu| (&input.text, self.limits(cpu))));
             cpu.is_none()
         });
-        wiring.announce(ladder, &self.built.program, runs.into_iter());
+        wiring.announce(runner, &self.built.program, runs.into_iter());
     }
 
     fn limits(&self, cpu: Duration) -> Limits {
@@ -152,7 +152,7 @@ impl<'a> ReferenceProgram<'a> {
     }
 
     /// Fails, unless the size of the input explains a run that gave no answer.
-    fn excuse(&self, ladder: &mut Ladder, wiring: &Wiring, input: &Candidate, trial: &Trial) -> Result<()> {
+    fn excuse(&self, runner: &mut Runner, wiring: &Wiring, input: &Candidate, trial: &Trial) -> Result<()> {
         if trial.verdict == Verdict::Tle {
             let smallest = &mut self.mishaps.lock().unwrap().smallest_timeout;
             *smallest = smallest.take().into_iter().chain([input.clone()]).min_by_key(|own| own.load);
@@ -168,10 +168,10 @@ impl<'a> ReferenceProgram<'a> {
             if self.overflowed_on_less(input, true) || self.reach.lock().unwrap().strikes(&input.load) > 0 {
                 return Ok(());
             }
-            let overrun = match ladder.lowest_used() {
+            let overrun = match runner.lowest_used() {
                 _ if shows_overrun(trial) => Finding::Overflow(trial.clone().into()),
-                Rung::Quick => Finding::Sound(None),
-                _ => self.run_checked(ladder, wiring, input, trial.run.usage.cpu)?,
+                Isolation::Shared => Finding::Sound(None),
+                _ => self.run_checked(runner, wiring, input, trial.run.usage.cpu)?,
             };
             if let Finding::Overflow(checked) = overrun
                 && shows_overrun(&checked)
@@ -191,7 +191,7 @@ impl<'a> ReferenceProgram<'a> {
     /// Runs it with checks, on an input that it took `cpu` for without them.
     pub(super) fn run_checked(
         &self,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         wiring: &Wiring,
         input: &Candidate,
         cpu: Duration,
@@ -206,7 +206,7 @@ impl<'a> ReferenceProgram<'a> {
             return Ok(Finding::Unknown("it cannot be built with run-time checks"));
         };
         let cpu = (cpu * 20 + Duration::from_secs(2)).min(self.built.limits.cpu * 3);
-        let mut run = |text| self.perform(program, ladder, wiring, text, cpu);
+        let mut run = |text| self.perform(program, runner, wiring, text, cpu);
         let trial = run(&input.text)?;
         let control =
             self.control.get().filter(|_| !input.is_small() && !self.overflowed_on_less(input, true));
@@ -225,12 +225,12 @@ impl<'a> ReferenceProgram<'a> {
     fn perform(
         &self,
         program: &Program,
-        ladder: &mut Ladder,
+        runner: &mut Runner,
         wiring: &Wiring,
         input: &Blob,
         cpu: Duration,
     ) -> Result<Trial> {
-        let trial = wiring.perform(ladder, program, &Case::new(input, None, self.limits(cpu)), true)?;
+        let trial = wiring.perform(runner, program, &Case::new(input, None, self.limits(cpu)), true)?;
         if trial.run.exit_code() == Some(NOT_VALID) {
             self.mishaps.lock().unwrap().has_rejected = true;
             bail!(Moot(format!(

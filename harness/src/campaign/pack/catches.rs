@@ -9,7 +9,7 @@ use super::PackOptions;
 use super::shortlist::{Priority, Shortlist};
 use crate::campaign::stored::with_margin;
 use crate::campaign::{Campaign, Candidate, Event, HuntOptions, Task};
-use crate::exec::Rung;
+use crate::exec::Isolation;
 use crate::problem::{Submission, Verdict};
 use crate::support::interrupt;
 use crate::toolchain::Program;
@@ -104,11 +104,11 @@ impl Chase<'_> {
     fn run(&self, list: &Shortlist, position: usize) -> Result<(Grip, Verdict)> {
         let (test, examiner) = (&list.tests[position].test, list.campaign.examiner(self.program));
         let case = Case::new(&test.input, Some(&test.answer), with_margin(examiner.limits));
-        let ladder = &mut examiner.harness.pool.one();
-        let first = examiner.judge.attempt(ladder, self.program, &case)?;
+        let runner = &mut examiner.harness.pool.one();
+        let first = examiner.judge.attempt(runner, self.program, &case)?;
         // Nothing else is running, so a TLE needs no repeat.
-        let rung = if first.verdict == Verdict::Tle { Rung::Alone } else { Rung::Quick };
-        let trial = examiner.settle(ladder, &case, first, rung)?;
+        let isolation = if first.verdict == Verdict::Tle { Isolation::Alone } else { Isolation::Shared };
+        let trial = examiner.settle(runner, &case, first, isolation)?;
         let is_firm = !trial.passed() && !trial.is_flaky;
         (examiner.harness.emit)(Event::Step);
         Ok(match trial.under(examiner.limits).verdict {

@@ -13,7 +13,7 @@ use crate::campaign::minimise::Effort;
 use crate::campaign::pursuit::pursue;
 use crate::campaign::search::SHRINK_TIME;
 use crate::campaign::{Campaign, Candidate, Outcome, Wait, stored};
-use crate::exec::{Moot, Rung};
+use crate::exec::{Isolation, Moot};
 use crate::problem::export::{FinalTest, Selection};
 use crate::problem::{StoredTest, Submission, SubtaskScope, Verdict};
 use crate::support::blob::Blob;
@@ -116,7 +116,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     /// With the name of the reference that agrees, if one reaches so far.
     fn first_answer(&self, input: &Candidate, stored: Option<&StoredTest>) -> Result<(Blob, Option<String>)> {
         let (campaign, examiner, pool) = (self.campaign, self.examiner()?, self.campaign.harness.pool);
-        let mut examined = examiner.look(&mut pool.one(), input, Wait::IfPromising, Rung::Fresh)?;
+        let mut examined = examiner.look(&mut pool.one(), input, Wait::IfPromising, Isolation::NewProcess)?;
         examined = examiner.confirm(&mut pool.one(), input, examined)?;
         let mut outcome = Outcome::new(&self.first, campaign.options.seed);
         match (examined.trial.passed(), &campaign.inputs) {

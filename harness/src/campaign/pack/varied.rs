@@ -59,8 +59,8 @@ impl Quarry {
             anyhow::Ok((ordered, inputs(&HuntOptions { sizes: Sizes::Max, ..options.clone() })?))
         };
         let extremes = (!mixed.has_generator()).then(extremes).transpose()?;
-        let lengths = pool.map(&Vec::from_iter(0..SURVEYED), |ladder, &index| {
-            Ok(match mixed.source(Shard::WHOLE).make(ladder, index)? {
+        let lengths = pool.map(&Vec::from_iter(0..SURVEYED), |runner, &index| {
+            Ok(match mixed.source(Shard::WHOLE).make(runner, index)? {
                 Made::Input(input) => Some((input.text.len(), index)),
                 _ => None,
             })

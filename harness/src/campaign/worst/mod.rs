@@ -20,7 +20,7 @@ use super::harness::Event;
 use super::inputs::{InputSource, Inputs, Made};
 use super::options::Shard;
 use crate::description::{Description, Design, Dice, Hints, Spacing};
-use crate::exec::{Ladder, Limits, Moot, Rung};
+use crate::exec::{Isolation, Limits, Moot, Runner};
 use crate::problem::Verdict;
 use crate::support::interrupt::{self, Interrupted};
 use portrait::Sizings;
@@ -88,9 +88,9 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
 
     /// Ends with the budget, at a crash, or at a run that uses all that it is allowed.
     pub fn climb(&self, budget: &Budget) -> Result<()> {
-        let work = |ladder: &mut Ladder| {
-            while !self.is_over() && budget.claim(ladder.now() + self.time_to_finish()) {
-                let was_run = self.step(ladder)?;
+        let work = |runner: &mut Runner| {
+            while !self.is_over() && budget.claim(runner.now() + self.time_to_finish()) {
+                let was_run = self.step(runner)?;
                 budget.finish(was_run);
             }
             Ok(())
@@ -112,8 +112,9 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
         else {
             return Ok(crash);
         };
-        let alone = |ladder: &mut Ladder| examiner.attempt(ladder, &input, None, examiner.limits);
-        let examined = examiner.harness.pool.one().confirmed(Rung::Alone, alone, |_| Rung::Alone)?;
+        let alone = |runner: &mut Runner| examiner.attempt(runner, &input, None, examiner.limits);
+        let examined =
+            examiner.harness.pool.one().confirmed(Isolation::Alone, alone, |_| Isolation::Alone)?;
         if let (true, Some(slowest)) = (examined.trial.passed(), &mut *self.slowest.lock().unwrap()) {
             slowest.cpu = examined.trial.run.usage.cpu;
         }
@@ -131,11 +132,11 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
     }
 
     /// Tells whether an input was run.
-    fn step(&self, ladder: &mut Ladder) -> Result<bool> {
+    fn step(&self, runner: &mut Runner) -> Result<bool> {
         let dice = &mut Dice::new(self.inputs.seed, self.shard.index(self.tries.fetch_add(1, Relaxed)));
-        let (began, next) = (ladder.now(), self.tiers.lock().unwrap().next(dice));
+        let (began, next) = (runner.now(), self.tiers.lock().unwrap().next(dice));
         let mut specimen = match self.invent(&next, dice) {
-            Some(invented) => self.time(ladder, invented)?,
+            Some(invented) => self.time(runner, invented)?,
             None => None,
         };
         let placed = specimen
@@ -145,19 +146,19 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
         if specimen.is_none() && next.trim == 0 {
             specimen = match self
                 .numbered
-                .make(ladder, self.shard.index(self.numbers_used.fetch_add(1, Relaxed)))?
+                .make(runner, self.shard.index(self.numbers_used.fetch_add(1, Relaxed)))?
             {
-                Made::Input(input) => self.time(ladder, Specimen::of(input, None))?,
+                Made::Input(input) => self.time(runner, Specimen::of(input, None))?,
                 Made::Invalid | Made::End => None,
             };
         }
-        self.tiers.lock().unwrap().note(&next, placed, ladder.now().saturating_sub(began));
+        self.tiers.lock().unwrap().note(&next, placed, runner.now().saturating_sub(began));
         let Some(specimen) = specimen else { return Ok(false) };
         // What is too slow already will be slower at full size, where it is kept.
         if specimen.cpu >= self.limits.cpu
             && next.trim > 0
             && let Some(full) = self.realise(specimen.design.clone(), 0)
-            && let Some(full) = self.time(ladder, full)?
+            && let Some(full) = self.time(runner, full)?
         {
             self.consider(full);
         }
@@ -190,24 +191,28 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
     }
 
     /// `None` if it is invalid, or fails other than by time.
-    fn time(&self, ladder: &mut Ladder, specimen: Specimen) -> Result<Option<Specimen>> {
+    fn time(&self, runner: &mut Runner, specimen: Specimen) -> Result<Option<Specimen>> {
         let (examiner, input) = (self.examiner, &specimen.input);
         if input.case.is_none()
-            && ladder.quickly(|own| self.inputs.validators.objection(own, &input.text))?.is_some()
+            && runner.quickly(|own| self.inputs.validators.objection(own, &input.text))?.is_some()
         {
             self.counts.lock().unwrap().dropped += 1;
             return Ok(None);
         }
         // Inputs of about one size must all be run in the same way, or their times could not be compared.
-        let rung = if input.values <= tiers::SMALLEST * 2 { Rung::Quick } else { Rung::Fresh };
-        let mut examined =
-            ladder.confirmed(rung, |own| examiner.attempt(own, input, None, self.limits), |_| rung)?;
+        let isolation =
+            if input.values <= tiers::SMALLEST * 2 { Isolation::Shared } else { Isolation::NewProcess };
+        let mut examined = runner.confirmed(
+            isolation,
+            |own| examiner.attempt(own, input, None, self.limits),
+            |_| isolation,
+        )?;
         let Examiner { oracle, judge, limits, .. } = examiner;
         let is_a_record = || self.slowest().is_none_or(|own| examined.trial.run.usage.cpu > own.cpu);
         if !examined.trial.passed()
             || (oracle.has_rejected() || limits.nearly_broken_by(examined.trial.run.usage)) && is_a_record()
         {
-            match oracle.vet(ladder, &judge.wiring, input) {
+            match oracle.vet(runner, &judge.wiring, input) {
                 Err(error) if error.is::<Moot>() => {
                     self.counts.lock().unwrap().dropped += 1;
                     return Ok(None);
@@ -216,7 +221,7 @@ impl<'a, 'o> SlowSearch<'a, 'o> {
             }
         }
         if !matches!(examined.trial.verdict, Verdict::Ac | Verdict::Tle) {
-            examined = examiner.confirm(ladder, input, examined)?;
+            examined = examiner.confirm(runner, input, examined)?;
         }
         let cpu = match examined.trial.verdict {
             Verdict::Ac => examined.trial.run.usage.cpu,

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{SlowSearch, Specimen};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::slowest::{Growth, Portrait};
-use crate::exec::Ladder;
+use crate::exec::Runner;
 
 /// How often the lengths are halved for the first row.
 const HALVINGS: u32 = 5;
@@ -53,13 +53,13 @@ impl SlowSearch<'_, '_> {
 
     /// Also makes the slowest input plainer, if that leaves it as slow.
     pub fn portrait(&self) -> Result<Option<Portrait>> {
-        let ladder = &mut self.examiner.harness.pool.one();
+        let runner = &mut self.examiner.harness.pool.one();
         let Some(mut slowest) = self.slowest() else { return Ok(None) };
-        let mut series = self.series(ladder, &slowest)?;
+        let mut series = self.series(runner, &slowest)?;
         if let Some(plainer) =
-            self.plainer(ladder, &series)?.filter(|own| own.cpu >= slowest.cpu - slowest.cpu / 10)
+            self.plainer(runner, &series)?.filter(|own| own.cpu >= slowest.cpu - slowest.cpu / 10)
         {
-            (series, slowest) = (self.series(ladder, &plainer)?, plainer.clone());
+            (series, slowest) = (self.series(runner, &plainer)?, plainer.clone());
             *self.slowest.lock().unwrap() = Some(plainer);
         }
         let mut rows: Vec<_> = series
@@ -77,14 +77,14 @@ impl SlowSearch<'_, '_> {
     }
 
     /// Its design at each smaller size, with the trim, until one uses all the time.
-    fn series(&self, ladder: &mut Ladder, specimen: &Specimen) -> Result<Vec<(u32, Specimen)>> {
+    fn series(&self, runner: &mut Runner, specimen: &Specimen) -> Result<Vec<(u32, Specimen)>> {
         let mut series = Vec::new();
         for trim in (1..=HALVINGS + 3).rev().filter(|_| !specimen.is_mutant) {
             let is_smaller = |own: &Specimen| own.input.values < specimen.input.values;
             let Some(smaller) = self.realise(specimen.design.clone(), trim).filter(is_smaller) else {
                 continue;
             };
-            series.extend(self.time(ladder, smaller)?.map(|own| (trim, own)));
+            series.extend(self.time(runner, smaller)?.map(|own| (trim, own)));
             if series.last().is_some_and(|(_, own)| own.cpu >= self.limits.cpu) {
                 break;
             }
@@ -93,7 +93,7 @@ impl SlowSearch<'_, '_> {
     }
 
     /// Drops what the time does not need, at a size where that is quick to see.
-    fn plainer(&self, ladder: &mut Ladder, series: &[(u32, Specimen)]) -> Result<Option<Specimen>> {
+    fn plainer(&self, runner: &mut Runner, series: &[(u32, Specimen)]) -> Result<Option<Specimen>> {
         let is_quick = |(_, own): &&(u32, Specimen)| own.cpu < Duration::from_millis(150);
         let (Some(description), Some((trim, start))) = (self.description, series.iter().rfind(is_quick))
         else {
@@ -104,11 +104,11 @@ impl SlowSearch<'_, '_> {
             start.design.iter().flat_map(|own| description.simpler_designs(own)).collect::<Vec<_>>();
         while let Some(design) = untried.pop() {
             let Some(specimen) = self.realise(Some(design.clone()), *trim) else { continue };
-            if self.time(ladder, specimen)?.is_some_and(|own| own.cpu >= start.cpu - start.cpu / 5) {
+            if self.time(runner, specimen)?.is_some_and(|own| own.cpu >= start.cpu - start.cpu / 5) {
                 untried = description.simpler_designs(&design);
                 plainest = Some(design);
             }
         }
-        self.realise(plainest, 0).map_or(Ok(None), |full| self.time(ladder, full))
+        self.realise(plainest, 0).map_or(Ok(None), |full| self.time(runner, full))
     }
 }

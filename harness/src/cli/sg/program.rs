@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::campaign::Event;
 use crate::cli::report::Progress;
 use crate::exec::os::signals;
-use crate::exec::{Ladder, MB, WorkerPool};
+use crate::exec::{MB, Runner, WorkerPool};
 use crate::games::graph::{MoveGraph, Parts, Position};
 use crate::problem::Problem;
 use crate::problem::catalog::{Place, Target};
@@ -35,7 +35,7 @@ pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
             return Ok(());
         }
         let hands: Vec<&[Position]> = round.chunks(HAND).collect();
-        for hand in pool.map(&hands, |ladder, hand| ask(ladder, &program, hand)) {
+        for hand in pool.map(&hands, |runner, hand| ask(runner, &program, hand)) {
             for (position, output) in hand? {
                 let name = &program.name;
                 graph
@@ -54,11 +54,11 @@ pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
     }
 }
 
-fn ask(ladder: &mut Ladder, program: &HelperProgram, hand: &[Position]) -> Result<Vec<(Position, Blob)>> {
+fn ask(runner: &mut Runner, program: &HelperProgram, hand: &[Position]) -> Result<Vec<(Position, Blob)>> {
     let inputs: Vec<Blob> = hand.iter().map(|position| format!("{position}\n").as_bytes().into()).collect();
-    ladder.expect(&inputs.iter().map(|input| program.job(input)).collect::<Vec<_>>());
+    runner.expect(&inputs.iter().map(|input| program.job(input)).collect::<Vec<_>>());
     let answer = |(position, input): (&Position, &Blob)| {
-        let output = ladder.quickly(|ladder| match program.run(ladder, program.job(input))? {
+        let output = runner.quickly(|runner| match program.run(runner, program.job(input))? {
             run if run.succeeded() => Ok(run.stdout),
             run => Err(anyhow!(program.fault(&run, None)).context(format!("at position `{position}`"))),
         });

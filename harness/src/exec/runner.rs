@@ -18,11 +18,11 @@ const NO_EXECUTOR: &str = "no executor can run the program";
 
 /// How far a run can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rung {
+pub enum Isolation {
     /// On the quickest executor that takes it.
-    Quick,
+    Shared,
     /// In a new process.
-    Fresh,
+    NewProcess,
     /// In a new process, while every other worker waits.
     Alone,
 }
@@ -39,7 +39,7 @@ pub struct OutOfTime;
 #[error("{0}")]
 pub struct Moot(pub String);
 
-pub struct Ladder {
+pub struct Runner {
     /// The last one starts new processes.
     executors: Vec<Box<dyn Executor>>,
     dialogue: Option<[Workspace; 2]>,
@@ -47,74 +47,74 @@ pub struct Ladder {
     machine: Arc<RwLock<()>>,
     clock: Clock,
     deadline: Duration,
-    rung: Rung,
-    lowest_used: Rung,
+    isolation: Isolation,
+    lowest_used: Isolation,
 }
 
-impl Ladder {
-    pub fn new(executors: Vec<Box<dyn Executor>>, machine: Arc<RwLock<()>>, clock: Clock) -> Ladder {
-        Ladder {
+impl Runner {
+    pub fn new(executors: Vec<Box<dyn Executor>>, machine: Arc<RwLock<()>>, clock: Clock) -> Runner {
+        Runner {
             executors,
             dialogue: None,
             machine,
             clock,
             deadline: Duration::MAX,
-            rung: Rung::Fresh,
-            lowest_used: Rung::Fresh,
+            isolation: Isolation::NewProcess,
+            lowest_used: Isolation::NewProcess,
         }
     }
 
-    /// Does `work` with its runs on the rung `first`, and then again higher up for as long as its
+    /// Does `work` with its runs on the isolation `first`, and then again higher up for as long as its
     /// result `needs` more than it got. An error always needs new processes.
     pub fn confirmed<T>(
         &mut self,
-        first: Rung,
-        mut work: impl FnMut(&mut Ladder) -> Result<T>,
-        needs: impl Fn(&T) -> Rung,
+        first: Isolation,
+        mut work: impl FnMut(&mut Runner) -> Result<T>,
+        needs: impl Fn(&T) -> Isolation,
     ) -> Result<T> {
-        let mut rung = first;
+        let mut isolation = first;
         loop {
-            (self.rung, self.lowest_used) = (rung, rung.max(Rung::Fresh));
+            (self.isolation, self.lowest_used) = (isolation, isolation.max(Isolation::NewProcess));
             let result = work(self);
             let used = self.lowest_used;
-            (self.rung, self.lowest_used) = (Rung::Fresh, Rung::Fresh);
-            rung = match &result {
+            (self.isolation, self.lowest_used) = (Isolation::NewProcess, Isolation::NewProcess);
+            isolation = match &result {
                 Ok(value) => needs(value),
                 Err(error) if error.is::<Interrupted>() || error.is::<OutOfTime>() || error.is::<Moot>() => {
                     return result;
                 }
-                Err(_) => Rung::Fresh,
+                Err(_) => Isolation::NewProcess,
             };
-            if rung <= used {
+            if isolation <= used {
                 return result;
             }
         }
     }
 
     /// For work whose result is believed unless it is an error.
-    pub fn quickly<T>(&mut self, work: impl FnMut(&mut Ladder) -> Result<T>) -> Result<T> {
-        self.confirmed(Rung::Quick, work, |_| Rung::Quick)
+    pub fn quickly<T>(&mut self, work: impl FnMut(&mut Runner) -> Result<T>) -> Result<T> {
+        self.confirmed(Isolation::Shared, work, |_| Isolation::Shared)
     }
 
     /// Does `work`, but fails with [`OutOfTime`] rather than start one of its runs after `deadline`.
-    pub fn until<T>(&mut self, deadline: Duration, work: impl FnOnce(&mut Ladder) -> T) -> T {
+    pub fn until<T>(&mut self, deadline: Duration, work: impl FnOnce(&mut Runner) -> T) -> T {
         self.deadline = deadline;
         let result = work(self);
         self.deadline = Duration::MAX;
         result
     }
 
-    /// The least trusted rung that the work in progress has used.
-    pub fn lowest_used(&self) -> Rung {
+    /// The least trusted isolation that the work in progress has used.
+    pub fn lowest_used(&self) -> Isolation {
         self.lowest_used
     }
 
-    /// Outside [`Ladder::confirmed`], it is a new process.
+    /// Outside [`Runner::confirmed`], it is a new process.
     pub fn run(&mut self, job: Job) -> Result<Run> {
         ensure!(self.now() < self.deadline, OutOfTime);
-        let _turn = take_turn(&self.machine, self.rung);
-        let (spawner, quick) = self.executors.split_last_mut().expect("a ladder has executors");
-        for executor in quick.iter_mut().filter(|_| self.rung == Rung::Quick) {
+        let _turn = take_turn(&self.machine, self.isolation);
+        let (spawner, quick) = self.executors.split_last_mut().expect("a runner has executors");
+        for executor in quick.iter_mut().filter(|_| self.isolation == Isolation::Shared) {
             let Some(run) = executor.run(job)? else { continue };
             let began = (self.clock)();
             if executor.shares_a_process() && run.exit_code().is_some() && job.program.is_sample_due(began) {
@@ -134,7 +134,7 @@ impl Ladder {
                     }
                 }
             }
-            self.lowest_used = Rung::Quick;
+            self.lowest_used = Isolation::Shared;
             return Ok(run);
         }
         spawner.run(job)?.context(NO_EXECUTOR)
@@ -148,7 +148,7 @@ impl Ladder {
     /// Runs a solution against an interactor, both as new processes.
     pub fn converse(&mut self, solution: Job, interactor: Job, accepted: i32) -> Result<Conversation> {
         ensure!(self.now() < self.deadline, OutOfTime);
-        let _turn = take_turn(&self.machine, self.rung);
+        let _turn = take_turn(&self.machine, self.isolation);
         let open = || anyhow::Ok([Workspace::new()?, Workspace::new()?]);
         let workspaces = self.dialogue.take().map_or_else(open, Ok)?;
         dialogue::converse(self.dialogue.insert(workspaces), [solution, interactor], accepted)
@@ -163,6 +163,6 @@ impl Ladder {
     }
 }
 
-fn take_turn(machine: &RwLock<()>, rung: Rung) -> impl Sized {
-    if rung == Rung::Alone { (None, Some(machine.write())) } else { (Some(machine.read()), None) }
+fn take_turn(machine: &RwLock<()>, isolation: Isolation) -> impl Sized {
+    if isolation == Isolation::Alone { (None, Some(machine.write())) } else { (Some(machine.read()), None) }
 }
