@@ -17,7 +17,8 @@ use crate::cli::report;
 use crate::cli::report::style::{FAINT, paint};
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
-use crate::support::{interrupt, paths};
+use crate::support::interrupt::{self, Cancellation};
+use crate::support::paths;
 
 /// An editor's save can be several steps: move the old file away, write the new, change its mode.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -42,11 +43,13 @@ pub fn run(
 ) -> Result<Status> {
     let interests = Arc::new(Mutex::new(BTreeMap::<OsString, Interest>::new()));
     let shared = Arc::clone(&interests);
+    let latest_run = Arc::new(Mutex::new(Cancellation::current().child()));
+    let run_to_cancel = Arc::clone(&latest_run);
     let on_event = move |event: notify::Result<Event>| {
         let Ok(event) = event else { return };
         for interest in shared.lock().unwrap().values_mut().filter(|own| own.is_touched_by(&event)) {
             interest.is_judged = false;
-            interrupt::cancel();
+            run_to_cancel.lock().unwrap().cancel();
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).context("cannot watch for saves")?;
@@ -55,8 +58,9 @@ pub fn run(
         if !json && io::stdout().is_terminal() {
             write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
+        let run = latest_run.lock().unwrap().clone();
         let mut due = Vec::new();
-        let status = found.and_then(|found| {
+        let judge_due = |found: Vec<Target>| {
             let mut problems = Vec::new();
             for target in found {
                 let (word, folder) = (target.word.clone(), target.folder());
@@ -78,20 +82,20 @@ pub fn run(
                 problems.push(problem);
             }
             judge(problems)
-        });
-        match status.unwrap_or_else(Status::of_error) {
+        };
+        match run.enter(|| found.and_then(judge_due).unwrap_or_else(Status::of_error)) {
             Status::Unheard => return Ok(Status::Unheard),
             Status::NoVerdict(message) if json => report::print_json_error(&message),
             _ => {}
         }
         // Under the lock, so that no save falls between the question and the answer.
         for (word, interest) in interests.lock().unwrap().iter_mut() {
-            interest.is_judged |= due.contains(word) && !interrupt::requested();
+            interest.is_judged |= due.contains(word) && !run.is_cancelled();
         }
-        if !interrupt::requested() {
+        if !run.enter(interrupt::requested) {
             writeln!(anstream::stderr(), "{}", paint(FAINT, "waiting for a save; Ctrl-C ends this\n"))?;
         }
-        wait_for_a_save();
+        wait_for_a_save(&latest_run);
         if interrupt::signalled() {
             return Ok(Status::Interrupted);
         }
@@ -99,12 +103,14 @@ pub fn run(
     }
 }
 
-fn wait_for_a_save() {
-    while !interrupt::requested() {
+/// Returns once the files have been quiet for a moment, with a new cancellation for the next run.
+fn wait_for_a_save(latest_run: &Mutex<Cancellation>) {
+    let was_saved = || latest_run.lock().unwrap().is_cancelled();
+    while !was_saved() && !interrupt::signalled() {
         thread::sleep(SETTLE / 4);
     }
-    while interrupt::requested() && !interrupt::signalled() {
-        interrupt::resume();
+    while was_saved() && !interrupt::signalled() {
+        *latest_run.lock().unwrap() = Cancellation::current().child();
         thread::sleep(SETTLE);
     }
 }

@@ -1,11 +1,12 @@
 //! The threads that run cases, each with a [`Runner`] that lasts from one stage to the next.
 
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::fork::Forker;
 use super::job::Executor;
@@ -13,6 +14,7 @@ use super::os::signals::time_suspended;
 use super::resident::Residents;
 use super::runner::{Clock, Runner};
 use super::spawn::Spawner;
+use crate::support::interrupt::Cancellation;
 
 pub struct WorkerPool {
     pub threads: ThreadPool,
@@ -23,8 +25,7 @@ pub struct WorkerPool {
 impl WorkerPool {
     /// With no `size`, one worker for each core.
     pub fn new(size: Option<u16>, only_new_processes: bool) -> Result<WorkerPool> {
-        let size =
-            size.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let size = size.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
         let (began, suspended) = (Instant::now(), time_suspended());
         let clock = move || began.elapsed().saturating_sub(time_suspended() - suspended);
         WorkerPool::of(size, Arc::new(clock), || match only_new_processes {
@@ -33,12 +34,17 @@ impl WorkerPool {
         })
     }
 
+    /// The workers are cancelled together with the calling thread.
     pub fn of(
         size: usize,
         clock: Clock,
         executors: impl Fn() -> Vec<Box<dyn Executor>>,
     ) -> Result<WorkerPool> {
-        let threads = ThreadPoolBuilder::new().num_threads(size).build();
+        let start = |worker: ThreadBuilder| {
+            let cancellation = Cancellation::current();
+            thread::Builder::new().spawn(move || cancellation.enter(|| worker.run())).map(drop)
+        };
+        let threads = ThreadPoolBuilder::new().num_threads(size).spawn_handler(start).build();
         let machine = Arc::default();
         let runner = |_| Mutex::new(Runner::new(executors(), Arc::clone(&machine), Arc::clone(&clock)));
         let runners = (0..size).map(runner).collect();
@@ -70,5 +76,21 @@ impl WorkerPool {
     /// The calling worker's runner. Any other thread borrows the first, for work that goes one step at a time.
     pub fn one(&self) -> MutexGuard<'_, Runner> {
         self.runners[self.threads.current_thread_index().unwrap_or(0)].lock().unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::interrupt;
+
+    #[test]
+    fn workers_are_cancelled_with_the_run_that_made_them() {
+        let run = Cancellation::default();
+        let ours = run.enter(|| WorkerPool::new(Some(2), true)).unwrap();
+        let another = WorkerPool::new(Some(2), true).unwrap();
+        run.cancel();
+        assert_eq!(ours.all(|_| interrupt::requested()), [true, true]);
+        assert_eq!(another.all(|_| interrupt::requested()), [false, false]);
     }
 }

@@ -1,44 +1,91 @@
-//! The request to stop early. Everything that waits checks it, and unwinds with [`Interrupted`].
+//! The request to stop early: a signal stops everything, and a [`Cancellation`] stops one piece of work.
+//! Everything that waits checks for both, and unwinds with [`Interrupted`].
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 /// Set by a signal handler.
 pub static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static CANCELLED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    static UNWANTED: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
+    static CURRENT: RefCell<Cancellation> = RefCell::default();
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
 
+/// Stops the work that is done inside [`Cancellation::enter`]. Clones stand for the same work.
+///
+/// A new thread starts outside any, so whoever starts one for such work has it enter too.
+#[derive(Clone, Default)]
+pub struct Cancellation {
+    is_cancelled: Arc<AtomicBool>,
+    parent: Option<Arc<Cancellation>>,
+}
+
+impl Cancellation {
+    /// The one that the calling thread has entered last.
+    pub fn current() -> Cancellation {
+        CURRENT.with_borrow(Cancellation::clone)
+    }
+
+    /// One that is cancelled with this one, and can also be cancelled alone.
+    pub fn child(&self) -> Cancellation {
+        Cancellation { is_cancelled: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+
+    /// Makes this the calling thread's current one until `work` ends.
+    pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _outer = RestoreOnDrop(CURRENT.replace(self.clone()));
+        work()
+    }
+}
+
+/// A pool's thread outlives a task that panics, and must not keep that task's cancellation.
+struct RestoreOnDrop(Cancellation);
+
+impl Drop for RestoreOnDrop {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.clone());
+    }
+}
+
 pub fn signalled() -> bool {
     SIGNALLED.load(Ordering::Relaxed)
 }
 
 pub fn requested() -> bool {
-    let is_unwanted = || UNWANTED.with(|own| own.get().is_some_and(|flag| flag.load(Ordering::Relaxed)));
-    signalled() || CANCELLED.load(Ordering::Relaxed) || is_unwanted()
-}
-
-/// Lets `flag` stop the work of the calling thread alone.
-pub fn also_on(flag: &Arc<AtomicBool>) {
-    UNWANTED.with(|own| _ = own.set(Arc::clone(flag)));
+    signalled() || CURRENT.with_borrow(Cancellation::is_cancelled)
 }
 
 pub fn check() -> Result<(), Interrupted> {
     if requested() { Err(Interrupted) } else { Ok(()) }
 }
 
-/// Stops the work in progress from within, as a new save does under `--watch`.
-pub fn cancel() {
-    CANCELLED.store(true, Ordering::Relaxed);
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub fn resume() {
-    CANCELLED.store(false, Ordering::Relaxed);
+    #[test]
+    fn a_child_is_cancelled_with_its_parent_and_not_the_reverse() {
+        let parent = Cancellation::default();
+        let first = parent.child();
+        let second = parent.child();
+        first.cancel();
+        assert_eq!([&parent, &first, &second].map(|work| work.enter(requested)), [false, true, false]);
+        parent.cancel();
+        assert!(second.child().enter(requested));
+        assert!(!requested());
+    }
 }

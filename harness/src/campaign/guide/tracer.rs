@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use super::features::Sighting;
@@ -13,7 +12,8 @@ use crate::campaign::examine::Examiner;
 use crate::campaign::inputs::scramble;
 use crate::exec::{Limits, Runner};
 use crate::support::blob::Blob;
-use crate::support::{interrupt, text};
+use crate::support::interrupt::{self, Cancellation};
+use crate::support::text;
 use crate::toolchain::{Builder, Program, Recipe, Trace};
 use crate::trial::{Case, HelperProgram, Wiring};
 
@@ -80,15 +80,15 @@ impl<'a, 'o> Tracer<'a, 'o> {
             [(solution, problem.recipe.clone())].into_iter().chain(references).map(traced).collect();
         let ((hurry, haste), (reached, unsurveyed)) = (mpsc::channel(), Default::default());
         let tracer = &Tracer { examiner, programs, must_repeat, hurry, reached, unsurveyed };
-        let is_over = &Arc::new(AtomicBool::new(false));
+        let building = &Cancellation::current().child();
         let result = std::thread::scope(|scope| {
             scope.spawn(move || {
-                interrupt::also_on(is_over);
                 let _: Result<(), RecvTimeoutError> = haste.recv_timeout(HEAD_START);
-                tracer.programs.iter().for_each(|own| own.build(builder, problem.interactor.is_none()));
+                let is_batch = problem.interactor.is_none();
+                building.enter(|| tracer.programs.iter().for_each(|traced| traced.build(builder, is_batch)));
             });
             let result = work(tracer);
-            is_over.store(true, Relaxed);
+            building.cancel();
             let _ = tracer.hurry.send(());
             result
         });
