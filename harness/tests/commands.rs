@@ -198,6 +198,15 @@ fn a_new_problem_passes_only_once_it_is_filled_in() {
 }
 
 #[test]
+fn personal_settings_are_read_only_from_a_folder_of_our_own() {
+    let sandbox = Sandbox::new(&[("a", CAT), ("1.in", "1"), ("1.ans", "1")]);
+    sandbox.write("../config/judge.toml", "of_another_program = true");
+    sandbox.judge("test a").exits(0);
+    sandbox.write("../config/judge/judge.toml", "misspelt = true");
+    sandbox.judge("test a").exits(2).says("unknown key `misspelt`");
+}
+
+#[test]
 fn watch_reruns_after_a_renaming_save_and_cancels_the_run_in_progress() {
     let sandbox = problem("solution = 'a'\ntime_limit = 100");
     sandbox.write("a", ZERO);

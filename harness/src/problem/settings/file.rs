@@ -43,9 +43,9 @@ impl Settings {
     pub fn defaults_for(folder: &Path) -> Result<Settings> {
         let config = env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let config = config.or_else(|| Some(env::home_dir()?.join(".config")));
-        let personal = config.into_iter().flat_map(|config| [config.join("judge"), config]);
+        let personal = config.and_then(|config| paths::named(&config.join("judge"), "judge.toml"));
         let nearest = paths::upwards(folder).find_map(|folder| paths::named(&folder, "judge.toml"));
-        let files = [nearest, personal.into_iter().find_map(|folder| paths::named(&folder, "judge.toml"))];
+        let files = [nearest, personal];
         files
             .iter()
             .flatten()
