@@ -181,7 +181,7 @@ fn a_kill_or_a_full_disk_in_mid_build_leaves_the_cache_sound() {
     eventually("the build began", || sandbox.path("stalled").exists());
     harness.kill().and_then(|()| harness.wait()).unwrap();
     eventually("the build folder is gone", || {
-        fs::read_dir(sandbox.cache.join("workshop")).unwrap().count() == 0
+        fs::read_dir(sandbox.cache.join("staging")).unwrap().count() == 0
     });
 
     fs::rename(sandbox.path("stall"), sandbox.path("full")).unwrap();

@@ -82,6 +82,24 @@ fn a_killed_harness_leaves_nothing() {
 }
 
 #[test]
+fn unpacked_tests_do_not_outlive_a_kill() {
+    let cph_file = format!(".cph/.a_{}.prob", "0".repeat(32));
+    for arguments in ["test a --tests tests.zip", "test a"] {
+        let sandbox = Sandbox::new(&[(&cph_file, r#"{"tests": [{"input": "1", "output": "1"}]}"#)]);
+        sandbox.zip("tests.zip", &[("1.in", "1"), ("1.ans", "1")]);
+        let listing = format!("find \"{}\" -name 1.ans", sandbox.temporary().display());
+        let here = sandbox.path("");
+        sandbox.write(
+            "a",
+            format!("#!/bin/sh\ncd \"{}\"; {listing} > seen; echo $$ > ids; sleep 100", here.display()),
+        );
+        start_and_signal(&sandbox, &format!("{arguments} --time-limit 60"), Signal::KILL);
+        assert_eq!(sandbox.read("seen").lines().count(), 1, "{arguments}");
+        eventually("the unpacked tests are gone", || is_clean(&sandbox));
+    }
+}
+
+#[test]
 fn ctrl_c_while_shrinking_shows_the_best_so_far() {
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("big.in", "1000000\n")]);
     let script = "#!/bin/sh\nread n; [ $n -lt 1000 ] && echo $n && exit

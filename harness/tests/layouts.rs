@@ -1,11 +1,6 @@
 //! Each outside layout, as a small package that tells a right solution from a wrong one.
 
-use std::fs::File;
-use std::io::Write;
-
 use serde_json::json;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use crate::common::Sandbox;
 
@@ -51,15 +46,6 @@ fn submissions(sandbox: &Sandbox, package: &str, exit: i32) -> Vec<String> {
     lines
 }
 
-fn zip(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
-    let mut zip = ZipWriter::new(File::create(sandbox.path(name)).unwrap());
-    for (name, contents) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(contents.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap();
-}
-
 #[test]
 fn plain_folders_and_zips() {
     let files = [
@@ -72,7 +58,7 @@ fn plain_folders_and_zips() {
     let sandbox = sandbox(&files);
     assert_tells_apart(&sandbox, "{} --tests d", &["2", "10"]);
     assert_tells_apart(&sandbox, "{} --tests d/10.IN", &["10"]);
-    zip(&sandbox, "d.zip", &files);
+    sandbox.zip("d.zip", &files);
     assert_tells_apart(&sandbox, "{} --tests d.zip", &["d/2", "d/10"]);
     assert_eq!(sandbox.temporary().read_dir().unwrap().count(), 0);
 }
@@ -80,7 +66,7 @@ fn plain_folders_and_zips() {
 #[test]
 fn bad_zips_give_no_verdict() {
     let sandbox = sandbox(&[("corrupt.zip", "PK\x03\x04")]);
-    zip(&sandbox, "leaving.zip", &[("1.in", "1 2"), ("1.ans", "3"), ("../2.in", "")]);
+    sandbox.zip("leaving.zip", &[("1.in", "1 2"), ("1.ans", "3"), ("../2.in", "")]);
     sandbox.judge("test right.py --tests corrupt.zip").exits(2).says("corrupt.zip");
     sandbox.judge("test right.py --tests leaving.zip").exits(2).says("`../2.in` leaves its folder");
     assert_eq!(sandbox.temporary().read_dir().unwrap().count(), 0);
@@ -166,7 +152,7 @@ fn legacy_kattis_as_a_folder_and_a_zip() {
     ];
     let sandbox = sandbox(&files);
     assert_tells_apart(&sandbox, "p --solution {}", &["sample/1", "secret/1"]);
-    zip(&sandbox, "p.zip", &files);
+    sandbox.zip("p.zip", &files);
     let promised =
         ["accepted/a.py AC", "run_time_error/c RE", "time_limit_exceeded/d.py TLE", "wrong_answer/b.py WA"];
     assert_eq!(submissions(&sandbox, "p.zip", 0), promised);

@@ -13,8 +13,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::dependency::Dependency;
-use crate::exec::MB;
 use crate::exec::os::files::is_still_at;
+use crate::exec::{MB, ScratchFolder};
 use crate::support::paths::OURS;
 use crate::support::units;
 
@@ -103,7 +103,7 @@ impl Cache {
     }
 
     pub fn at(root: &Path, cap: u64) -> Result<Cache> {
-        let cache = Cache { entries: root.join("builds"), staging: root.join("workshop"), cap };
+        let cache = Cache { entries: root.join("builds"), staging: root.join("staging"), cap };
         fs::create_dir_all(&cache.entries).and_then(|()| fs::create_dir_all(&cache.staging)).with_context(
             || {
                 format!(
@@ -132,8 +132,7 @@ impl Cache {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
-        let folder = tempfile::TempDir::with_prefix_in(OURS, &self.staging)
-            .with_context(|| format!("cannot write in {}", self.staging.display()))?;
+        let folder = ScratchFolder::inside(&self.staging)?;
         fill(folder.path())?;
         self.publish(key, folder.path(), Vec::new())
     }

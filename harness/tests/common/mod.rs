@@ -9,6 +9,8 @@ use std::{env, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 /// A working directory and a temporary folder, both with awkward names.
 pub struct Sandbox {
@@ -63,6 +65,15 @@ impl Sandbox {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn zip(&self, name: &str, files: &[(&str, &str)]) {
+        let mut zip = ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for (name, contents) in files {
+            zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(contents.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -5,10 +5,10 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::files;
+use crate::exec::ScratchFolder;
 use crate::exec::os::files::make_executable;
 use crate::support::{interrupt, text};
 
@@ -20,7 +20,7 @@ pub fn is_zip(path: &Path) -> bool {
         .is_some_and(|extension| ["zip", "kpp"].iter().any(|zip| extension.eq_ignore_ascii_case(zip)))
 }
 
-pub fn unpack(zip: &Path) -> Result<TempDir> {
+pub fn unpack(zip: &Path) -> Result<ScratchFolder> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is corrupt, or no zip")?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries; unpack it yourself");
@@ -32,7 +32,7 @@ pub fn unpack(zip: &Path) -> Result<TempDir> {
     }
     ensure!(stated <= MAX_BYTES, "it unpacks to more than {} GB; unpack it yourself", MAX_BYTES >> 30);
 
-    let folder = tempfile::Builder::new().prefix("judge-zip-").tempdir()?;
+    let folder = ScratchFolder::new()?;
     for index in 0..archive.len() {
         interrupt::check()?;
         let mut entry = archive.by_index(index)?;

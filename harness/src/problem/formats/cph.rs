@@ -9,6 +9,7 @@ use md5::{Digest, Md5};
 use serde::Deserialize;
 
 use super::{Package, StoredTest, files, unsupported};
+use crate::exec::ScratchFolder;
 use crate::support::{text, units};
 
 #[derive(Deserialize)]
@@ -38,7 +39,7 @@ pub fn read(source: &Path) -> Result<Option<Package>> {
     if problem.custom_checker_path.is_some_and(|checker| !checker.trim().is_empty()) {
         return Err(unsupported(&path, "cph's own kind of checker (`customCheckerPath`)"));
     }
-    let unpacked = tempfile::Builder::new().prefix("judge-cph-").tempdir()?;
+    let unpacked = ScratchFolder::new()?;
     let mut tests = Vec::new();
     // cph opens each problem with one blank test, for the user to fill in.
     let is_filled =
@@ -77,7 +78,7 @@ fn find(source: &Path) -> Result<Option<PathBuf>> {
         Some(name.strip_prefix(&prefix)?.strip_suffix(".prob")?.to_owned()).filter(|hash| hash.len() == 32)
     };
     let mut found: Vec<_> =
-        entries.flatten().map(|entry| entry.path()).filter(|p| hash_in(p).is_some()).collect();
+        entries.flatten().map(|entry| entry.path()).filter(|path| hash_in(path).is_some()).collect();
     if found.len() <= 1 {
         return Ok(found.pop());
     }

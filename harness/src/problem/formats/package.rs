@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
+use crate::exec::ScratchFolder;
 use crate::problem::{Checker, Doubt, Helper, StoredTest, Submission, Subtask};
 
 /// Each field is `None` or empty where the layout says nothing.
@@ -48,7 +47,7 @@ pub struct Package {
     /// Until these are settled, some failures cannot be believed.
     pub doubts: Vec<Doubt>,
     /// Keeps alive the files that had to be written out of a zip or a JSON file.
-    pub unpacked: Option<TempDir>,
+    pub unpacked: Option<ScratchFolder>,
 }
 
 /// Kattis's rule: a multiple of the slowest accepted run, rounded up to a whole number of steps.
