@@ -207,6 +207,28 @@ fn personal_settings_are_read_only_from_a_folder_of_our_own() {
 }
 
 #[test]
+fn oversized_and_endless_settings_are_refused_unread() {
+    let sandbox = Sandbox::new(&[("a", CAT)]);
+    // With less memory than the file has bytes, reading it whole would abort.
+    let refuses = |arguments: &str, file: &str| {
+        let ran = sandbox.shell(&format!("ulimit -v 1000000; judge {arguments}"));
+        ran.exits(2).says(&format!("{file} is larger than 4 MB"));
+    };
+    refuses("gen a --input @/dev/zero", "/dev/zero");
+    for (file, arguments) in [
+        ("huge.txt", "gen a --input @huge.txt"),
+        ("problem.toml", "test"),
+        ("judge.toml", "test a"),
+        ("problem.yaml", "test ."),
+        ("problem.xml", "test ."),
+    ] {
+        fs::File::create(sandbox.path(file)).unwrap().set_len(2 << 30).unwrap();
+        refuses(arguments, file);
+        fs::remove_file(sandbox.path(file)).unwrap();
+    }
+}
+
+#[test]
 fn watch_reruns_after_a_renaming_save_and_cancels_the_run_in_progress() {
     let sandbox = problem("solution = 'a'\ntime_limit = 100");
     sandbox.write("a", ZERO);

@@ -49,11 +49,11 @@ fn a_file_that_is_no_statement_is_named_with_the_cause() {
     sandbox.write("huge.md", "x".repeat(2 << 20));
     sandbox.write("old.md", b"Input\n\xff");
     for (file, cause) in [
-        ("story.md", "it has no input section"),
-        ("huge.md", "it is larger than 1 MiB"),
-        ("old.md", "line 2 is not valid UTF-8"),
+        ("story.md", "cannot describe story.md: it has no input section"),
+        ("huge.md", "huge.md is larger than 1 MB"),
+        ("old.md", "old.md:2: the byte 0xff is not valid UTF-8"),
     ] {
-        sandbox.judge(&format!("describe {file}")).exits(2).says(&format!("cannot describe {file}: {cause}"));
+        sandbox.judge(&format!("describe {file}")).exits(2).says(cause);
     }
 }
 

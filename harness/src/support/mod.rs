@@ -5,6 +5,7 @@ pub mod diagnostic;
 #[cfg(test)]
 pub mod fixture;
 pub mod interrupt;
+mod line_ends;
 pub mod paths;
 pub mod shapes;
 pub mod text;

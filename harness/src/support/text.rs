@@ -2,69 +2,76 @@
 
 use std::fmt::Write;
 use std::fs::File;
-use std::io::{self, BufRead, Read};
-use std::ops::Range;
+use std::io::{BufRead, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
 
-const BUFFER_SIZE: usize = 16 << 10;
+use super::line_ends::UnixLines;
+use super::units;
 
-/// Drops a byte-order mark, turns the UTF-16 behind one into UTF-8, and turns CRLF into LF.
-/// Every other byte passes unchanged, valid UTF-8 or not.
+/// Far above any real file of its kind. They keep a wrong path, such as `/dev/zero`, from filling the memory.
+const LARGEST_SETTINGS: u64 = 4 << 20;
+const LARGEST_TEXT: u64 = 64 << 20;
+
+/// The one way from a user's bytes to text: drops a byte-order mark, turns the UTF-16 behind one into UTF-8,
+/// and turns CRLF into LF. Every other byte passes unchanged, valid UTF-8 or not.
 pub fn decoded(reader: impl Read) -> impl BufRead {
-    UnixLines { source: utf8(reader), buffer: vec![0; BUFFER_SIZE], ready: 0..0, held_return: false }
+    UnixLines::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
 }
 
 /// All of `bytes`, [`decoded`].
 pub fn decode(bytes: &[u8]) -> Vec<u8> {
-    drain(decoded(bytes))
+    let mut text = Vec::new();
+    decoded(bytes).read_to_end(&mut text).expect("memory can always be read");
+    text
 }
 
-/// Whether a tool that reads UTF-8, with or without a mark, would misread this text.
-pub fn needs_transcoding(bytes: &[u8]) -> bool {
-    !bytes.ends_with(&drain(utf8(bytes)))
-}
-
-fn utf8(reader: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
-}
-
-fn drain(mut in_memory: impl Read) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    in_memory.read_to_end(&mut bytes).expect("memory can always be read");
-    bytes
-}
-
-/// The whole of a file, [`decoded`].
+/// The whole of a file, [`decoded`]. It need not be valid UTF-8.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| decoded(file).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    if let Some(at) = memchr(0, &bytes) {
-        bail!(
-            "{}:{}: a zero byte: the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8",
-            path.display(),
-            line_at(&bytes, at)
-        );
-    }
-    Ok(bytes)
+    bytes_from(open(path)?, path, LARGEST_TEXT)
 }
 
 /// The whole of a file that must be text, [`decoded`].
 pub fn read(path: &Path) -> Result<String> {
-    String::from_utf8(read_bytes(path)?).or_else(|error| {
-        let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
-        bail!(
-            "{}:{}: the byte {:#04x} is not valid UTF-8; save the file as UTF-8",
-            path.display(),
-            line_at(bytes, at),
-            bytes[at]
-        )
+    read_from(open(path)?, path, LARGEST_TEXT)
+}
+
+/// As [`read`], for settings and descriptions, which are small.
+pub fn read_settings(path: &Path) -> Result<String> {
+    read_from(open(path)?, path, LARGEST_SETTINGS)
+}
+
+/// As [`read`], for a stream that errors call `name`. It is refused as soon as it passes `limit` bytes.
+pub fn read_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
+    String::from_utf8(bytes_from(source, name, limit)?).map_err(|error| {
+        let at = error.utf8_error().valid_up_to();
+        let line = line_at(error.as_bytes(), at);
+        let byte = error.as_bytes()[at];
+        anyhow!("{}:{line}: the byte {byte:#04x} is not valid UTF-8; save the file as UTF-8", name.display())
     })
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn bytes_from(source: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> {
+    let name = name.display();
+    let mut bytes = Vec::new();
+    decoded(source).take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() as u64 > limit {
+        bail!("{name} is larger than {}, the limit for its kind; is it the right file?", units::size(limit));
+    }
+    if let Some(at) = memchr(0, &bytes) {
+        bail!(
+            "{name}:{}: a zero byte: the file is binary, or UTF-16 with no byte-order mark; save its text as UTF-8",
+            line_at(&bytes, at)
+        );
+    }
+    Ok(bytes)
 }
 
 /// The line, from 1, that holds the byte at `offset`.
@@ -75,7 +82,10 @@ pub fn line_at(text: &[u8], offset: usize) -> usize {
 /// For "did you mean".
 pub fn nearest_name<'a>(wanted: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let scored = known.map(|name| (strsim::jaro_winkler(&wanted.to_lowercase(), name), name));
-    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .max_by(|left, right| left.0.total_cmp(&right.0))
+        .map(|(_, name)| name)
 }
 
 /// Spells out whatever could steer a terminal, hide from the eye or break an XML file.
@@ -110,56 +120,10 @@ fn is_invisible(character: char) -> bool {
     )
 }
 
-struct UnixLines<R> {
-    source: R,
-    buffer: Vec<u8>,
-    ready: Range<usize>,
-    /// The last read ended in CR, whose fate the next byte decides.
-    held_return: bool,
-}
-
-impl<R: Read> BufRead for UnixLines<R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.ready.is_empty() {
-            let held = usize::from(self.held_return);
-            self.buffer[..held].fill(b'\r');
-            let count = self.source.read(&mut self.buffer[held..])?;
-            let end = held + count;
-            self.held_return = count > 0 && self.buffer[end - 1] == b'\r';
-            self.ready = 0..drop_returns(&mut self.buffer[..end]) - usize::from(self.held_return);
-            if count == 0 {
-                break;
-            }
-        }
-        Ok(&self.buffer[self.ready.clone()])
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.ready.start += count;
-    }
-}
-
-impl<R: Read> Read for UnixLines<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf()?.read(out)?;
-        self.consume(count);
-        Ok(count)
-    }
-}
-
-/// Closes up every CR that comes before an LF, and returns the new length.
-fn drop_returns(bytes: &mut [u8]) -> usize {
-    let Some(first) = memchr(b'\r', bytes) else { return bytes.len() };
-    let mut kept = first;
-    for at in first..bytes.len() {
-        bytes[kept] = bytes[at];
-        kept += usize::from(!bytes[at..].starts_with(b"\r\n"));
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
+    use std::io;
+
     use super::*;
 
     /// Gives one byte a read, so that every pair of bytes straddles two reads.
@@ -172,8 +136,8 @@ mod tests {
     }
 
     fn decode(bytes: &[u8]) -> Vec<u8> {
-        let (mut whole, mut trickled) = (Vec::new(), Vec::new());
-        decoded(bytes).read_to_end(&mut whole).unwrap();
+        let whole = super::decode(bytes);
+        let mut trickled = Vec::new();
         decoded(Trickle(bytes)).read_to_end(&mut trickled).unwrap();
         assert_eq!(whole, trickled);
         whole
@@ -185,7 +149,7 @@ mod tests {
         assert_eq!(decode(b""), b"");
         assert_eq!(decode(b"\xef\xbb\xbf"), b"");
         assert_eq!(decode(b"\xff\xfe"), b"");
-        assert_eq!(decode(&b"12\r\n3".repeat(BUFFER_SIZE)), b"12\n3".repeat(BUFFER_SIZE));
+        assert_eq!(decode(&b"12\r\n3".repeat(20_000)), b"12\n3".repeat(20_000));
     }
 
     #[test]
@@ -196,9 +160,7 @@ mod tests {
             units().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(decode(&bytes), "石 1\n🚀".as_bytes());
-            assert!(needs_transcoding(&bytes));
         }
-        assert!(!needs_transcoding(b"\xef\xbb\xbf1\r\n\xff"));
     }
 
     #[test]

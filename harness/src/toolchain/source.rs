@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::bundle::{self, LocalOnly};
 use super::language::Language;
@@ -38,19 +39,24 @@ impl Source {
             .any(|name| log.contains(&*name.to_string_lossy()))
     }
 
-    /// A copy in UTF-8, if the source or a file that can be bundled with it is in another encoding.
+    /// A copy in UTF-8, if the source or a file that can be bundled with it is in UTF-16.
     pub fn transcoded(&self, language: &Language, include: &[PathBuf]) -> Result<Option<StandIn>> {
-        let is_foreign = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| text::needs_transcoding(&bytes));
         let text = match language.syntax {
-            Some(syntax) if self.files.iter().any(is_foreign) => {
+            Some(syntax) if self.files.iter().any(|file| is_utf16(file)) => {
                 bundle::splice(&self.path, syntax, include, LocalOnly::Spliced)?.into()
             }
-            None if is_foreign(&self.path) => self.text()?,
+            None if is_utf16(&self.path) => self.text()?,
             _ => return Ok(None),
         };
         let extension = language.extensions.first().map_or("run", String::as_str);
         Ok(Some(StandIn { name: format!("main.{extension}"), text }))
     }
+}
+
+/// Compilers take every other file as it is, and their messages then name the user's own file.
+fn is_utf16(file: &Path) -> bool {
+    let bytes = fs::read(file).unwrap_or_default();
+    Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -27,7 +27,8 @@ impl Skeleton {
     pub fn add_to(&self, folder: &Path) -> Result<()> {
         let (key, file) = (self.key, folder.join(self.key).with_extension("py"));
         let settings_file = paths::named(folder, PROBLEM_FILE).unwrap_or(folder.join(PROBLEM_FILE));
-        let settings = if settings_file.exists() { text::read(&settings_file)? } else { String::new() };
+        let settings =
+            if settings_file.exists() { text::read_settings(&settings_file)? } else { String::new() };
         let table: toml::Table =
             settings.parse().with_context(|| format!("cannot read {}", settings_file.display()))?;
         ensure!(

@@ -105,7 +105,7 @@ pub fn yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if !path.is_file() {
         return Ok(T::default());
     }
-    let settings: Option<T> = serde_norway::from_str(&text::read(path)?)
+    let settings: Option<T> = serde_norway::from_str(&text::read_settings(path)?)
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(settings.unwrap_or_default())
 }

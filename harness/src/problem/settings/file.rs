@@ -19,7 +19,7 @@ impl Settings {
         struct Version {
             format: Option<u32>,
         }
-        let source = text::read(path)?;
+        let source = text::read_settings(path)?;
         // First, since a later format's keys would otherwise be reported as misspelt.
         if let Ok(Version { format: Some(format) }) = toml::from_str(&source)
             && format != FORMAT

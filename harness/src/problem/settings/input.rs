@@ -51,7 +51,7 @@ impl InputSetting {
 
     pub fn parse(&self) -> Result<Description> {
         if let Some(file) = self.file() {
-            return Ok(Description::parse(&text::read(&file)?, &file.to_string_lossy())?);
+            return Ok(Description::parse(&text::read_settings(&file)?, &file.to_string_lossy())?);
         }
         let looks_like_a_file = !self.text.contains([':', ' ', '"']) && self.text.contains('.');
         if looks_like_a_file || self.folder().join(&self.text).is_file() {

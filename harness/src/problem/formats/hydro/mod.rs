@@ -63,8 +63,7 @@ fn config_file(folder: &Path) -> Option<PathBuf> {
 fn has_hydro_keys(path: &Path) -> bool {
     const KEYS: [&str; 9] =
         ["type", "time", "memory", "filename", "checker_type", "checker", "interactor", "cases", "subtasks"];
-    let bytes = text::read_bytes(path).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).lines().filter_map(|line| line.split_once(':')).any(|(key, _)| {
+    files::opening(path, 1 << 20).lines().filter_map(|line| line.split_once(':')).any(|(key, _)| {
         KEYS.contains(&key.trim_end())
             || key.ends_with('"') && KEYS.contains(&key.trim_matches(['{', ' ', '"']))
     })

@@ -151,7 +151,7 @@ impl ProblemYaml {
 fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>> {
     for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
         let path = root.join(name);
-        let text = if path.is_file() { text::read(&path)? } else { continue };
+        let text = if path.is_file() { text::read_settings(&path)? } else { continue };
         if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
             let limit = units::parse_time(value.trim_matches([' ', '=', '\'', '"']));
             return limit.map(Some).map_err(Error::msg).with_context(|| path.display().to_string());

@@ -20,7 +20,7 @@ pub const SETTINGS: &str = "problem.xml";
 
 pub fn read(root: &Path) -> Result<Package> {
     let path = root.join(SETTINGS);
-    let xml = text::read(&path)?;
+    let xml = text::read_settings(&path)?;
     let document = Document::parse(&xml).with_context(|| format!("cannot read {}", path.display()))?;
     let problem = document.root_element();
     if let Some(feature) = unsupported_feature(problem) {

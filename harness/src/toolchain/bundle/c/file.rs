@@ -52,14 +52,14 @@ pub struct Header {
 
 impl File {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = to_utf8(path, text::read_bytes(path)?)?;
+        let text = with_literals_escaped(path, &text::read_bytes(path)?)?;
         let bytes = text.as_bytes();
         let mut tokens = tokens(bytes);
         tokens.retain(|token| token.kind != CLexeme::Comment);
         let unclosed = tokens.pop_if(|token| token.kind == CLexeme::Unclosed);
         let unclosed = unclosed.map(|token| token.span.start..token.span.start + 2);
         let lines: Vec<_> =
-            tokens.split(|token| token.kind == CLexeme::Newline).filter(|l| !l.is_empty()).collect();
+            tokens.split(|token| token.kind == CLexeme::Newline).filter(|line| !line.is_empty()).collect();
         let mut directives: Vec<_> = lines.iter().filter_map(|line| directive(bytes, line)).collect();
         let guard = guard(bytes, &lines, &directives);
         if guard.is_some() {
@@ -71,16 +71,14 @@ impl File {
     }
 }
 
-/// Text in another encoding, such as GBK, keeps its bytes in literals, and loses them in comments.
-fn to_utf8(path: &Path, bytes: Vec<u8>) -> Result<String> {
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) => return Ok(text),
-        Err(error) => error.into_bytes(),
-    };
-    let (mut text, mut copied) = (String::new(), 0);
-    for CToken { kind, span } in tokens(&bytes) {
+/// A bundle is UTF-8, yet a source in GBK must print the bytes that it did. So bytes that are not UTF-8
+/// become octal escapes in literals. In comments they are lost.
+fn with_literals_escaped(path: &Path, bytes: &[u8]) -> Result<String> {
+    let mut text = String::new();
+    let mut copied = 0;
+    for CToken { kind, span } in tokens(bytes) {
         if kind == CLexeme::RawString && str::from_utf8(&bytes[span.clone()]).is_err() {
-            let line = text::line_at(&bytes, span.start);
+            let line = text::line_at(bytes, span.start);
             bail!("{}:{line}: this raw string is not valid UTF-8; save the file as UTF-8", path.display());
         }
         if kind == CLexeme::Quoted {
