@@ -28,4 +28,5 @@ mod sg;
 mod stress;
 mod structure;
 mod verdicts;
+mod watch;
 mod worst;

@@ -53,3 +53,39 @@ pub fn tidy(path: &Path) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     folder.strip_prefix(here).unwrap_or(&folder).join(name)
 }
+
+/// The way that the system takes to a path, which need not exist.
+pub struct Route {
+    /// Each symbolic link on the way, named by its real folder.
+    pub links: Vec<PathBuf>,
+    /// The real path.
+    pub end: PathBuf,
+}
+
+impl Route {
+    /// Where Linux, too, takes the links for a loop.
+    const MOST_LINKS: usize = 40;
+
+    pub fn to(path: &Path) -> Route {
+        let mut route = Route { links: Vec::new(), end: std::env::current_dir().unwrap_or_default() };
+        route.follow(path);
+        route
+    }
+
+    fn follow(&mut self, path: &Path) {
+        for part in path.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => _ = self.end.pop(),
+                _ => self.end.push(part),
+            }
+            if self.links.len() < Route::MOST_LINKS
+                && let Ok(target) = self.end.read_link()
+            {
+                self.links.push(self.end.clone());
+                self.end.pop();
+                self.follow(&target);
+            }
+        }
+    }
+}

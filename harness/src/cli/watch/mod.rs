@@ -1,16 +1,16 @@
 //! `--watch`: judges a problem again after each save of one of its files, and a save cancels the run in progress.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod interest;
+
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Event, EventKind, RecursiveMode, Watcher};
+use notify::{Event, RecursiveMode, Watcher};
 
 use super::status::Status;
 use crate::cli::report;
@@ -18,22 +18,13 @@ use crate::cli::report::style::{FAINT, paint};
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
 use crate::support::interrupt::{self, Cancellation};
-use crate::support::paths;
+use interest::Interest;
 
 /// An editor's save can be several steps: move the old file away, write the new, change its mode.
 const SETTLE: Duration = Duration::from_millis(60);
 
 /// The cursor goes home, and the screen and what has scrolled off it are erased.
 const CLEAR: &str = "\x1b[H\x1b[2J\x1b[3J";
-
-/// One target's files. It only grows, so that a problem which no longer loads is still watched.
-#[derive(Default)]
-struct Interest {
-    files: BTreeSet<PathBuf>,
-    test_folders: BTreeSet<PathBuf>,
-    /// It has had a whole run since its last save.
-    is_judged: bool,
-}
 
 pub fn run(
     json: bool,
@@ -47,7 +38,8 @@ pub fn run(
     let run_to_cancel = Arc::clone(&latest_run);
     let on_event = move |event: notify::Result<Event>| {
         let Ok(event) = event else { return };
-        for interest in shared.lock().unwrap().values_mut().filter(|own| own.is_touched_by(&event)) {
+        for interest in shared.lock().unwrap().values_mut().filter(|interest| interest.is_touched_by(&event))
+        {
             interest.is_judged = false;
             run_to_cancel.lock().unwrap().cancel();
         }
@@ -63,8 +55,9 @@ pub fn run(
         let judge_due = |found: Vec<Target>| {
             let mut problems = Vec::new();
             for target in found {
-                let (word, folder) = (target.word.clone(), target.folder());
-                if interests.lock().unwrap().get(&word).is_some_and(|own| own.is_judged) {
+                let word = target.word.clone();
+                let folder = target.folder();
+                if interests.lock().unwrap().get(&word).is_some_and(|interest| interest.is_judged) {
                     continue;
                 }
                 let problem = load(target);
@@ -73,7 +66,8 @@ pub fn run(
                     &folder,
                     problem.as_ref().ok(),
                 );
-                for folder in folders.iter().filter(|folder| folder.is_dir()) {
+                // One that is missing, or that we may only pass through, cannot be watched.
+                for folder in folders.iter().filter(|folder| folder.read_dir().is_ok()) {
                     watcher
                         .watch(folder, RecursiveMode::NonRecursive)
                         .with_context(|| format!("cannot watch {}", folder.display()))?;
@@ -112,54 +106,5 @@ fn wait_for_a_save(latest_run: &Mutex<Cancellation>) {
     while was_saved() && !interrupt::signalled() {
         *latest_run.lock().unwrap() = Cancellation::current().child();
         thread::sleep(SETTLE);
-    }
-}
-
-impl Interest {
-    /// Gives the folders to watch. A file is watched through its folder, as a save may replace it.
-    fn extend(&mut self, word: &Path, folder: &Path, problem: Option<&Problem>) -> BTreeSet<PathBuf> {
-        let mut files = vec![
-            word.to_owned(),
-            folder.join("problem.toml"),
-            folder.join("judge.toml"),
-            "judge.toml".into(),
-        ];
-        if let Some(problem) = problem {
-            files.extend(problem.sources().flat_map(|source| problem.recipe.files_of(source)));
-            files.extend(problem.settings_files.iter().chain(&problem.tests_path).cloned());
-            let tests = problem.tests().unwrap_or_default();
-            let folders =
-                tests.iter().map(|test| paths::folder_of(&test.input)).chain(problem.tests_path.as_deref());
-            self.test_folders.extend(folders.filter_map(|folder| paths::or_here(folder).canonicalize().ok()));
-        }
-        for file in files {
-            let in_real_folder = paths::upwards(paths::folder_of(&file))
-                .next()
-                .zip(file.file_name())
-                .map(|(at, name)| at.join(name));
-            self.files
-                .extend(in_real_folder.into_iter().chain(file.canonicalize()).filter(|path| !path.is_dir()));
-        }
-        let parents = self.files.iter().map(|file| paths::folder_of(file).to_owned());
-        parents.chain(self.test_folders.iter().cloned()).collect()
-    }
-
-    fn is_touched_by(&self, event: &Event) -> bool {
-        let is_write = match event.kind {
-            EventKind::Access(kind) => kind == AccessKind::Close(AccessMode::Write),
-            EventKind::Modify(ModifyKind::Metadata(_)) => false,
-            _ => true,
-        };
-        let is_test = |path: &Path| {
-            let looks_like_one = path.extension().is_none_or(|end| {
-                ["in", "ans", "out", "txt", "a"].iter().any(|own| end.eq_ignore_ascii_case(own))
-            });
-            let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            looks_like_one
-                && !is_hidden
-                && path.is_file()
-                && self.test_folders.contains(paths::folder_of(path))
-        };
-        is_write && event.paths.iter().any(|path| self.files.contains(path) || is_test(path))
     }
 }
