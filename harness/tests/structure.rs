@@ -43,21 +43,21 @@ fn modules() -> BTreeMap<Module, String> {
 fn imports() -> BTreeSet<(Module, Module)> {
     let modules = modules();
     let path = Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^;]*)\};)?").unwrap();
-    let own_use = Regex::new(r"\buse (\w+)::([^;]*);").unwrap();
+    let child_use = Regex::new(r"\buse (\w+)::([^;]*);").unwrap();
     let words = |text: &str| {
         text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from).collect::<Vec<_>>()
     };
     let step = |mut at: Module, word: &str| {
-        let mut uses = own_use.captures_iter(modules.get(&at).map_or("", String::as_str));
+        let mut uses = child_use.captures_iter(modules.get(&at).map_or("", String::as_str));
         let home = uses
-            .find(|own| words(&own[2]).iter().any(|own| own == word && !word.is_empty()))
-            .map(|own| own[1].to_owned());
+            .find(|found| words(&found[2]).iter().any(|name| name == word && !word.is_empty()))
+            .map(|found| found[1].to_owned());
         match word {
             "crate" => at.clear(),
             "super" => drop(at.pop()),
             _ => {
                 let child = |name: String| {
-                    Some([at.clone(), vec![name]].concat()).filter(|own| modules.contains_key(own))
+                    Some([at.clone(), vec![name]].concat()).filter(|child| modules.contains_key(child))
                 };
                 at = child(word.to_owned()).or(home.and_then(child)).unwrap_or(at.clone());
             }
@@ -78,7 +78,7 @@ fn imports() -> BTreeSet<(Module, Module)> {
 #[test]
 fn no_module_imports_from_its_own_layer_or_one_above() {
     let depth =
-        |module: &Module| LAYERS.iter().position(|row| row.split(' ').any(|own| own == module[0])).unwrap();
+        |module: &Module| LAYERS.iter().position(|row| row.split(' ').any(|name| name == module[0])).unwrap();
     let strays = imports()
         .into_iter()
         .filter(|(from, to)| !to.is_empty() && from[0] != to[0] && depth(to) <= depth(from));
@@ -104,9 +104,11 @@ fn no_two_siblings_need_each_other() {
     assert_eq!(edges, BTreeSet::new());
 }
 
+const PLATFORM_PATH: &str = r"\b(?:std::os|libc|rustix|signal_hook)::";
+
 #[test]
 fn platform_code_stays_in_one_folder() {
-    let platform = Regex::new(r"std::os::|libc::|rustix::|signal_hook::|\bunsafe \{").unwrap();
+    let platform = Regex::new(&format!(r"{PLATFORM_PATH}|\bunsafe \{{")).unwrap();
     let users = modules()
         .into_iter()
         .filter(|(_, text)| platform.is_match(text))
@@ -114,14 +116,46 @@ fn platform_code_stays_in_one_folder() {
     assert_eq!(users.collect::<BTreeSet<_>>(), ["exec/os".to_owned()].into());
 }
 
+/// The public declarations that name something of the platform's, and so let other modules use it unseen.
+fn platform_exports(text: &str) -> Vec<&str> {
+    let import = Regex::new(&format!(r"\buse {PLATFORM_PATH}([^;]*);")).unwrap();
+    let imported_name = Regex::new(r"(\w+)(?:::\{self)?\s*(?:[,}]|$)").unwrap();
+    let mut signs = vec![PLATFORM_PATH.to_owned()];
+    for import in import.captures_iter(text) {
+        signs.extend(imported_name.captures_iter(&import[1]).map(|name| format!(r"\b{}\b", &name[1])));
+    }
+    signs.retain(|sign| sign != r"\bself\b");
+    let platform = Regex::new(&signs.join("|")).unwrap();
+    // In turn: re-exports and aliases, signatures, the types of constants, variants, and fields.
+    let public = Regex::new(
+        r"\bpub(?:\(crate\))? (?:(?:use|type) [^;]*|(?:fn|trait) [^{]*|(?:const|static) [^=]*|enum [^}]*|\w+: .*|[A-Z].*)",
+    )
+    .unwrap();
+    public.find_iter(text).map(|found| found.as_str()).filter(|found| platform.is_match(found)).collect()
+}
+
 #[test]
-fn one_word_names_one_type() {
-    let definition = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
-    let text: String = modules().into_values().collect();
-    let mut seen = BTreeSet::new();
-    let twice = definition
-        .captures_iter(&text)
-        .map(|found| found[1].to_owned())
-        .filter(|name| !seen.insert(name.clone()));
-    assert_eq!(twice.collect::<Vec<_>>(), [""; 0]);
+fn the_platform_folder_exports_only_its_own_types() {
+    for (module, text) in modules() {
+        assert_eq!(platform_exports(&text), [""; 0], "in {}", module.join("/"));
+    }
+}
+
+#[test]
+fn every_way_to_export_a_platform_type_is_seen() {
+    let exports = |declaration: &str| {
+        platform_exports(&format!("use std::os::fd::{{AsFd, OwnedFd as Owned}};\n{declaration}")).len()
+    };
+    for declaration in [
+        "pub use std::os::unix::net::UnixStream as Socket;",
+        "pub(crate) use rustix::process::{Pid, Signal};",
+        "pub type Descriptor = Owned;",
+        "pub trait Stream: AsFd {}",
+        "pub fn take() -> Vec<Owned> {}",
+        "pub struct Received(pub Owned);",
+        "pub struct Child { pub id: libc::pid_t }",
+    ] {
+        assert_eq!(exports(declaration), 1, "{declaration}");
+    }
+    assert_eq!(exports("pub struct Received(pub(super) Owned);"), 0);
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-pub use std::os::fd::AsFd as Stream;
-use std::os::fd::OwnedFd;
-pub use std::os::unix::net::UnixStream as Socket;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -19,12 +19,81 @@ use serde::de::DeserializeOwned;
 /// Stdin, stdout, stderr, and the three more of a resident.
 const MOST_DESCRIPTORS: usize = 6;
 
+/// A file, a pipe or a socket: what can be waited for, or given to another process.
+pub trait Stream {
+    fn handle(&self) -> Handle<'_>;
+}
+
+/// What the platform knows a [`Stream`] by.
+pub struct Handle<'a>(BorrowedFd<'a>);
+
+/// A stream that another process has sent.
+pub struct Received(pub(super) OwnedFd);
+
+/// One end of a two-way connection between processes.
+pub struct Socket(pub(super) UnixStream);
+
+impl<T: AsFd> Stream for T {
+    fn handle(&self) -> Handle<'_> {
+        Handle(self.as_fd())
+    }
+}
+
+impl Stream for Socket {
+    fn handle(&self) -> Handle<'_> {
+        self.0.handle()
+    }
+}
+
+impl Socket {
+    pub fn pair() -> io::Result<(Socket, Socket)> {
+        UnixStream::pair().map(|(ours, theirs)| (Socket(ours), Socket(theirs)))
+    }
+
+    /// The other end sees the end at once, even if some child still holds a copy of this one.
+    pub fn hang_up(&self) -> io::Result<()> {
+        self.0.shutdown(Shutdown::Both)
+    }
+}
+
+impl Read for &Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&self.0).read(buffer)
+    }
+}
+
+impl Read for Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Write for &Socket {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (&self.0).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Write for Socket {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub fn stdin_socket() -> io::Result<Socket> {
-    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+    Ok(Socket(io::stdin().as_fd().try_clone_to_owned()?.into()))
 }
 
 pub fn never_block(stream: &dyn Stream) -> io::Result<()> {
-    Ok(rustix::io::ioctl_fionbio(stream.as_fd(), true)?)
+    Ok(rustix::io::ioctl_fionbio(stream.handle().0, true)?)
 }
 
 /// Waits until one of `readers` can be read or one of `writers` written, and tells which readers can.
@@ -32,13 +101,13 @@ pub fn wait(readers: &[&dyn Stream], writers: &[&dyn Stream], timeout: Duration)
     let wishes = (readers.iter().map(|stream| (stream, PollFlags::IN)))
         .chain(writers.iter().map(|stream| (stream, PollFlags::OUT)));
     let mut events: Vec<PollFd> =
-        wishes.map(|(stream, wish)| PollFd::from_borrowed_fd(stream.as_fd(), wish)).collect();
+        wishes.map(|(stream, wish)| PollFd::from_borrowed_fd(stream.handle().0, wish)).collect();
     retry_on_intr(|| poll(&mut events, Timespec::try_from(timeout).ok().as_ref()))?;
     Ok(events[..readers.len()].iter().map(|event| !event.revents().is_empty()).collect())
 }
 
 pub fn send(mut socket: &Socket, message: &impl Serialize, streams: &[&dyn Stream]) -> io::Result<()> {
-    let descriptors: Vec<_> = streams.iter().map(|stream| stream.as_fd()).collect();
+    let descriptors: Vec<_> = streams.iter().map(|stream| stream.handle().0).collect();
     let body = serde_json::to_vec(message)?;
     let header = (body.len() as u32).to_ne_bytes();
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
@@ -47,16 +116,16 @@ pub fn send(mut socket: &Socket, message: &impl Serialize, streams: &[&dyn Strea
         control.push(SendAncillaryMessage::ScmRights(&descriptors));
     }
     let parts = [IoSlice::new(&header), IoSlice::new(&body)];
-    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
+    let sent = retry_on_intr(|| sendmsg(&socket.0, &parts, &mut control, SendFlags::empty()))?;
     socket.write_all(&body[sent.saturating_sub(header.len())..])
 }
 
-pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<OwnedFd>)> {
+pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<Received>)> {
     let mut header = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let mut parts = [IoSliceMut::new(&mut header)];
-    let count = retry_on_intr(|| recvmsg(socket, &mut parts, &mut control, RecvFlags::empty()))?.bytes;
+    let count = retry_on_intr(|| recvmsg(&socket.0, &mut parts, &mut control, RecvFlags::empty()))?.bytes;
     socket.read_exact(&mut header[count..])?;
 
     let mut descriptors = Vec::new();
@@ -70,5 +139,5 @@ pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<O
     }
     let mut body = vec![0; u32::from_ne_bytes(header) as usize];
     socket.read_exact(&mut body)?;
-    Ok((serde_json::from_slice(&body)?, descriptors))
+    Ok((serde_json::from_slice(&body)?, descriptors.into_iter().map(Received).collect()))
 }

@@ -14,6 +14,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
+use super::channel::{Received, Socket};
 use crate::exec::limits::{Limits, Usage};
 
 /// Holds the number of a fork server's socket. Also spelled in `fork_server.c` and `fork_server.py`.
@@ -38,22 +39,23 @@ pub enum Service {
 }
 
 /// Starts this binary again, out of reach of the terminal's signals.
-pub fn start_self(arguments: &[&OsStr], stdin: impl Into<OwnedFd>) -> io::Result<Child> {
+pub fn start_self(arguments: &[&OsStr], stdin: Socket) -> io::Result<Child> {
     // The link stays good even if the binary is replaced while we run.
     let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(binary);
     command.arg0("judge").args(arguments).process_group(0);
-    command.stdin(stdin.into()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+    command.stdin(OwnedFd::from(stdin.0)).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
 }
 
-/// `descriptors` are its stdin, stdout and stderr, and then those that its service needs. Gives its id.
+/// `streams` are its stdin, stdout and stderr, and then those that its service needs. Gives its id.
 pub fn start(
     launch: &Launch,
     limits: Limits,
     service: Service,
     folder: &Path,
-    descriptors: Vec<OwnedFd>,
+    streams: Vec<Received>,
 ) -> io::Result<i32> {
+    let descriptors: Vec<OwnedFd> = streams.into_iter().map(|stream| stream.0).collect();
     let ([stdin, stdout, stderr], more) =
         descriptors.split_first_chunk().ok_or(io::ErrorKind::InvalidInput)?;
     let (program, arguments) = launch.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
@@ -78,7 +80,7 @@ pub fn start(
                 // SAFETY: each is open, and nothing of ours has so high a number.
                 (FIRST_RESIDENT_DESCRIPTOR..)
                     .zip(&kept)
-                    .for_each(|(number, &own)| _ = unsafe { libc::dup2(own, number) });
+                    .for_each(|(number, &descriptor)| _ = unsafe { libc::dup2(descriptor, number) });
                 super::seccomp::forbid_lasting_effects()
             };
             // SAFETY: the warden that calls this has one thread, so the hook may allocate.

@@ -11,6 +11,7 @@ use std::{fmt, io, thread};
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
 use rustix::process::{Pid, kill_process};
 
+use super::channel::Socket;
 use super::tree;
 use crate::support::interrupt;
 
@@ -109,10 +110,10 @@ fn suspend() {
 
 /// A socket that can be read when a child ends. Catching the other signals keeps a solution's
 /// `kill(getppid(), …)`, or a `pkill`, from ending a warden's watch.
-pub fn alarm_on_child_exit() -> io::Result<UnixStream> {
+pub fn alarm_on_child_exit() -> io::Result<Socket> {
     let (alarm, trigger) = UnixStream::pair()?;
     for signal in [SIGCHLD, SIGINT, SIGTERM, SIGHUP] {
         signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
     }
-    Ok(alarm)
+    Ok(Socket(alarm))
 }

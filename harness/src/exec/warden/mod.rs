@@ -8,7 +8,6 @@ mod serve;
 
 use std::ffi::OsString;
 use std::io;
-use std::net::Shutdown;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 
@@ -76,7 +75,7 @@ impl Warden {
 
 impl Drop for Warden {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.socket.hang_up();
         if self.process.wait().is_ok_and(|status| status.code().is_none()) {
             remove_tree(&self.folder);
         }
