@@ -109,7 +109,11 @@ impl Program {
 
 #[test]
 fn solutions_pass_and_wrong_ones_are_caught() {
-    for id in sampled(ids()) {
+    // The README's first example is always among them.
+    let mut ids = ids();
+    ids.sort_by_key(|id| id != "bzoj1874");
+    assert_eq!(ids[0], "bzoj1874");
+    for id in sampled(ids) {
         let report = judge(&format!("test {id} --json"));
         let lines: Vec<Value> = report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let (accepted, caught): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line["verdict"] == "AC");

@@ -145,9 +145,19 @@ fn a_disk_that_fills_is_neither_a_verdict_nor_a_cached_build() {
         ("a.c", format!("#define VALUE 7\n{PRINT}")),
         ("a.rs", "fn main() { print!(\"7\"); }".into()),
     ]);
-    if sandbox.shell("mkdir small; unshare -rm mount -t tmpfs none small").code != Some(0) {
-        return eprintln!("skipped: this system lets no user mount a small disk");
+    if !has("unshare") || !has("mount") {
+        return;
     }
+    let probe = sandbox.shell("mkdir small; LC_ALL=C unshare -rm mount -t tmpfs none small");
+    // The kernel's ways to refuse a user a namespace or a mount. Nothing that could be installed cures these.
+    let refusals = ["not permitted", "permission denied", "no space left"];
+    if refusals.iter().any(|refusal| probe.stderr.to_lowercase().contains(refusal)) {
+        return crate::common::say_skipped(&format!(
+            "no user may mount a small disk: {}",
+            probe.stderr.trim()
+        ));
+    }
+    probe.exits(0);
     let script = r#"export JUDGE_CACHE=small
         for source in a.c a.rs; do for size in 8k 300k 700k; do
             mount -t tmpfs -o size=$size none small

@@ -173,7 +173,7 @@ fn skips_nothing() -> bool {
     env::var_os("JUDGE_SKIP_NOTHING").is_some()
 }
 
-/// Every fourth item, since each costs several builds. In CI, all of them.
+/// Every fourth item from the first, since each costs several builds. In CI, all of them.
 pub fn sampled<T>(items: Vec<T>) -> Vec<T> {
     items.into_iter().step_by(if skips_nothing() { 1 } else { 4 }).collect()
 }
@@ -183,11 +183,15 @@ pub fn has(program: &str) -> bool {
     let found = which::which(program).is_ok();
     assert!(found || !skips_nothing(), "{program} is not installed");
     if !found {
-        // Written directly, so that the test runner does not swallow it.
-        let test = thread::current().name().unwrap_or("a test").to_owned();
-        let _ = writeln!(std::io::stderr(), "skipped {test}: {program} is not installed");
+        say_skipped(&format!("{program} is not installed"));
     }
     found
+}
+
+/// Writes directly, since the test runner swallows what a passing test prints.
+pub fn say_skipped(reason: &str) {
+    let test = thread::current().name().unwrap_or("a test").to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {reason}");
 }
 
 /// Waits for something that must happen. The deadline only turns a hang into a failure.
