@@ -8,12 +8,13 @@
 #endif
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The layout of `Exit` in process/wire.rs. */
+/* The layout of `Exit` in exec/wire.rs. */
 struct reply {
     int64_t status, cpu_micros, memory_bytes, trouble;
 };
@@ -56,6 +57,8 @@ static void serve(int argc, char **argv) {
         if (child < 0) break;
         if (child == 0) {
             syscall(SYS_close, harness);
+            /* The kernel draws these 16 bytes for each new process, and some programs take them as a seed. */
+            syscall(SYS_getrandom, getauxval(AT_RANDOM), 16, 0);
             take_arguments(order, argc, argv);
             return;
         }

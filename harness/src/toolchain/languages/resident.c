@@ -11,6 +11,7 @@
 #if defined(__x86_64__)
 
 #define _GNU_SOURCE
+#include <elf.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -30,7 +31,7 @@
 
 enum { SOCKET = 100, SHARED, INPUT, STDIN, STDOUT, STDERR };
 enum { SHARED_BYTES = 2 << 20, ORDERS = 64, REPLIES = 512 << 10, BATCH_NANOS = 10000000 };
-enum { PAGE = 4096, MOST_SPANS = 256, MOST_COPIED = 4 << 20 };
+enum { PAGE = 4096, MOST_SPANS = 256, MOST_COPIED = 4 << 20, RANDOM_BYTES = 16 };
 /* Copying this many pages costs less than having the kernel drop them and fault a few back. */
 enum { SHORTEST_DROPPED = 48 };
 
@@ -56,7 +57,7 @@ static struct state {
     void *registers[5];
     int argc;
     char **argv;
-    char *shared, *order, *heap_end;
+    char *shared, *order, *heap_end, *random_bytes;
     int64_t case_began, batch_began;
     size_t spans;
     struct span span[MOST_SPANS];
@@ -206,6 +207,7 @@ static void start_case(void) {
     CALL(ftruncate, INPUT, order.input), CALL(lseek, STDIN, 0, SEEK_SET);
     require(CALL(close_range, 3, SOCKET - 1) == 0);
     for (int stream = 0; stream < 3; stream++) CALL(dup2, STDIN + stream, stream);
+    if (state->random_bytes) CALL(getrandom, state->random_bytes, RANDOM_BYTES);
     state->order = input + order.input;
     state->case_began = cpu_nanos();
 }
@@ -263,6 +265,18 @@ static int is_our_variable(const char *variable) {
     return !*name;
 }
 
+/* The bytes that the kernel draws for each new process, and that some programs take as a seed.
+ * It lists them on the stack, after the arguments and the environment. */
+static char *find_random_bytes(int argc, char **argv) {
+    char **word = argv + argc + 1;
+    while (*word) word++;
+    while (!*word) word++; /* Each variable that was removed has left one more null. */
+    for (Elf64_auxv_t *entry = (Elf64_auxv_t *)word; entry->a_type != AT_NULL; entry++) {
+        if (entry->a_type == AT_RANDOM) return (char *)entry->a_un.a_val;
+    }
+    return NULL;
+}
+
 /* Returns once for each case. */
 static void reside(int argc, char **argv, char **variables) {
     char **ours = variables;
@@ -276,6 +290,7 @@ static void reside(int argc, char **argv, char **variables) {
     state->shared = (char *)CALL(mmap, NULL, SHARED_BYTES, access, MAP_SHARED, SHARED);
     require((intptr_t)state->shared > 0);
     state->argc = argc, state->argv = argv;
+    state->random_bytes = find_random_bytes(argc, argv);
     trap_exits();
     /* A first exit has the copy taken, from the handler's own stack. */
     if (!__builtin_setjmp(state->registers)) __asm__ volatile("syscall" : : "a"(SYS_exit_group) : "rcx", "r11", "memory");

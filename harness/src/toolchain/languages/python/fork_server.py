@@ -31,7 +31,7 @@ def preload(source: bytes, folder: str) -> None:
 
 
 def outcome_of(child: int) -> bytes:
-    """The layout of `Exit` in process/wire.rs."""
+    """The layout of `Exit` in exec/wire.rs."""
     _, status, usage = os.wait4(child, 0)
     try:
         os.waitpid(-1, os.WNOHANG)

@@ -74,6 +74,31 @@ def without_caches(fields: "dict[str, Any]") -> "dict[str, Any]":
     return {name: value for name, value in fields.items() if not name.startswith("_abc_")}
 
 
+class StandardStream:
+    """Makes new streams that are set up as the interpreter set up its own. Fast-IO templates look at that."""
+
+    def __init__(self, original: "Any") -> None:
+        self.open = io.open  # The real one, whatever takes its name later.
+        self.descriptor = original.fileno()
+        self.name = original.name
+        self.mode = original.mode
+        self.buffering = 0 if isinstance(original.buffer, io.FileIO) else -1  # `python -u` has no buffer.
+        self.options = (
+            original.encoding,
+            original.errors,
+            "\n",
+            original.line_buffering,
+            original.write_through,
+        )
+
+    def new(self) -> "Any":
+        buffer: Any = self.open(self.descriptor, self.mode + "b", self.buffering, closefd=False)
+        (buffer.raw if self.buffering else buffer).name = self.name
+        stream: Any = io.TextIOWrapper(buffer, *self.options)
+        stream.mode = self.mode
+        return stream
+
+
 class Snapshot:
     """The dictionaries, lists and sets of some modules, of their classes and of their objects."""
 
@@ -95,7 +120,7 @@ class Snapshot:
         self.replaced = {name: getattr(sys, name) for name in REPLACED}
         self.live = list(found.values())
         self.saved = [part.copy() for part in self.live]
-        self.classes = [vars(own) for own in classes.values()]
+        self.classes = [vars(kind) for kind in classes.values()]
         self.saved_classes = [dict(fields) for fields in self.classes]
 
     def restore(self) -> bool:
@@ -132,12 +157,11 @@ class Resident:
             except ImportError:
                 continue
         self.path, self.names = path, names
-        self.streams = [(own.encoding, own.errors) for own in (sys.stdin, sys.stdout, sys.stderr)]
+        self.streams = [StandardStream(stream) for stream in (sys.stdin, sys.stdout, sys.stderr)]
         self.opened: list[Any] = []
         if not IS_CPYTHON:
             builtins.open = io.open = self.noting(open)
         self.settings = [(getter, setter, getter()) for getter, setter in SETTINGS]
-        self.random = sys.modules.get("random")
         sys.modules["__resident__"] = sys.modules["__main__"]
         self.modules, self.environment = sys.modules.copy(), os.environb.copy()
         self.snapshot = Snapshot((names & sys.modules.keys()) - {"__main__"} | {"sys", "builtins"})
@@ -154,9 +178,7 @@ class Resident:
         return open
 
     def run(self, arguments: "list[str]") -> int:
-        stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(0, "r", False)), *self.streams[0], "\n")
-        stdout = io.TextIOWrapper(io.BufferedWriter(io.FileIO(1, "w", False)), *self.streams[1], "\n")
-        stderr = io.TextIOWrapper(io.BufferedWriter(io.FileIO(2, "w", False)), *self.streams[2], "\n", True)
+        stdin, stdout, stderr = [stream.new() for stream in self.streams]
         sys.stdin, sys.stdout, sys.stderr = stdin, stdout, stderr
         vars(sys).update(__stdin__=stdin, __stdout__=stdout, __stderr__=stderr, argv=[self.path, *arguments])
         sys.modules["__main__"] = type(sys)("__main__")
@@ -181,7 +203,7 @@ class Resident:
     def shut_down(self) -> None:
         """What a program can observe of the interpreter's exit, in its order."""
         threading = sys.modules.get("threading")
-        while threading and (others := [own for own in threading.enumerate()[1:] if not own.daemon]):
+        while threading and (others := [thread for thread in threading.enumerate()[1:] if not thread.daemon]):
             others[0].join()
         atexit._run_exitfuncs()
         atexit._clear()
@@ -202,8 +224,8 @@ class Resident:
         for getter, setter, value in self.settings:
             if getter() != value:
                 setter(value)
-        if self.random:
-            self.random.seed()
+        if "random" in sys.modules:  # It may have been imported by this very case.
+            sys.modules["random"].seed()
         if sys.modules != self.modules:
             added = [name for name in sys.modules if name not in self.modules]
             if any(name.partition(".")[0] not in KNOWN and name[0] != "_" for name in added):
