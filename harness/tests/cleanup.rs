@@ -85,7 +85,7 @@ fn a_killed_harness_leaves_nothing() {
 fn unpacked_tests_do_not_outlive_a_kill() {
     let cph_file = format!(".cph/.a_{}.prob", "0".repeat(32));
     for arguments in ["test a --tests tests.zip", "test a"] {
-        let sandbox = Sandbox::new(&[(&cph_file, r#"{"tests": [{"input": "1", "output": "1"}]}"#)]);
+        let sandbox = Sandbox::new(&[(cph_file.as_str(), r#"{"tests": [{"input": "1", "output": "1"}]}"#)]);
         sandbox.zip("tests.zip", &[("1.in", "1"), ("1.ans", "1")]);
         let listing = format!("find \"{}\" -name 1.ans", sandbox.temporary().display());
         let here = sandbox.path("");

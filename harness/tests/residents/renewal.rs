@@ -88,8 +88,8 @@ print(input())"#;
     // No look at the script shows this import, so it happens during the first case.
     let hidden = "exec('from random import getrandbits as draw, seed')\n\
                   os.write(log, b'%d\\n' % draw(64))\nseed(1)\nprint(input())";
-    if has("python3") {
-        never_repeats("a.py", &python(hidden), "", Way::Resident, 1);
+    for settings in pythons() {
+        never_repeats("a.py", &python(hidden), settings, Way::Resident, 1);
     }
 }
 

@@ -28,7 +28,8 @@ pub struct Interest {
 impl Interest {
     /// Gives the folders to watch. A file is watched through its folder, as a save may replace it.
     pub fn extend(&mut self, word: &Path, folder: &Path, problem: Option<&Problem>) -> BTreeSet<PathBuf> {
-        for file in [word, &folder.join("problem.toml"), &folder.join("judge.toml"), "judge.toml".as_ref()] {
+        for file in [word, &folder.join("problem.toml"), &folder.join("judge.toml"), Path::new("judge.toml")]
+        {
             self.add_file(file);
         }
         if let Some(problem) = problem {

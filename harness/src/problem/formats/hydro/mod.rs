@@ -12,7 +12,7 @@ use serde_norway::Value;
 
 use super::{Checker, Helper, Package, Protocol, files, unread, unsupported};
 use crate::problem::doubt::Remedy;
-use crate::support::{text, units};
+use crate::support::units;
 use subtasks::{ListedCase, ListedSubtask};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
