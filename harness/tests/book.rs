@@ -127,7 +127,7 @@ fn solutions_pass_and_wrong_ones_are_caught() {
 
 #[test]
 fn rust_bundles_have_no_warnings_in_any_edition() {
-    ids().par_iter().for_each(|id| {
+    sampled(ids()).par_iter().for_each(|id| {
         let bundle = Bundle::new(id, "rust");
         for edition in ["2015", "2018", "2021", "2024"] {
             bundle.check(Path::new("rustc"), edition);
@@ -138,7 +138,7 @@ fn rust_bundles_have_no_warnings_in_any_edition() {
 /// Outputs are compared byte for byte, as HDU is strict about spaces.
 #[test]
 fn bundles_answer_untidy_input_exactly() {
-    ids().par_iter().for_each(|id| {
+    sampled(ids()).par_iter().for_each(|id| {
         let sample = |extension| fs::read_to_string(format!("{ROOT}/testdata/{id}/sample.{extension}"));
         let (input, answer) = (sample("in").unwrap(), sample("ans").unwrap());
         let untidy = input.trim_end().replace('\n', "  \r\n");

@@ -53,7 +53,7 @@ fn each_is_found_and_shrunk() {
 fn its_fix_raises_no_alarm() {
     if has("python3") {
         for bug in sampled(own("typical")) {
-            Sandbox::empty().judge(&format!("stress {bug:?} --local --seed 1 --time 1")).exits(0);
+            Sandbox::empty().judge(&format!("stress {bug:?} --local --seed 1 --time 2")).exits(0);
         }
     }
 }

@@ -234,6 +234,7 @@ fn harnesses_share_a_cache_that_keeps_to_its_cap() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_big_header_is_precompiled_after_the_second_build_and_hides_nothing() {
     let program = |lead: &str, value| {
         format!("{lead}\nint main() {{ std::cout << std::vector<int>({value}).size(); }}")
@@ -326,6 +327,7 @@ fn a_precompiled_block_follows_its_headers_and_keeps_its_lines() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_slip_is_compiled_once_and_a_newer_feature_until_it_works() {
     let sandbox = with_logged_cpp(&[]);
     for (body, code, compilations) in [
@@ -374,6 +376,7 @@ fn awkward_paths_work() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_jvm_gets_a_class_archive_after_its_second_run() {
     if has("javac") {
         let source = r#"class A { public static void main(String[] a) {

@@ -65,11 +65,16 @@ fn a_shift_in_the_references_text_hides_no_failure() {
 }
 
 #[test]
-fn where_there_can_be_no_evidence_the_failure_has_a_note() {
-    let sandbox = Sandbox::new(&[("cat", CAT), ("a", "#!/bin/sh\nread n; echo $((n % 50))")]);
-    sandbox.judge("stress a --reference cat --input 'n: 1..99'").exits(1).says("may itself have overflowed");
-    sandbox.write("a", "#!/bin/sh\nread n; echo $((n % 5))");
-    sandbox.judge("stress a --reference cat --input 'n: 1..99'").exits(1).omits("overflowed");
+fn a_note_about_overflow_needs_evidence() {
+    let sandbox = Sandbox::new(&[
+        ("cat", CAT),
+        ("narrow", "#!/bin/sh\nread n; echo $((n % 4294967296))"),
+        ("wrong", "#!/bin/sh\nread n; echo $((n % 50))"),
+    ]);
+    let stress = |programs| sandbox.judge(&format!("stress {programs} --input 'n: 4294967290..4294967299'"));
+    stress("cat --reference narrow").exits(1).says("narrow may itself have overflowed");
+    stress("narrow --reference cat").exits(1).omits("overflowed");
+    stress("wrong --reference cat").exits(1).omits("overflowed");
 }
 
 #[test]
@@ -80,13 +85,13 @@ fn a_reference_that_hangs_is_named_and_still_asked() {
         )
     };
     let sandbox = Sandbox::new(&[
-        ("ref.c", quotient("while (a >= b) a -= b, c = (c + 1) % 1000;")),
+        ("ref.c", quotient("while (b ? a >= b : a > 1) a -= b, c = (c + 1) % 1000;")),
         ("right.c", quotient("c = b ? a / b : 0;")),
         ("wrong.c", quotient("c = b ? a / b + (a == 7 * b) : 0;")),
     ]);
-    let flags = "--reference ref.c --input 'a b: 0..100'";
+    let flags = "--reference ref.c --input 'a: 1..100, b: 0..100' --time-limit 200ms";
     sandbox.judge(&format!("test wrong.c {flags}")).exits(1).says("WA");
-    sandbox.judge(&format!("test right.c {flags} --cases 60")).exits(0).says("hangs").says("`0 0` is saved");
+    sandbox.judge(&format!("test right.c {flags} --cases 60")).exits(2).says("ref.c hangs").says("is saved");
 }
 
 #[test]
@@ -128,37 +133,6 @@ fn a_pass_says_what_it_covered() {
 }
 
 #[test]
-fn a_test_whose_reference_did_little_or_nothing_says_so() {
-    let sandbox = Sandbox::new(&[("cat", CAT), ("tests/1.in", "1\n"), ("tests/1.ans", "1\n")]);
-    sandbox.write("ref.c", "#include <stdio.h>\nint main(void) { volatile long n; scanf(\"%ld\", (long *)&n); while (n > 1); puts(\"1\"); }");
-    sandbox.judge("test cat --reference ref.c --input 'n: 2..1e18' --time 1").exits(2).says("could do none");
-    sandbox.write("slow", "#!/bin/sh\nsleep 0.1; cat");
-    sandbox
-        .judge("test cat --reference slow --input 'n: 1..1e18' --time 500ms")
-        .exits(0)
-        .says("proves little");
-}
-
-#[test]
-fn a_failure_that_does_not_repeat_is_pursued_or_named() {
-    let sandbox = Sandbox::new(&[("cat", CAT), ("runs", "")]);
-    let failing_when = |condition| {
-        sandbox.write("runs", "");
-        let source = format!(
-            "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); FILE *log = fopen({:?}, \"a\"); \
-             long runs = ftell(log); if (n == 5) fputc('x', log); printf(\"%d\", n == 5 && {condition} ? 0 : n); }}",
-            sandbox.path("runs")
-        );
-        sandbox.write("a.c", source);
-        sandbox.report("stress a.c --reference cat --input 'n: 1..9' --exhaustive")
-    };
-    let report = failing_when("runs % 20 == 0");
-    assert_eq!((&report["verdict"], &report["failure"]["flaky"]), (&"WA".into(), &true.into()));
-    let warning = failing_when("runs == 0")["warnings"][0].as_str().unwrap().to_owned();
-    assert_eq!(sandbox.read(warning.split_once("saved as ").unwrap().1), "5\n");
-}
-
-#[test]
 fn only_the_generators_own_input_is_saved() {
     let sandbox = Sandbox::new(&[
         ("cat", CAT),
@@ -170,6 +144,7 @@ fn only_the_generators_own_input_is_saved() {
     let report = sandbox.report(&format!("stress {flags} --save"));
     assert_eq!((&*sandbox.failing_input(&report), &*sandbox.read("tests/found-1.ans")), ("1\n", "8\n"));
     assert_eq!(sandbox.read(report["failure"]["original"].as_str().unwrap()), "8\n");
+    std::fs::remove_dir_all(sandbox.path("tests")).unwrap();
     sandbox.judge(&format!("stress {flags}")).says("cannot vouch");
     sandbox.judge(&format!("stress {flags} --validator testlib:yes")).exits(1).omits("cannot vouch");
 }

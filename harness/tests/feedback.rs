@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Sandbox, has};
+use crate::common::{Sandbox, has, sampled};
 
 /// Each prints 0, except for one number that no literal gives away. Lines 4 and 5 need a negative one.
 const SECRETIVE: [(&str, &str, &str); 4] = [
@@ -36,7 +36,7 @@ const KEY: &str = "119051110389\n";
 const ZERO: &str = "#include <stdio.h>\nint main(void) { puts(\"0\"); }";
 
 fn each_language(test: impl Fn(&Sandbox, &str)) {
-    for (name, _, source) in SECRETIVE.into_iter().filter(|(_, tool, _)| has(tool)) {
+    for (name, _, source) in sampled(SECRETIVE).into_iter().filter(|(_, tool, _)| has(tool)) {
         test(
             &Sandbox::new(&[(name, source), ("zero.c", ZERO)]),
             &format!("stress {name} --reference zero.c --seed 1"),
@@ -78,6 +78,7 @@ fn a_line_that_only_a_large_case_reaches_counts_as_reached() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_traced_run_is_the_same_at_any_number_of_workers() {
     let sandbox = Sandbox::new(&[("a.c", SECRETIVE[0].2), ("zero.c", ZERO)]);
     let summaries = ["-j1", "-j2", "-j7"].map(|workers| {

@@ -103,9 +103,11 @@ fn every_ending_of_a_checker() {
         ("kattis", "exit 1", 2),
         ("kattis", "touch \"$3/nextpass.in\"; exit 42", 2),
     ];
+    sandbox.write("unanswered/1.in", "12");
+    sandbox.write("unanswered/1.ans", "");
     for (protocol, ending, code) in endings {
         sandbox.write("ending", format!("#!/bin/sh\n{ending}"));
-        let ran = sandbox.judge(&format!("test split --tests t --checker {protocol}:ending"));
+        let ran = sandbox.judge(&format!("test split --tests unanswered --checker {protocol}:ending"));
         ran.exits(code).says(if code == 1 { "WA" } else { "the checker ending" });
     }
     sandbox.write("lost/1.in", "12");

@@ -83,6 +83,7 @@ fn pypy() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn java() {
     let body = "{\n public static void main(String[] a) { System.out.println(new java.util.Scanner(System.in).nextInt()); } }";
     works("javac", "a.java", &format!("public class Main {body}"), "\nclass Main { int x = y; }", "");
@@ -209,6 +210,7 @@ fn java_speaks_utf8_and_writes_decimal_points_in_any_locale() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn java_runs_the_class_that_is_meant() {
     if !has("javac") {
         return;
@@ -227,6 +229,7 @@ fn java_runs_the_class_that_is_meant() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn java_uses_the_classes_around_it_as_they_are_now() {
     if !has("javac") {
         return;

@@ -103,6 +103,7 @@ fn names_stay_inside_and_replace_nothing() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_default_template_opens_the_problems_files() {
     let sandbox = Sandbox::empty();
     let files = json!({"input": {"type": "file", "fileName": "sum.in"}, "output": {"type": "file", "fileName": "sum.out"}});

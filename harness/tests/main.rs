@@ -22,6 +22,7 @@ mod pack;
 mod packages;
 mod reader;
 mod residents;
+mod rules;
 mod scale;
 mod scores;
 mod sg;

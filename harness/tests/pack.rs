@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::json;
 use walkdir::WalkDir;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, sampled};
 
 const FORMATS: [&str; 3] = ["plain", "kattis", "hydro"];
 
@@ -47,10 +47,10 @@ fn partial_solutions_keep_their_scores_in_every_format() {
     let files =
         [("short.c", &*summing("for (volatile int i = n > 400; i;)")), ("narrow.c", &summing("a %= 1000"))];
     let sandbox = problem(subtasks, &files);
-    for format in FORMATS {
+    for format in sampled(FORMATS) {
         let reports =
             sandbox.judge(&format!("pack --format {format} --out {format} --count 8 --time 0.2 --json"));
-        let scores: Vec<_> = reports.exits(0).json().iter().map(|own| own["score"].clone()).collect();
+        let scores: Vec<_> = reports.exits(0).json().iter().map(|report| report["score"].clone()).collect();
         assert_eq!(json!(scores), json!([100, 30, 20]), "{format}");
         let inputs = inputs(&sandbox, format);
         assert!(inputs.len() <= 8 && inputs.iter().collect::<HashSet<_>>().len() == inputs.len());
@@ -83,7 +83,7 @@ fn checkers_keep_their_meaning_in_every_format() {
         &[("check.sh", checker), ("zero.c", &summing("a = 0")), ("padded.c", &padded)],
     );
     for (name, checker, code) in [("a", "testlib:check.sh", 0), ("b", "float:1e-9", 0), ("c", "tokens", 1)] {
-        for format in FORMATS {
+        for format in sampled(FORMATS) {
             sandbox
                 .judge(&format!("pack --checker {checker} --format {format} --out {name}{format} --count 3"))
                 .exits(0);

@@ -7,7 +7,7 @@ mod sweep;
 
 use std::collections::HashSet;
 
-use crate::common::{Sandbox, has};
+use crate::common::{Sandbox, has, sampled};
 
 const CASES: usize = 100;
 const PYPY: &str = "[language.python]\ncommand = 'pypy3'";
@@ -153,7 +153,10 @@ fn python(body: &str) -> String {
 }
 
 fn pythons() -> impl Iterator<Item = &'static str> {
-    [("python3", ""), ("pypy3", PYPY)].into_iter().filter(|(tool, _)| has(tool)).map(|(_, settings)| settings)
+    sampled([("python3", ""), ("pypy3", PYPY)])
+        .into_iter()
+        .filter(|(tool, _)| has(tool))
+        .map(|(_, settings)| settings)
 }
 
 #[test]
@@ -199,6 +202,7 @@ fn python_may_sleep() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn python_steps_down_quietly() {
     let bodies = [
         "from collections import Counter\nassert not hasattr(Counter, 'seen')\nCounter.seen = 1",
@@ -220,6 +224,7 @@ const JAVA_LOG: &str = r#"java.nio.channels.FileChannel log = java.nio.channels.
     log.close();"#;
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn java_state_is_fresh() {
     let bodies = [
         r#"if (runs++ != 0 || Inner.runs++ != 0 || System.setProperty("seen", "1") != null || own.get() != null) n = 0;

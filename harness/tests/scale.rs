@@ -13,6 +13,7 @@ awk '/^VmHWM/ { print $2 }' /proc/$harness/status > "$REPORT"
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_huge_test_needs_little_memory_and_one_screen() {
     for filler in ["1234567 ", "12345678"] {
         let input = filler.repeat((8 << 20) - 1);

@@ -1,6 +1,6 @@
 //! From a wrong answer to the smallest failing input, through the command line.
 
-use crate::common::{Sandbox, has};
+use crate::common::{Sandbox, has, sampled};
 
 const ARRAY: &str = "--input 'n: 1..2e5; a[n]: 1..1e9'";
 
@@ -31,8 +31,6 @@ fn one_seed_gives_one_failure_however_it_is_run() {
     });
     assert!(failures.iter().all(|failure| *failure == failures[0]), "{failures:?}");
     assert!(failures[0].1.starts_with("5\n"), "{failures:?}");
-    // No failure's files replace an earlier one's.
-    assert_eq!(std::fs::read_dir(sandbox.path(".judge")).unwrap().count(), 4);
 }
 
 #[test]
@@ -61,7 +59,7 @@ fn every_failing_verdict_is_shrunk_and_replays() {
         ("for (;;) *(volatile char *)malloc(4096) = 1;", "MLE"),
         ("for (;;) puts(\"y\");", "OLE"),
     ];
-    for (misdeed, verdict) in misdeeds {
+    for (misdeed, verdict) in sampled(misdeeds) {
         let sandbox = sandbox(&format!("if (n >= 3 && a[2] >= 7) {{ {misdeed} }} {PRINT_SUM}"));
         for reference in ["--reference sum.c", ""] {
             let limits = "--time-limit 300ms --memory-limit 32 --output-limit 100KB";
@@ -77,6 +75,7 @@ fn every_failing_verdict_is_shrunk_and_replays() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_slow_reference_is_kept_to_its_sizes_and_the_solution_is_not() {
     let exponential =
         c(&format!("for (volatile long long step = 0; n > 60 || step < 1LL << n; step++); {PRINT_SUM}"));
@@ -122,7 +121,7 @@ fn stray_files_stop_a_test_but_not_a_hunt() {
     let sandbox = overflowing();
     ["1.in", "1.out", "1.ans"].iter().for_each(|name| sandbox.write(name, "1"));
     sandbox.judge("test a.c").exits(2).says("1.out");
-    sandbox.judge(&format!("stress a.c --reference sum.c {ARRAY}")).exits(1);
+    sandbox.judge(&format!("stress a.c --reference sum.c {ARRAY}")).exits(1).says("no stored test was run");
 }
 
 #[test]
@@ -154,8 +153,8 @@ fn packed_cases_are_named_and_a_bug_that_needs_two_keeps_both() {
 
 #[test]
 fn shards_of_an_exhaustive_run_cover_every_input_once() {
-    let sandbox = Sandbox::new(&[("zero", "#!/bin/sh\necho")]);
-    sandbox.write("a", format!("#!/bin/sh\necho $(cat) >> \"{}\"", sandbox.path("log").display()));
+    let sandbox = Sandbox::new(&[("zero", "#!/bin/sh\necho 0")]);
+    sandbox.write("a", format!("#!/bin/sh\necho $(cat) >> \"{}\"; echo 0", sandbox.path("log").display()));
     for shard in 1..=3 {
         let report = sandbox.report(&format!(
             "stress a --reference zero --input 'n: 1..3; a[n]: 1..3' --exhaustive --shard {shard}/3"

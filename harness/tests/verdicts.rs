@@ -86,6 +86,7 @@ fn endless_output_is_stopped() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn loops_and_sleeps_run_out_of_time() {
     judged(
         "a.c",
@@ -103,7 +104,7 @@ fn sleeping_is_not_cpu_time() {
 }
 
 #[test]
-fn a_tle_that_does_not_repeat_is_not_reported() {
+fn a_tle_that_does_not_repeat_is_flaky() {
     let sandbox = Sandbox::empty();
     let mark = format!("{:?}", sandbox.path("mark"));
     let once = c(&format!(r#"if (access({mark}, F_OK)) {{ fclose(fopen({mark}, "w")); for (;;); }}"#));
@@ -111,7 +112,8 @@ fn a_tle_that_does_not_repeat_is_not_reported() {
         sandbox.write(name, text);
     }
     for way in ["test a.c --tests t", "stress a.c --reference echo.c --input 'n: 4..5' --exhaustive"] {
-        assert_eq!(sandbox.report(&format!("{way} --time-limit 100ms"))["verdict"], "AC");
+        let report = sandbox.report(&format!("{way} --time-limit 100ms"));
+        assert_eq!((&report["verdict"], &report["failure"]["flaky"]), (&"TLE".into(), &true.into()));
         std::fs::remove_file(sandbox.path("mark")).unwrap();
     }
 }
@@ -165,6 +167,7 @@ fn debug_builds_name_the_line() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn python_gets_the_same_verdicts() {
     if !has("python3") {
         return;

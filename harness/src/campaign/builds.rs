@@ -16,7 +16,7 @@ impl Builds {
     pub fn new(problem: &Problem, submissions: &[Submission], builder: &dyn Builder) -> Builds {
         let timed = problem.timed_submissions();
         let sources: BTreeSet<&PathBuf> =
-            submissions.iter().chain(timed).flat_map(|own| &own.source).collect();
+            submissions.iter().chain(timed).flat_map(|submission| &submission.source).collect();
         let build = |source: &PathBuf| (source.clone(), builder.build(source, &problem.recipe));
         Builds(sources.into_iter().par_bridge().map(build).collect())
     }

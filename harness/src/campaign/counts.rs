@@ -1,22 +1,19 @@
 //! Counts of generated cases. None grows with the length of the run.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use super::candidate::{Candidate, Examined};
+use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::candidate::Candidate;
+use super::evaluation::Attempt;
 use super::slowest::Slowest;
 use crate::exec::Usage;
 use crate::support::blob::{Blob, LARGEST_IN_MEMORY};
 
+/// For the report: how many different answers are counted, and how long one may be.
 const ANSWERS_KEPT: usize = 64;
 const LONGEST_ANSWER: usize = 24;
-const INPUTS_REMEMBERED: usize = 1000;
-
-/// Fewer cases than this say nothing about variety.
-const ENOUGH_TO_WARN: u64 = 10;
-/// Fewer than this say little about anything.
-pub const FEW_CASES: u64 = 30;
 
 #[derive(Default)]
 pub struct CaseCounts {
@@ -25,7 +22,7 @@ pub struct CaseCounts {
     pub subcases: u64,
     /// Inputs run only for time, memory and crashes, since no reference could do them.
     pub skipped: u64,
-    /// Inputs run only for those, since the problem has no reference.
+    /// Inputs run only for those, since no answer was wanted or there is no reference.
     pub unchecked: u64,
     /// Inputs that a validator or a reference rejected.
     pub dropped: u64,
@@ -41,42 +38,57 @@ pub struct CaseCounts {
     /// Of the cases that count, those that have no number.
     pub guided: u64,
     pub slowest: Option<Slowest>,
-    has_reference: bool,
     pub has_generator: bool,
+    /// Some comparison had more to it than two empty texts.
+    pub has_compared_output: bool,
+    /// The cases that count, the inputs that were dropped, and the answers.
+    pub inputs: Variety,
+    pub rejected: Variety,
+    pub outputs: Variety,
+    /// Whether a case counts only if it is compared.
+    wants_answers: bool,
     /// The first few different answers, with how often each came.
     answers: Vec<(Vec<u8>, u64)>,
     other_answers: u64,
-    outputs: Variety,
-    inputs: Variety,
 }
 
 impl CaseCounts {
-    pub fn new(has_reference: bool, has_generator: bool) -> CaseCounts {
-        CaseCounts { has_reference, has_generator, ..CaseCounts::default() }
+    pub fn new(wants_answers: bool, has_generator: bool) -> CaseCounts {
+        CaseCounts { wants_answers, has_generator, ..CaseCounts::default() }
     }
 
-    pub fn passed(&self) -> u64 {
+    /// The cases that count toward a quota.
+    pub fn counted(&self) -> u64 {
         self.cases + self.unchecked
     }
 
-    /// Tells whether the case counts toward a quota.
-    pub fn note(&mut self, input: &Candidate, Examined { trial, answer, .. }: &Examined) -> bool {
-        let is_compared = trial.checked || answer.is_some();
-        if is_compared {
+    /// Tells whether the case counts.
+    pub fn note(&mut self, input: &Candidate, attempt: &Attempt) -> bool {
+        let Attempt { trial, answer, .. } = attempt;
+        let counts = attempt.is_compared() || !self.wants_answers;
+        if attempt.is_compared() {
             self.cases += 1;
             self.subcases += input.subcases;
             self.most_values = self.most_values.max(input.values);
             self.largest = self.largest.max(input.largest);
             self.full_size_compared += u64::from(is_full_size(input));
-        } else if self.has_reference {
+            self.has_compared_output |= trial.dialogue.is_some() || !trial.run.stdout.is_blank();
+        } else if self.wants_answers {
             self.skipped += 1;
         } else {
             self.unchecked += 1;
         }
+        if counts {
+            self.inputs.note(|| input.fingerprint());
+            self.guided += u64::from(input.case.is_none());
+        }
         self.full_size += u64::from(is_full_size(input));
-        self.guided += u64::from(input.case.is_none() && (is_compared || !self.has_reference));
+        self.close += u64::from(trial.close);
+        self.peak = self.peak.max(trial.run.usage);
         let cpu = trial.run.usage.cpu;
-        if let Some(case) = input.case.filter(|_| self.slowest.as_ref().is_none_or(|own| cpu > own.cpu)) {
+        if let Some(case) =
+            input.case.filter(|_| self.slowest.as_ref().is_none_or(|slowest| cpu > slowest.cpu))
+        {
             self.slowest = Some(Slowest {
                 case: Some(case + 1),
                 cpu,
@@ -85,22 +97,21 @@ impl CaseCounts {
                 portrait: None,
             });
         }
-        self.close += u64::from(trial.close);
-        self.peak = self.peak.max(trial.run.usage);
         if let (Some(answer), None) = (answer, &trial.dialogue) {
             self.note_answer(&answer.text, input.subcases);
         }
-        if self.has_generator {
-            self.inputs.note(&input.text.slice(0, 1 << 16).unwrap_or_default(), INPUTS_REMEMBERED);
-        }
-        is_compared || !self.has_reference
+        counts
+    }
+
+    pub fn note_invalid(&mut self, input: &Candidate) {
+        self.dropped += 1;
+        self.rejected.note(|| input.fingerprint());
     }
 
     /// For an input that is no numbered case. It leaves a file, so it must be slower by more than noise.
-    pub fn note_slow(&mut self, input: Slowest, limit: Duration) {
-        if input.cpu > limit / 10 && self.slowest.as_ref().is_none_or(|own| input.cpu > own.cpu + own.cpu / 2)
-        {
-            self.slowest = Some(input);
+    pub fn note_slow(&mut self, cpu: Duration, limit: Duration, describe: impl FnOnce() -> Slowest) {
+        if cpu > limit / 10 && self.slowest.as_ref().is_none_or(|slowest| cpu > slowest.cpu * 3 / 2) {
+            self.slowest = Some(describe());
         }
     }
 
@@ -118,7 +129,9 @@ impl CaseCounts {
         let one_line_each = lines.clone().count() as u64 == subcases;
         for line in lines.take(if one_line_each { usize::MAX } else { 1 }) {
             self.count_answer(line.trim_ascii());
-            self.outputs.note(if one_line_each { line } else { text }, 2);
+            if self.outputs.different() < 2 {
+                self.outputs.note(|| xxh3_64(if one_line_each { line } else { text }));
+            }
         }
     }
 
@@ -138,33 +151,6 @@ impl CaseCounts {
         answers.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         (answers, self.answers.iter().map(|(_, count)| count).sum::<u64>() + self.other_answers)
     }
-
-    /// `wanted` is how many cases the user asked for, if they did.
-    pub fn warnings(&self, wanted: Option<u64>) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let is_cut_short = self.cases < FEW_CASES.min(wanted.unwrap_or(u64::MAX)) && !self.exhausted;
-        if self.cases > 0 && (is_cut_short || self.cases < 10 * FEW_CASES && self.cases * 20 < self.skipped) {
-            let cure =
-                if self.skipped > 0 { "narrow the input with --set or --size small" } else { "raise --time" };
-            warnings.push(format!(
-                "only {} of the generated cases could be compared, which proves little; {cure}",
-                self.cases
-            ));
-        }
-        let (different, seen) = (self.inputs.hashes.len() as u64, self.inputs.seen);
-        if different == 1 && seen > 1
-            || different < INPUTS_REMEMBERED as u64 && different * 10 <= seen && seen > 0
-        {
-            warnings.push(format!(
-                "the inputs repeat: {different} different in {seen}; does the generator use its argument as its seed?"
-            ));
-        } else if self.outputs.hashes.len() == 1 && self.outputs.seen >= ENOUGH_TO_WARN {
-            warnings.push(
-                "every answer was the same, so these cases prove little; try other ranges with --set".into(),
-            );
-        }
-        warnings
-    }
 }
 
 /// The largest that a reference's `set` allows is not the problem's largest.
@@ -172,17 +158,32 @@ fn is_full_size(input: &Candidate) -> bool {
     input.is_full_size && input.made_for.is_none()
 }
 
+/// Counts different things, until there are plenty.
 #[derive(Default)]
-struct Variety {
-    hashes: HashSet<u64>,
-    seen: u64,
+pub struct Variety {
+    fingerprints: HashSet<u64>,
+    pub seen: u64,
 }
 
 impl Variety {
-    fn note(&mut self, bytes: &[u8], enough: usize) {
+    const PLENTY: usize = 1000;
+
+    fn note(&mut self, fingerprint: impl FnOnce() -> u64) {
         self.seen += 1;
-        if self.hashes.len() < enough {
-            self.hashes.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
+        if !self.is_plenty() {
+            self.fingerprints.insert(fingerprint());
         }
+    }
+
+    pub fn different(&self) -> u64 {
+        self.fingerprints.len() as u64
+    }
+
+    pub fn is_plenty(&self) -> bool {
+        self.fingerprints.len() >= Variety::PLENTY
+    }
+
+    pub fn contains(&self, fingerprint: u64) -> bool {
+        self.fingerprints.contains(&fingerprint)
     }
 }

@@ -1,7 +1,6 @@
 //! What every step of a campaign works with.
 
-use std::time::Duration;
-
+use super::events::{Event, Stage};
 use crate::exec::WorkerPool;
 use crate::problem::Problem;
 
@@ -12,9 +11,12 @@ pub struct Harness<'a> {
     pub emit: &'a (dyn Fn(Event) + Sync),
 }
 
-pub enum Event {
-    Stage { doing: &'static str, total: Option<u64> },
-    Step,
-    Smaller { values: u64 },
-    Slower { cpu: Duration, values: u64 },
+impl Harness<'_> {
+    pub fn begin(&self, stage: Stage, total: Option<u64>) {
+        (self.emit)(Event::Stage { stage, total });
+    }
+
+    pub fn step(&self) {
+        (self.emit)(Event::Step);
+    }
 }

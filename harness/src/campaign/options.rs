@@ -1,5 +1,6 @@
 //! What the user asked a campaign to do.
 
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -7,12 +8,21 @@ use globset::GlobSet;
 
 use crate::description::Sizes;
 
+/// What to put a solution through.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task<'a> {
+    Test,
+    Stress,
+    Worst,
+    Shrink(&'a Path),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct HuntOptions {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
-    /// The time is not the user's choice, and so must not be why a slow or flaky wrong solution escapes.
+    /// The time is not the user's choice, and so must not be why a slow wrong solution escapes.
     pub time_is_a_default: bool,
     pub seed: u64,
     pub sizes: Sizes,
@@ -23,6 +33,8 @@ pub struct HuntOptions {
     pub show: bool,
     /// Whether a failure will be kept, and so is worth shrinking even if it is expected.
     pub keeps_failures: bool,
+    /// For a search whose caller has run them itself.
+    pub skips_stored_tests: bool,
     pub exhaustive: bool,
     pub shard: Shard,
     /// Whether inputs may be made from what earlier ones showed.
@@ -44,9 +56,9 @@ impl Shard {
         index % self.count == self.offset
     }
 
-    /// The index in the whole sequence of this share's item number `own`.
-    pub fn index(self, own: u64) -> u64 {
-        own * self.count + self.offset
+    /// The index in the whole sequence of this share's item at `place`.
+    pub fn index(self, place: u64) -> u64 {
+        place * self.count + self.offset
     }
 
     /// How many of the first `total` items it owns.

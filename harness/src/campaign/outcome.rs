@@ -1,214 +1,110 @@
-//! What a campaign found out about one solution.
-
-use std::time::Duration;
+//! The record of what a run found, and the one function that makes an outcome of it.
 
 use super::counts::CaseCounts;
-use super::warning::Warning;
-use crate::exec::Usage;
-use crate::problem::{Marks, Scorecard, Submission, Subtask, Verdict};
-use crate::support::blob::{Blob, EMPTY};
-use crate::toolchain::Program;
-use crate::trial::Trial;
+use super::failure::Failure;
+use super::policy::ENOUGH_INPUTS;
+use super::remarks::{Reason, Shortage};
+use super::test_result::TestResult;
+use crate::problem::Verdict;
 
-pub struct Outcome {
-    pub submission: Submission,
-    pub tests: Vec<TestResult>,
-    /// `None` unless there are subtasks, and all of the stored tests were asked for.
-    pub score: Option<Scorecard>,
-    /// `None` if no case was generated.
-    pub counts: Option<CaseCounts>,
-    pub seed: u64,
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Passed,
+    Failed(Verdict),
+    Inconclusive(Reason),
+}
+
+/// All that the phases of a run found out about one solution.
+#[derive(Default)]
+pub struct Evidence {
     pub compile_error: Option<String>,
+    pub tests: Vec<TestResult>,
+    /// `None` if the run was not to generate cases.
+    pub counts: Option<CaseCounts>,
     pub failure: Option<Failure>,
-    pub warnings: Vec<Warning>,
-    /// The solution's lines that no traced case reached, if that is known.
-    pub unreached: Option<Vec<u32>>,
-    pub spent: Duration,
-    pub interrupted: bool,
+    /// Why the failure cannot be believed.
+    pub doubt_about_failure: Option<Reason>,
+    /// A difference that nothing explains, or a fault of the reference.
+    pub doubt: Option<Reason>,
+    pub demand: Demand,
+    pub is_interrupted: bool,
 }
 
-#[derive(Clone)]
-pub struct TestResult {
-    pub name: String,
-    pub verdict: Verdict,
-    pub message: String,
-    pub marks: Option<Marks>,
-    pub usage: Usage,
-    /// It was stopped for its time, and so would have taken longer.
-    pub was_stopped: bool,
-    pub close: bool,
-    /// Only if it was asked for.
-    pub streams: Option<Streams>,
+/// What the user asked for and what there is, as far as those bear on how much is enough.
+#[derive(Default)]
+pub struct Demand {
+    /// The cases that were asked for, or this shard's share of them.
+    pub quota: Option<u64>,
+    /// The different inputs that make a pass: fewer for a shard, and where there are no more.
+    pub inputs: u64,
+    pub is_a_shard: bool,
+    /// Running within the limits is not enough, as it is for `stress` and `worst`.
+    pub needs_an_answer: bool,
+    pub has_reference_overflowed: bool,
 }
 
-/// How each of a run's streams begins, by its name.
-#[derive(Clone)]
-pub struct Streams(pub Vec<(&'static str, Opening)>);
+impl Evidence {
+    /// A failure stands whatever else happened. A pass needs that nothing was left open, and enough was checked.
+    pub fn outcome(&self) -> Outcome {
+        if self.compile_error.is_some() {
+            return Outcome::Failed(Verdict::Ce);
+        }
+        if let Some(failure) = &self.failure {
+            return self
+                .doubt_about_failure
+                .clone()
+                .map_or(Outcome::Failed(failure.trial.verdict), Outcome::Inconclusive);
+        }
+        let interruption = self.is_interrupted.then_some(Reason::Interrupted);
+        let reason = interruption.or_else(|| self.doubt.clone()).or_else(|| self.lack());
+        reason.map_or(Outcome::Passed, Outcome::Inconclusive)
+    }
 
-#[derive(Clone)]
-pub struct Opening {
-    pub bytes: Vec<u8>,
-    pub whole_len: u64,
-}
-
-impl Streams {
-    const KEPT: u64 = 16 << 10;
-
-    pub fn of(input: &Blob, trial: &Trial) -> std::io::Result<Streams> {
-        let (dialogue, stderr) =
-            (trial.dialogue.as_deref().map(Blob::from), Blob::from(&trial.run.stderr[..]));
-        let said = dialogue.as_ref().map_or(("output", &trial.run.stdout), |dialogue| ("dialogue", dialogue));
-        let open = |(name, text): (_, &Blob)| {
-            Ok((name, Opening { bytes: text.slice(0, Self::KEPT)?, whole_len: text.len() }))
+    /// Why what was checked is too little, if it is.
+    fn lack(&self) -> Option<Reason> {
+        let stored = self.tests.len() as u64;
+        let too_few = |checked, shortage| Some(Reason::TooFewInputs { checked, shortage });
+        let Some(counts) = self.counts.as_ref().filter(|_| self.demand.quota != Some(0)) else {
+            return match (stored, self.demand.is_a_shard, &self.counts) {
+                (1.., ..) => None,
+                (0, true, _) => too_few(0, Shortage::EmptyShard),
+                (0, false, Some(_)) => too_few(0, Shortage::NoBudget),
+                (0, false, None) => too_few(0, Shortage::NoTests),
+            };
         };
-        [("input", input), said, ("stderr", &stderr)]
-            .into_iter()
-            .map(open)
-            .collect::<Result<_, _>>()
-            .map(Streams)
-    }
-}
-
-pub struct Failure {
-    pub origin: Origin,
-    pub input: Blob,
-    pub answer: Option<Blob>,
-    pub trial: Trial,
-    /// How many values the input had before shrinking, and has now.
-    pub shrunk: Option<(u64, u64)>,
-    /// The input before shrinking and its answer, where only that one is known to be valid.
-    pub original: Option<(Blob, Option<Blob>)>,
-    pub subcase: Option<Subcase>,
-    pub notes: Vec<String>,
-}
-
-/// Where an input of many cases fails.
-pub struct Subcase {
-    pub number: u64,
-    pub of: u64,
-    /// That case as an input of its own, unless the failure was shrunk to it anyway.
-    pub alone: Option<Blob>,
-}
-
-impl Failure {
-    pub fn new(
-        origin: Origin,
-        input: Blob,
-        answer: Option<Blob>,
-        trial: Trial,
-        solution: &Program,
-    ) -> Failure {
-        let flakiness = trial.is_flaky.then(|| "it does not fail every time on this input".to_owned());
-        let advice = solution.advice_on_tle.clone().filter(|_| trial.verdict == Verdict::Tle);
-        let notes = flakiness.into_iter().chain(advice).collect();
-        Failure { origin, input, answer, trial, shrunk: None, original: None, subcase: None, notes }
-    }
-
-    /// The input that is fit to become a stored test, and its answer file.
-    pub fn as_test(&self) -> (&Blob, Option<&Blob>) {
-        match &self.original {
-            Some((input, answer)) if self.answer.is_some() || answer.is_some() => (input, answer.as_ref()),
-            Some((input, _)) => (input, self.answer_file()),
-            None => (&self.input, self.answer_file()),
+        if self.demand.needs_an_answer && stored == 0 && counts.cases == 0 && counts.unchecked > 0 {
+            return too_few(0, Shortage::NoReference);
         }
-    }
-
-    /// What a stored test needs in order to be judged as this was: a checker ruled on an empty answer.
-    pub fn answer_file(&self) -> Option<&Blob> {
-        self.answer.as_ref().or(self.trial.checked.then_some(&EMPTY))
-    }
-}
-
-pub enum Origin {
-    Stored(String),
-    /// Cases count from 1.
-    Generated {
-        case: u64,
-    },
-    Guided,
-    SlowSearch,
-    Given(String),
-}
-
-impl Outcome {
-    pub fn new(submission: &Submission, seed: u64) -> Outcome {
-        Outcome {
-            submission: submission.clone(),
-            tests: Vec::new(),
-            score: None,
-            counts: None,
-            seed,
-            compile_error: None,
-            failure: None,
-            warnings: Vec::new(),
-            unreached: None,
-            spent: Duration::ZERO,
-            interrupted: false,
+        if counts.cases > 0 && !counts.has_compared_output {
+            return Some(Reason::OnlyEmptyOutputs);
         }
+        let generated = counts.inputs.different();
+        let asked_for_few =
+            self.demand.quota.is_some_and(|quota| quota < ENOUGH_INPUTS && counts.counted() >= quota);
+        // Stored tests make up for few generated cases, but not for none.
+        let is_enough =
+            asked_for_few || counts.exhausted || generated > 0 && generated + stored >= ENOUGH_INPUTS;
+        if is_enough || generated >= self.demand.inputs.max(1) {
+            return None;
+        }
+        too_few(generated, self.shortage(counts))
     }
 
-    /// `None` if the run was stopped before anything was judged.
-    pub fn verdict(&self) -> Option<Verdict> {
-        let failed = self.failure.as_ref().map(|failure| failure.trial.verdict);
-        self.compile_error.as_ref().map(|_| Verdict::Ce).or(failed).or(self.verdicts().first().copied())
-    }
-
-    pub fn is_as_expected(&self) -> bool {
-        !self.interrupted
-            && self.submission.expectation.is_met_by(&self.verdicts())
-            && self.unmet_detail().is_none()
-    }
-
-    /// What was promised of some tests or of the score and is not so, in words that follow the solution's name.
-    pub fn unmet_detail(&self) -> Option<String> {
-        let of_a_part = self.submission.parts.iter().find_map(|part| {
-            let results: Vec<_> = self.tests.iter().filter(|test| part.tests.contains(&test.name)).collect();
-            let verdicts: Vec<_> = results.iter().map(|test| test.verdict).collect();
-            let is_whole = !results.is_empty() && results.len() == part.tests.len();
-            let stray = verdicts.iter().find(|verdict| !part.expectation.permitted.contains(verdict));
-            let got = stray.or(verdicts.iter().min_by_key(|&&verdict| verdict == Verdict::Ac))?;
-            (stray.is_some() || is_whole && !part.expectation.is_met_by(&verdicts))
-                .then(|| format!("should get {} on {}, but got {got}", part.expectation, part.name))
-        });
-        let unmet =
-            self.submission.score.zip(self.score.as_ref()).filter(|(promised, got)| !promised.is_met_by(got));
-        of_a_part
-            .or(unmet.map(|(promised, got)| format!("should score {promised}, but scored {}", got.earned())))
-    }
-
-    /// Whether it is a wrong solution that the stored tests would have let through.
-    pub fn shows_weak_tests(&self) -> bool {
-        !self.submission.expectation.required.contains(&Verdict::Ac)
-            && self.failure.as_ref().is_some_and(|failure| matches!(failure.origin, Origin::Generated { .. }))
-    }
-
-    pub fn add_up(&mut self, subtasks: &[Subtask]) {
-        let results = self.tests.iter().map(|test| (&*test.name, (test.verdict, test.marks))).collect();
-        self.score = (!subtasks.is_empty() && !self.interrupted).then(|| Scorecard::of(subtasks, &results));
-    }
-
-    fn verdicts(&self) -> Vec<Verdict> {
-        let generated = self.counts.as_ref().filter(|counts| counts.passed() > 0).map(|_| Verdict::Ac);
-        (self.tests.iter().map(|test| test.verdict))
-            .chain(generated)
-            .chain(self.failure.as_ref().map(|failure| failure.trial.verdict))
-            .chain(self.compile_error.as_ref().map(|_| Verdict::Ce))
-            .collect()
-    }
-}
-
-impl TestResult {
-    pub fn of(name: &str, trial: &Trial) -> TestResult {
-        let Trial { verdict, marks, close, .. } = *trial;
-        TestResult {
-            name: name.to_owned(),
-            verdict,
-            message: trial.message.clone(),
-            marks,
-            usage: trial.run.usage,
-            was_stopped: verdict == Verdict::Tle,
-            close,
-            streams: None,
+    /// Where most of the cases went.
+    fn shortage(&self, counts: &CaseCounts) -> Shortage {
+        let made = counts.counted();
+        let different = counts.inputs.different();
+        let CaseCounts { skipped, dropped, .. } = *counts;
+        if dropped > made.max(skipped) {
+            Shortage::Rejected { dropped }
+        } else if skipped > 0 && self.demand.has_reference_overflowed {
+            Shortage::ReferenceOverflows
+        } else if skipped > different {
+            Shortage::BeyondReference { skipped }
+        } else if made >= ENOUGH_INPUTS {
+            Shortage::Copies { made, by_generator: counts.has_generator }
+        } else {
+            Shortage::Time
         }
     }
 }

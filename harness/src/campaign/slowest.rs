@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use super::candidate::Candidate;
+use super::policy::MEASURABLE;
 use crate::support::blob::Blob;
-
-/// Times below this are mostly the program's start.
-const TELLING: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub struct Slowest {
@@ -16,6 +15,13 @@ pub struct Slowest {
     /// For the report to keep, where no number would bring it back.
     pub input: Option<Blob>,
     pub portrait: Option<Portrait>,
+}
+
+impl Slowest {
+    pub fn of(input: &Candidate, cpu: Duration, portrait: Option<Portrait>) -> Slowest {
+        let case = input.case.map(|case| case + 1);
+        Slowest { case, cpu, values: input.values, input: Some(input.text.clone()), portrait }
+    }
 }
 
 #[derive(Clone)]
@@ -37,8 +43,9 @@ pub struct Growth {
 impl Growth {
     /// The power of the size that the time follows, over the last three rows that ran to their end.
     pub fn exponent(&self) -> Option<f64> {
-        let rows: Vec<_> = self.rows.iter().filter(|(_, cpu)| (TELLING..self.cap).contains(cpu)).collect();
-        let (&&(small, quick), &&(large, slow)) = (rows.get(rows.len().saturating_sub(3))?, rows.last()?);
+        let rows: Vec<_> = self.rows.iter().filter(|(_, cpu)| (MEASURABLE..self.cap).contains(cpu)).collect();
+        let &&(small, quick) = rows.get(rows.len().saturating_sub(3))?;
+        let &&(large, slow) = rows.last()?;
         (large > small).then(|| slow.div_duration_f64(quick).ln() / (large as f64 / small as f64).ln())
     }
 }
@@ -52,7 +59,7 @@ mod tests {
         let rows = [(1, 1), (100, 10), (200, 40), (400, 160), (800, 500)];
         let rows = rows.map(|(size, millis)| (size, Duration::from_millis(millis))).to_vec();
         let growth = Growth { is_of_values: true, rows, cap: Duration::from_millis(500) };
-        assert_eq!(growth.exponent().map(|own| (own * 100.0).round()), Some(200.0));
+        assert_eq!(growth.exponent().map(|power| (power * 100.0).round()), Some(200.0));
         assert_eq!(Growth { rows: growth.rows[..2].to_vec(), ..growth }.exponent(), None);
     }
 }

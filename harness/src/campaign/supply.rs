@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use globset::GlobSet;
 use rayon::prelude::*;
 
-use super::harness::{Event, Harness};
+use super::events::{Event, Stage};
+use super::harness::Harness;
 use crate::exec::{Job, Runner, WorkerPool};
 use crate::problem::{Making, Problem, StoredTest};
 use crate::support::blob::{Blob, EMPTY};
@@ -30,7 +31,7 @@ impl Supplier<'_> {
         let makings: Vec<&Making> = tests.iter().flat_map(|test| &test.making).collect();
         let generators: BTreeSet<&Path> = makings.iter().map(|making| &*making.generator).collect();
         let key = Key::default().with(format!("inputs {makings:?}"));
-        let key = with_files(key, generators.iter().flat_map(|own| problem.recipe.files_of(own)))?;
+        let key = with_files(key, generators.iter().flat_map(|source| problem.recipe.files_of(source)))?;
         let fill = |harness: Harness, folder: &Path| {
             let build = |&source| {
                 Ok((source, HelperProgram::new(Role::Generator, source, harness.problem, self.builder)?))
@@ -44,9 +45,9 @@ impl Supplier<'_> {
                     == (&b.generator, &b.arguments, b.file.is_some())
             };
             let runs: Vec<_> = numbered.chunk_by(is_same_run).collect();
-            (self.emit)(Event::Stage { doing: "making tests", total: Some(runs.len() as u64) });
+            harness.begin(Stage::MakingTests, Some(runs.len() as u64));
             let results = self.pool.map(&runs, |runner, run| {
-                (self.emit)(Event::Step);
+                harness.step();
                 generate(runner, &built[&*run[0].1.generator], run, folder)
             });
             results.into_iter().collect()
@@ -58,24 +59,28 @@ impl Supplier<'_> {
     pub fn answers(&self, problem: &mut Problem) -> Result<()> {
         let Some(main) = problem.answerer().map(Path::to_owned) else { return Ok(()) };
         let tests = self.lacking(problem, |test| test.answer.is_none())?;
-        let sources = [&main].into_iter().chain(problem.interactor.iter().map(|own| &own.source));
+        let sources =
+            [&main].into_iter().chain(problem.interactor.iter().map(|interactor| &interactor.source));
         let files = sources.flat_map(|source| problem.recipe.files_of(source));
         let key = Key::default().with(format!("answers {:?}", problem.file_io));
         let key = with_files(key, files.chain(tests.iter().map(|test| test.input.clone())))?;
-        let fill = |Harness { problem, .. }: Harness, folder: &Path| {
+        let fill = |harness @ Harness { problem, .. }: Harness, folder: &Path| {
             let main = HelperProgram::new(Role::Reference, &main, problem, self.builder)?;
-            let (wiring, numbered) =
-                (Wiring::new(problem, self.builder)?, tests.iter().enumerate().collect::<Vec<_>>());
-            (self.emit)(Event::Stage { doing: "making answers", total: Some(tests.len() as u64) });
+            let wiring = Wiring::new(problem, self.builder)?;
+            let numbered: Vec<_> = tests.iter().enumerate().collect();
+            harness.begin(Stage::MakingAnswers, Some(tests.len() as u64));
             let results = self.pool.map(&numbered, |runner, (index, test)| {
                 let input = &Blob::load(&test.input)?;
-                let trial =
+                let mut trial =
                     wiring.perform(runner, &main.program, &Case::new(input, None, main.limits), true)?;
+                if trial.lost_a_thread() {
+                    trial.fail_for_its_thread();
+                }
                 if !trial.passed() {
                     let cause = format!("gives no answer to test {}: {}", test.name, trial.message);
                     bail!(Fault { cause, ..main.fault(&trial.run, Some(input)) });
                 }
-                (self.emit)(Event::Step);
+                harness.step();
                 trial.run.stdout.save(&folder.join(index.to_string()))
             });
             results.into_iter().collect()
@@ -132,7 +137,7 @@ fn generate(
     for (position, Making { file, .. }) in tests {
         let input = match file {
             None => run.stdout.clone(),
-            Some(name) => match spellings(name).iter().find_map(|own| run.take_file(own)) {
+            Some(name) => match spellings(name).iter().find_map(|spelling| run.take_file(spelling)) {
                 Some(written) => written,
                 None => bail!(Fault { cause: format!("wrote no file {name}"), ..fault }),
             },

@@ -2,29 +2,28 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 
 use super::builds::Builds;
-use super::examine::Examiner;
+use super::evaluate::Evaluator;
 use super::harness::Harness;
+use super::judgement::Judgement;
 use super::oracle::Oracle;
-use super::outcome::{Outcome, TestResult};
-use super::stored;
+use super::outcome::Evidence;
+use super::phases::stored;
+use super::policy::UNTIMED;
+use super::remarks::Warning;
+use super::test_result::TestResult;
 use crate::exec::Limits;
 use crate::problem::Problem;
-use crate::support::units;
 use crate::trial::Judge;
-
-/// What a submission may take meanwhile.
-const UNTIMED: Duration = Duration::from_secs(60);
 
 pub struct Timing {
     pub limits: Limits,
     /// The runs that the limit came from, for each source that passed them all.
     pub passed: HashMap<PathBuf, Vec<TestResult>>,
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
 }
 
 impl Timing {
@@ -42,23 +41,27 @@ impl Timing {
             let (Ok(source), Ok(Ok(solution))) = (&submission.source, builds.of(submission)) else {
                 continue;
             };
-            let examiner =
-                Examiner::new(harness, judge, oracle, solution, Limits::new(UNTIMED, memory, output));
-            let mut outcome = Outcome::new(submission, 0);
-            stored::run(&examiner, &problem.tests_named(None)?, false, &mut outcome)?;
-            if outcome.is_as_expected() {
-                slowest = slowest.max(outcome.tests.iter().map(|test| test.usage.cpu).max());
+            let evaluator =
+                Evaluator::new(harness, judge, oracle, None, solution, Limits::new(UNTIMED, memory, output));
+            let mut evidence = Evidence::default();
+            stored::run(
+                &evaluator,
+                submission,
+                &problem.tests_named(None)?,
+                stored::Options::default(),
+                &mut evidence,
+            )?;
+            let judgement = Judgement::new(submission, evidence, &[], 0);
+            if judgement.is_as_expected() {
+                slowest = slowest.max(judgement.evidence.tests.iter().map(|test| test.usage.cpu).max());
             }
-            timing.passed.extend(outcome.failure.is_none().then(|| (source.clone(), outcome.tests)));
+            timing
+                .passed
+                .extend(judgement.failure().is_none().then(|| (source.clone(), judgement.evidence.tests)));
         }
         match slowest {
             Some(slowest) => timing.limits = Limits::new(derivation.limit(slowest), memory, output),
-            None => {
-                timing.warning = Some(format!(
-                    "the package states no time limit, and no submission here gives one; it is {} without --time-limit",
-                    units::time(problem.limits.cpu)
-                ))
-            }
+            None => timing.warning = Some(Warning::NoTimeLimit { assumed: problem.limits.cpu }),
         }
         let limits = timing.limits;
         timing.passed.retain(|_, tests| tests.iter().all(|test| test.usage.cpu <= limits.cpu));

@@ -7,15 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::report;
 use super::report::style::{self, FAINT, paint};
-use crate::campaign::{Candidate, Oracle, Validators, Wait};
+use crate::campaign::{Candidate, Oracle, Reply, Validators, Wait};
 use crate::exec::WorkerPool;
 use crate::exec::os::signals;
 use crate::problem::Problem;
 use crate::problem::catalog::Place;
 use crate::support::blob::Blob;
-use crate::support::{paths, text};
+use crate::support::paths;
 use crate::toolchain::Toolchain;
-use crate::trial::Wiring;
 
 pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Result<()> {
     let (folder, name) = place(problem, file)?;
@@ -26,8 +25,9 @@ pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Res
     let candidate =
         Candidate { text: input.clone(), ..Candidate::read(problem.description.as_ref(), &input, origin)? };
     let is_twin = |file: &Path| {
-        Blob::load(file)
-            .is_ok_and(|own| own.bytes().is_ok_and(|own| own.trim_ascii_end() == bytes.trim_ascii_end()))
+        Blob::load(file).is_ok_and(|stored| {
+            stored.bytes().is_ok_and(|stored| stored.trim_ascii_end() == bytes.trim_ascii_end())
+        })
     };
     if let Some(twin) = problem.tests().unwrap_or_default().iter().find(|test| is_twin(&test.input)) {
         bail!("that input is stored already, as {}", paths::tidy(&twin.input).display());
@@ -69,18 +69,7 @@ fn typed(what: &str) -> Result<Blob> {
     if io::stdin().is_terminal() {
         writeln!(anstream::stderr(), "{}", paint(FAINT, format!("type the {what}; Ctrl-D ends it")))?;
     }
-    Ok(Blob::collect(text::decoded(UntilEnd(Some(io::stdin()))))?)
-}
-
-/// A terminal goes on after an end of file, and a decoder may ask again.
-struct UntilEnd(Option<io::Stdin>);
-
-impl io::Read for UntilEnd {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.as_mut().map_or(Ok(0), |stdin| stdin.read(buffer))?;
-        self.0.take_if(|_| count == 0);
-        Ok(count)
-    }
+    Ok(Blob::from_stdin()?)
 }
 
 /// Has the validators look at the input, and a reference answer it if nobody has.
@@ -93,9 +82,15 @@ fn checked_answer(problem: &Problem, input: &Candidate, given: Option<Blob>) -> 
     if given.is_some() || problem.references.is_empty() {
         return Ok(given);
     }
-    let (oracle, wiring) = (Oracle::new(problem, &toolchain)?, Wiring::new(problem, &toolchain)?);
-    let answer = oracle.audited_answer(&mut pool.one(), &wiring, None, input, Wait::Longest)?;
-    let answer = answer.context("no reference can do this input; give its answer with --answer")?.text;
+    let oracle = Oracle::new(problem, &toolchain)?;
+    let answer = match oracle.ask_for_keeps(&mut pool.one(), None, input, Wait::Longest)? {
+        Reply::Answer(answer) => answer.text,
+        Reply::Rejected(rejection) => bail!(rejection),
+        Reply::Crashed(crash) => bail!(oracle.fault_of(&crash)),
+        Reply::Beyond | Reply::NotAsked => {
+            bail!("no reference can do this input; give its answer with --answer")
+        }
+    };
     write!(anstream::stdout(), "{}", report::excerpt_of("answer", &answer)?)?;
     Ok(Some(answer))
 }

@@ -43,7 +43,7 @@ pub enum Command {
         options: JudgeOptions,
     },
 
-    /// Run generated cases until one fails, for up to 10 seconds, and shrink that one
+    /// Run the stored tests, then generated cases for up to 10 seconds, and shrink the first that fails
     #[command(before_help = examples!(
         "judge stress sol.cpp --reference brute.py --input 'n: 1..2e5; a[n]: -1e9..1e9'",
         "judge stress sol.py --reference brute.cpp --generator gen.py"

@@ -4,17 +4,16 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::flags::GenOptions;
 use super::report;
 use super::report::style::{self, FAINT, count, paint};
-use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle, Wait};
-use crate::exec::{Moot, WorkerPool};
+use crate::campaign::{Candidate, HuntOptions, InputSource, Inputs, Made, Oracle, Reply, Wait};
+use crate::exec::WorkerPool;
 use crate::problem::Problem;
 use crate::support::{interrupt, paths};
 use crate::toolchain::Toolchain;
-use crate::trial::Wiring;
 
 /// So many invalid inputs in a row mean that the validator will accept none.
 const HOPELESS: u64 = 1000;
@@ -23,12 +22,19 @@ const HOPELESS: u64 = 1000;
 const MOST_FILES_UNASKED: u64 = 100_000;
 
 pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
-    let (options, toolchain) = (&flags.inputs.options(), &Toolchain::open()?);
+    let options = &flags.inputs.options();
+    let toolchain = &Toolchain::open()?;
     let pool = &WorkerPool::new(flags.inputs.jobs, false)?;
-    let answerers = || anyhow::Ok((Oracle::new(problem, toolchain)?, Wiring::new(problem, toolchain)?));
-    let out = || flags.out.as_deref().map(|folder| answerers().map(|parts| (folder, parts))).transpose();
+    let out = || {
+        flags
+            .out
+            .as_deref()
+            .map(|folder| Oracle::new(problem, toolchain).map(|oracle| (folder, oracle)))
+            .transpose()
+    };
     let (inputs, out) = pool.threads.join(|| Inputs::new(problem, options, toolchain), out);
-    let (inputs, from) = (inputs?, |own: u64| (own..).map(|own| options.shard.index(own)));
+    let inputs = inputs?;
+    let from = |first: u64| (first..).map(|place| options.shard.index(place));
     let (wanted, indices) = match (flags.count, flags.case) {
         (_, Some(case)) => (1, from(case.get() - 1).take(1)),
         (Some(total), _) => (options.shard.share_of(total.get()), from(0).take(usize::MAX)),
@@ -37,8 +43,8 @@ pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
         (None, None) => (1, from(30 + options.seed % 70).take(usize::MAX)),
     };
     let made = valid_inputs(inputs.source(options.shard), pool, indices);
-    if let Some((folder, (oracle, wiring))) = out? {
-        return write_tests((&oracle, &wiring, &inputs), pool, options, made, folder, wanted);
+    if let Some((folder, oracle)) = out? {
+        return write_tests((&oracle, &inputs), pool, options, made, folder, wanted);
     }
     for input in made.take(wanted as usize) {
         input?.text.write_to(io::stdout().lock())?;
@@ -60,7 +66,7 @@ fn valid_inputs(
             match indices.next().map_or(Ok(Made::End), |index| source.make(&mut pool.one(), index))? {
                 Made::Input(input) => return Ok(Some(input)),
                 Made::End => return Ok(None),
-                Made::Invalid => {}
+                Made::Invalid(_) => {}
             }
         }
         bail!("{HOPELESS} inputs in a row were rejected as invalid")
@@ -69,7 +75,7 @@ fn valid_inputs(
 }
 
 fn write_tests(
-    (oracle, wiring, supply): (&Oracle, &Wiring, &Inputs),
+    (oracle, supply): (&Oracle, &Inputs),
     pool: &WorkerPool,
     HuntOptions { shard, seed, .. }: &HuntOptions,
     mut inputs: impl Iterator<Item = Result<Candidate>>,
@@ -86,7 +92,9 @@ fn write_tests(
         }
     }
 
-    let (mut written, mut answered, mut rejected) = (0, 0, 0);
+    let mut written = 0;
+    let mut answered = 0;
+    let mut rejected = 0;
     loop {
         let size = (wanted - written).min(pool.size() as u64 * 4);
         let batch = inputs.by_ref().take(size as usize).collect::<Result<Vec<_>>>()?;
@@ -99,11 +107,15 @@ fn write_tests(
                 count(written, "file")
             );
         }
-        let answers = pool.map(&batch, |runner, input| {
-            oracle.audited_answer(runner, wiring, Some(supply), input, Wait::LongIfPromising)
+        let replies = pool.map(&batch, |runner, input| {
+            oracle.ask_for_keeps(runner, Some(supply), input, Wait::LongIfPromising)
         });
-        for (input, answer) in batch.iter().zip(answers) {
-            if answer.as_ref().is_err_and(Error::is::<Moot>) {
+        if let Some(fault) = oracle.unexcused_crash(&mut pool.one())? {
+            bail!(fault);
+        }
+        for (input, reply) in batch.iter().zip(replies) {
+            let reply = reply?;
+            if matches!(reply, Reply::Rejected(_)) {
                 rejected += 1;
                 ensure!(
                     rejected < HOPELESS * (written + 1),
@@ -111,21 +123,17 @@ fn write_tests(
                 );
                 continue;
             }
-            let answer = answer?;
             input.text.save(&folder.join(format!("{}.in", number(written))))?;
-            if let Some(answer) = answer {
+            if let Reply::Answer(answer) = reply {
                 answer.text.save(&folder.join(format!("{}.ans", number(written))))?;
                 answered += 1;
             }
             written += 1;
         }
     }
-    oracle
-        .references
-        .iter()
-        .flat_map(|own| own.warnings())
-        .for_each(|warning| report::print_warning(&warning.text));
-    let (inputs, answers) = (count(written, "input"), count(answered, "answer"));
+    oracle.warnings().iter().for_each(|warning| report::print_warning(&report::warning_in_words(warning)));
+    let inputs = count(written, "input");
+    let answers = count(answered, "answer");
     let place = style::path(&paths::tidy(folder));
     Ok(writeln!(io::stdout(), "wrote {inputs} and {answers} of seed {seed} to {place}")?)
 }

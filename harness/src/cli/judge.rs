@@ -10,7 +10,8 @@ use super::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
 use super::report::{self, Junit, Replay, Reporter};
 use super::status::Status;
 use super::watch;
-use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Origin, Outcome, Shard, Supplier, Task};
+use crate::campaign::policy::{STRESS_TIME, TEST_CASES, TEST_TIME, WORST_TIME};
+use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Judgement, Origin, Shard, Supplier, Task};
 use crate::exec::WorkerPool;
 use crate::problem::catalog::{self, Target};
 use crate::problem::{Problem, Submission};
@@ -18,11 +19,6 @@ use crate::support::blob::Blob;
 use crate::support::{interrupt, paths, units};
 use crate::toolchain::Toolchain;
 
-const TEST_CASES: u64 = 2000;
-/// Ends the default cases early for programs that start slowly.
-const TEST_TIME: Duration = Duration::from_secs(15);
-const STRESS_TIME: Duration = Duration::from_secs(10);
-const WORST_TIME: Duration = Duration::from_secs(30);
 /// The flags that choose cases or submissions, where `shrink` is given one of each.
 const NOT_FOR_SHRINK: [&str; 6] = ["no-feedback", "cases", "size", "exhaustive", "shard", "wrong"];
 
@@ -68,10 +64,10 @@ impl<'a> Session<'a> {
         replay: &Replay,
     ) -> Result<Session<'a>> {
         if !options.only.is_empty() && !matches!(task, Task::Test) {
-            bail!("--only selects stored tests, which only `judge test` runs");
+            bail!("--only selects stored tests for `judge test`, and applies to no other command");
         }
         if options.show && task != Task::Test {
-            bail!("--show prints stored tests, which only `judge test` runs");
+            bail!("--show prints stored tests for `judge test`, and applies to no other command");
         }
         let is_idle = |flag: &&str| matches!(task, Task::Shrink(_)) && replay.has(flag);
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
@@ -106,7 +102,10 @@ impl<'a> Session<'a> {
             // The verdict is out, and stands whatever becomes of this.
             let _ = self.toolchain.prepare_for_next_time(self.options.watch, announce);
         }
-        Ok(self.status)
+        Ok(match self.status {
+            Status::NoVerdict(_) if self.reporter.ended_inconclusively() => Status::Inconclusive,
+            status => status,
+        })
     }
 
     fn absorb(&mut self, result: Result<()>) {
@@ -125,7 +124,7 @@ impl<'a> Session<'a> {
         let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
         let reporter = &self.reporter;
         let emit = &|event| reporter.observe(event);
-        if self.task == Task::Test {
+        if matches!(self.task, Task::Test | Task::Stress) {
             let supplier = Supplier { pool, emit, builder: &self.toolchain, only: options.only.as_ref() };
             supplier.inputs(&mut problem)?;
             supplier.answers(&mut problem)?;
@@ -139,8 +138,9 @@ impl<'a> Session<'a> {
             &self.toolchain,
         )?;
         reporter.heading(problem, campaign.timing.limits)?;
-        let (warnings, mut outcomes) = (campaign.warnings(), Vec::new());
-        warnings.iter().for_each(|warning| report::print_warning(warning));
+        let warnings = campaign.warnings();
+        warnings.iter().for_each(|warning| report::print_warning(&report::warning_in_words(warning)));
+        let mut judgements = Vec::new();
 
         for submission in &submissions {
             // One submission's missing compiler should not hide the verdicts of the others.
@@ -149,24 +149,28 @@ impl<'a> Session<'a> {
                 self.status.absorb(Status::NoVerdict(message));
                 continue;
             }
-            let outcome = campaign.judge(submission)?;
-            reporter.outcome(problem, &outcome, &warnings)?;
+            let judgement = campaign.judge(submission)?;
+            let reason = reporter.judgement(problem, &judgement, &warnings)?;
             if let Some(folder) = &new_tests {
-                let answerer =
-                    submissions.first().filter(|own| own.is_meant_to_pass() && outcome.shows_weak_tests());
-                let answer = |input: &Blob| answerer.map_or(Ok(None), |own| campaign.output_of(own, input));
-                save(reporter, folder, &outcome, answer).context("--save")?;
+                let answerer = submissions
+                    .first()
+                    .filter(|first| first.is_meant_to_pass() && judgement.shows_weak_tests());
+                let answer =
+                    |input: &Blob| answerer.map_or(Ok(None), |first| campaign.output_of(first, input));
+                save(reporter, folder, &judgement, answer).context("--save")?;
             }
             interrupt::check()?;
-            if outcome.is_as_expected() {
+            if let Some(reason) = reason {
+                self.status.absorb(Status::NoVerdict(reason));
+            } else if judgement.is_as_expected() {
                 self.as_expected += 1;
             } else {
                 self.broken += 1;
                 self.status.absorb(Status::Failed);
             }
-            outcomes.push(outcome);
+            judgements.push(judgement);
         }
-        reporter.table(&outcomes, campaign.timing.limits)
+        reporter.table(&judgements, campaign.timing.limits)
     }
 
     fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
@@ -188,7 +192,8 @@ impl<'a> Session<'a> {
 
     fn hunt_options(&self, solutions: usize) -> Result<HuntOptions> {
         let JudgeOptions { cases, time, inputs, only, show, .. } = self.options;
-        let (has_budget, time) = (cases.is_some() || time.is_some(), time.map(|time| time.0));
+        let has_budget = cases.is_some() || time.is_some();
+        let time = time.map(|time| time.0);
         let time_is_a_default = time.is_none() && !inputs.exhaustive;
         let asked = HuntOptions {
             cases: *cases,
@@ -244,12 +249,12 @@ impl<'a> Session<'a> {
 fn save(
     reporter: &Reporter,
     folder: &Path,
-    outcome: &Outcome,
+    judgement: &Judgement,
     answer_to: impl Fn(&Blob) -> Result<Option<Blob>>,
 ) -> Result<()> {
-    let is_wanted = !outcome.is_as_expected() || outcome.shows_weak_tests();
+    let is_wanted = !judgement.is_as_expected() || judgement.shows_weak_tests();
     let is_new = |failure: &&Failure| is_wanted && !matches!(failure.origin, Origin::Stored(_));
-    let Some(failure) = outcome.failure.as_ref().filter(is_new) else { return Ok(()) };
+    let Some(failure) = judgement.failure().filter(is_new) else { return Ok(()) };
     let (input, answer) = failure.as_test();
     let answer = answer.map_or_else(|| answer_to(input), |known| Ok(Some(known.clone())))?;
     let input = paths::tidy(&report::save_as_test(folder, "found", input, answer.as_ref())?);

@@ -7,7 +7,7 @@ use super::judge;
 use super::report::style::{self, count};
 use super::report::{self, Replay, Reporter};
 use super::status::Status;
-use crate::campaign::pack::{self, AnswererFails, PackOptions};
+use crate::campaign::pack::{self, PackOptions, Unpacked};
 use crate::campaign::{Harness, Supplier, Task};
 use crate::exec::WorkerPool;
 use crate::problem::Problem;
@@ -16,7 +16,8 @@ use crate::toolchain::Toolchain;
 
 pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<Status> {
     let &PackFlags { format, ref out, jobs, json, .. } = flags;
-    let (toolchain, pool) = (&Toolchain::open()?, &WorkerPool::new(jobs, false)?);
+    let toolchain = &Toolchain::open()?;
+    let pool = &WorkerPool::new(jobs, false)?;
     export::require_empty(out)?;
     export::draft(format, &problem, &Selection::empty(problem.limits), toolchain)?;
 
@@ -33,18 +34,28 @@ pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<S
     };
     let selection = pack::select(Harness { problem: &problem, pool, emit }, options, toolchain);
     reporter.finish()?;
-    if let Some(fails) = selection.as_ref().err().and_then(|error| error.downcast_ref::<AnswererFails>()) {
-        reporter.outcome(&problem, &fails.0, &[])?;
-        return reporter.say(&format!("\n{}\n", style::name(&fails.to_string()))).map(|()| Status::Failed);
-    }
-    let selection = selection?;
+    let (selection, warnings) = match selection {
+        Ok(selected) => selected,
+        Err(Unpacked::Error(error)) => return Err(error),
+        Err(Unpacked::Answerer(judgement)) => {
+            let is_inconclusive = reporter.judgement(&problem, &judgement, &[])?.is_some();
+            let how = if is_inconclusive { "has not passed" } else { "fails" };
+            reporter.say(&format!(
+                "\n{} {how}, so nothing was packed\n",
+                style::name(&judgement.submission.name)
+            ))?;
+            return Ok(if is_inconclusive { Status::Inconclusive } else { Status::Failed });
+        }
+    };
     let draft = export::draft(format, &problem, &selection, toolchain)?;
     draft.write(out)?;
 
     let loses_scores = problem.stated_subtasks.is_empty() && problem.subtasks()?.len() > 1;
     let lost =
         loses_scores.then(|| "a package's own groups are not carried over; state them as [[subtask]]".into());
-    selection.warnings.iter().chain(&draft.warnings).chain(&lost).for_each(|own| report::print_warning(own));
+    let warnings =
+        warnings.iter().map(report::warning_in_words).chain(draft.warnings.iter().cloned()).chain(lost);
+    warnings.for_each(|warning| report::print_warning(&warning));
     let seconded = selection.tests.iter().filter(|test| test.seconded_by.is_some()).count();
     reporter.say(&format!(
         "wrote {} to {}; a reference or a stored answer agrees with {seconded}, and origins.tsv says where each came from\n\n",

@@ -74,7 +74,7 @@ fn run_live(problem: &Problem, program: &Program, input: Option<Blob>, limits: L
         writeln!(anstream::stderr(), "{}", paint(FAINT, "type the input; Ctrl-D ends it"))?;
     }
     let input = match input {
-        None if !keyboard => Blob::collect(text::decoded(io::stdin()))?,
+        None if !keyboard => Blob::from_stdin()?,
         input => input.unwrap_or(EMPTY.clone()),
     };
     let case = Case::new(&input, None, limits);

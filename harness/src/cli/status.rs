@@ -5,12 +5,15 @@ use std::io;
 use anyhow::Error;
 
 use super::report;
-use crate::support::interrupt::{self, Interrupted};
+use crate::support::interrupt;
 
 #[derive(Clone, Debug)]
 pub enum Status {
     AsExpected,
     Failed,
+    /// A run has ended with no verdict, and its report has said why.
+    Inconclusive,
+    /// The error has been shown, but has yet to be the last line of `--json`.
     NoVerdict(String),
     Interrupted,
     /// Whoever read our output has left, as `head` does.
@@ -23,7 +26,7 @@ impl Status {
         match self {
             Status::AsExpected => 0,
             Status::Failed => 1,
-            Status::NoVerdict(_) => 2,
+            Status::Inconclusive | Status::NoVerdict(_) => 2,
             Status::Interrupted => 130,
             Status::Unheard => 141,
         }
@@ -51,7 +54,6 @@ impl Status {
             && error
                 .downcast_ref::<io::Error>()
                 .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        let is_interrupt = error.is::<Interrupted>() || interrupt::requested();
-        is_our_pipe.then_some(Status::Unheard).or(is_interrupt.then_some(Status::Interrupted))
+        is_our_pipe.then_some(Status::Unheard).or(interrupt::requested().then_some(Status::Interrupted))
     }
 }

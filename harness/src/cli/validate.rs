@@ -75,5 +75,5 @@ fn complaint(
         return Ok(Some(format!("{file}:{}: {}", invalid.line, invalid.message)));
     }
     let objection = runner.quickly(|runner| validators.objection_to_test(runner, &input, test))?;
-    Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection))))
+    Ok(objection.map(|objection| format!("{file}: {}", style::name(&objection.to_string()))))
 }

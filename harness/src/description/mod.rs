@@ -31,7 +31,7 @@ use std::sync::Arc;
 use crate::support::diagnostic::Diagnostic;
 use enumerate::Enumeration;
 use generate::Schedule;
-pub use generate::{Design, Dice, OPENING_FULL, Sizes};
+pub use generate::{Design, Dice, OPENING_FULL, Sizes, WARM_UP};
 pub use input::Input;
 use lookahead::Lookahead;
 use model::interruptible;

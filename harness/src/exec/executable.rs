@@ -61,6 +61,10 @@ impl Executable {
         self.may_fork.store(false, Relaxed);
     }
 
+    pub fn has_stepped_down(&self) -> bool {
+        !self.may_fork.load(Relaxed)
+    }
+
     /// For a program that gives no verdict, and so need not prove that residence changes nothing.
     pub fn never_sample(&mut self) {
         self.sampling.get_mut().unwrap().due_run = 0;

@@ -29,6 +29,11 @@ pub trait Executor: Send {
 
     /// Frees what it keeps for a program that will not be run again.
     fn dismiss(&mut self, _program: &Executable) {}
+
+    /// Prepares to repeat the program's last run, in a process that is started anew.
+    fn rewind(&mut self, program: &Executable) {
+        self.dismiss(program);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +95,18 @@ pub struct Run {
 }
 
 impl Run {
+    /// One that did nothing else, and ended well.
+    pub fn printing(stdout: Blob) -> Run {
+        Run {
+            termination: Termination::Exited(0),
+            usage: Usage::default(),
+            stdout,
+            stderr: Vec::new(),
+            files: Vec::new(),
+            left: Vec::new(),
+        }
+    }
+
     pub fn succeeded(&self) -> bool {
         self.exit_code() == Some(0)
     }
@@ -100,7 +117,7 @@ impl Run {
     }
 
     pub fn take_file(&mut self, name: &str) -> Option<Blob> {
-        let position = self.files.iter().position(|(own, _)| own == name)?;
+        let position = self.files.iter().position(|(written, _)| written == name)?;
         Some(self.files.swap_remove(position).1)
     }
 }

@@ -1,5 +1,6 @@
 //! What a run may use, and what it used.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,16 @@ pub struct Limits {
 impl Limits {
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Limits {
         Limits { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, stack: memory, output }
+    }
+
+    /// With more or less CPU time. The time that a program may spend waiting follows it.
+    pub fn with_cpu(self, cpu: Duration) -> Limits {
+        let wall = match cpu.cmp(&self.cpu) {
+            Ordering::Less => self.wall.min(cpu * 5 / 2),
+            Ordering::Equal => self.wall,
+            Ordering::Greater => self.wall.max(cpu * 2),
+        };
+        Limits { cpu, wall, ..self }
     }
 
     pub fn broken_by(&self, usage: Usage) -> Option<Limit> {

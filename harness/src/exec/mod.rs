@@ -28,6 +28,6 @@ pub use job::{Job, Run, Termination};
 pub use limits::{Limit, Limits, MB, Usage};
 pub use os::process::Launch;
 pub use pool::WorkerPool;
-pub use runner::{Isolation, Moot, OutOfTime, Runner};
+pub use runner::{Isolation, Runner};
 pub use scratch::ScratchFolder;
 pub use workspace::Workspace;

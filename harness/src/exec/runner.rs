@@ -1,27 +1,26 @@
-//! One thread's executors, from the quickest to the surest, and the one place where a result is confirmed.
+//! One thread's way to run programs: its executors, from the quickest to the one that starts new processes.
 
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::dialogue::{self, Conversation};
 use super::executable::Executable;
 use super::job::{Executor, Job, Run};
 use super::limits::Limits;
 use super::workspace::Workspace;
-use crate::support::interrupt::Interrupted;
+use crate::support::interrupt;
 
 /// A sample is no verdict, and must not fail for a slow start.
 const START_ALLOWANCE: Duration = Duration::from_secs(3);
 const NO_EXECUTOR: &str = "no executor can run the program";
 
-/// How far a run can be trusted.
+/// How far a run is kept apart from others, and so how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Isolation {
-    /// On the quickest executor that takes it.
+    /// On the quickest executor that takes it, which may be a resident or a fork.
     Shared,
-    /// In a new process.
     NewProcess,
     /// In a new process, while every other worker waits.
     Alone,
@@ -30,15 +29,6 @@ pub enum Isolation {
 /// The time since some fixed moment.
 pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 
-#[derive(Debug, thiserror::Error)]
-#[error("the time is up")]
-pub struct OutOfTime;
-
-/// A run has shown that the work is pointless, which is no fault and needs no repeat.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Moot(pub String);
-
 pub struct Runner {
     /// The last one starts new processes.
     executors: Vec<Box<dyn Executor>>,
@@ -46,9 +36,9 @@ pub struct Runner {
     /// Shared by all workers: read during a run, written during a run alone.
     machine: Arc<RwLock<()>>,
     clock: Clock,
-    deadline: Duration,
     isolation: Isolation,
-    lowest_used: Isolation,
+    least_used: Isolation,
+    is_replaying: bool,
 }
 
 impl Runner {
@@ -58,66 +48,57 @@ impl Runner {
             dialogue: None,
             machine,
             clock,
-            deadline: Duration::MAX,
             isolation: Isolation::NewProcess,
-            lowest_used: Isolation::NewProcess,
+            least_used: Isolation::NewProcess,
+            is_replaying: false,
         }
     }
 
-    /// Does `work` with its runs on the isolation `first`, and then again higher up for as long as its
-    /// result `needs` more than it got. An error always needs new processes.
-    pub fn confirmed<T>(
+    /// Does `work` with its runs so isolated, and tells the least isolation that one of them had.
+    /// Only what a new process does is a fault, so after an error the work is done again in new processes.
+    pub fn isolated<T>(
         &mut self,
-        first: Isolation,
+        isolation: Isolation,
         mut work: impl FnMut(&mut Runner) -> Result<T>,
-        needs: impl Fn(&T) -> Isolation,
-    ) -> Result<T> {
-        let mut isolation = first;
-        loop {
-            (self.isolation, self.lowest_used) = (isolation, isolation.max(Isolation::NewProcess));
-            let result = work(self);
-            let used = self.lowest_used;
-            (self.isolation, self.lowest_used) = (Isolation::NewProcess, Isolation::NewProcess);
-            isolation = match &result {
-                Ok(value) => needs(value),
-                Err(error) if error.is::<Interrupted>() || error.is::<OutOfTime>() || error.is::<Moot>() => {
-                    return result;
-                }
-                Err(_) => Isolation::NewProcess,
-            };
-            if isolation <= used {
-                return result;
+    ) -> Result<(T, Isolation)> {
+        self.isolation = isolation;
+        self.least_used = isolation.max(Isolation::NewProcess);
+        let result = work(self);
+        let used = self.least_used;
+        self.isolation = Isolation::NewProcess;
+        match result {
+            Err(_) if used == Isolation::Shared && !interrupt::requested() => {
+                self.isolated(Isolation::NewProcess, work)
             }
+            result => Ok((result?, used)),
         }
     }
 
     /// For work whose result is believed unless it is an error.
     pub fn quickly<T>(&mut self, work: impl FnMut(&mut Runner) -> Result<T>) -> Result<T> {
-        self.confirmed(Isolation::Shared, work, |_| Isolation::Shared)
+        self.isolated(Isolation::Shared, work).map(|(result, _)| result)
     }
 
-    /// Does `work`, but fails with [`OutOfTime`] rather than start one of its runs after `deadline`.
-    pub fn until<T>(&mut self, deadline: Duration, work: impl FnOnce(&mut Runner) -> T) -> T {
-        self.deadline = deadline;
+    /// For `work` that repeats the last shared run of `program`. That run gets a process that was started anew
+    /// and has had the same inputs before it, so whatever the executor did to it then, it does again.
+    pub fn replaying<T>(&mut self, program: &Executable, work: impl FnOnce(&mut Runner) -> T) -> T {
+        self.executors.iter_mut().for_each(|executor| executor.rewind(program));
+        self.is_replaying = true;
         let result = work(self);
-        self.deadline = Duration::MAX;
+        self.is_replaying = false;
         result
     }
 
-    /// The least trusted isolation that the work in progress has used.
-    pub fn lowest_used(&self) -> Isolation {
-        self.lowest_used
-    }
-
-    /// Outside [`Runner::confirmed`], it is a new process.
+    /// Outside [`Runner::isolated`], it is a new process.
     pub fn run(&mut self, job: Job) -> Result<Run> {
-        ensure!(self.now() < self.deadline, OutOfTime);
         let _turn = take_turn(&self.machine, self.isolation);
         let (spawner, quick) = self.executors.split_last_mut().expect("a runner has executors");
         for executor in quick.iter_mut().filter(|_| self.isolation == Isolation::Shared) {
             let Some(run) = executor.run(job)? else { continue };
             let began = (self.clock)();
-            if executor.shares_a_process() && run.exit_code().is_some() && job.program.is_sample_due(began) {
+            let may_be_sampled =
+                executor.shares_a_process() && run.exit_code().is_some() && !self.is_replaying;
+            if may_be_sampled && job.program.is_sample_due(began) {
                 let limits = Limits {
                     cpu: job.limits.cpu + START_ALLOWANCE,
                     wall: job.limits.wall + START_ALLOWANCE,
@@ -134,7 +115,7 @@ impl Runner {
                     }
                 }
             }
-            self.lowest_used = Isolation::Shared;
+            self.least_used = Isolation::Shared;
             return Ok(run);
         }
         spawner.run(job)?.context(NO_EXECUTOR)
@@ -147,7 +128,6 @@ impl Runner {
 
     /// Runs a solution against an interactor, both as new processes.
     pub fn converse(&mut self, solution: Job, interactor: Job, accepted: i32) -> Result<Conversation> {
-        ensure!(self.now() < self.deadline, OutOfTime);
         let _turn = take_turn(&self.machine, self.isolation);
         let open = || anyhow::Ok([Workspace::new()?, Workspace::new()?]);
         let workspaces = self.dialogue.take().map_or_else(open, Ok)?;

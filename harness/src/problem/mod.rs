@@ -34,7 +34,7 @@ pub use scopes::SubtaskScope;
 pub use scoring::{Marks, Scorecard, Subtask, SubtaskScore};
 use settings::{FileIo, Generator, Reference, StatedSubtask};
 pub use stored_test::{Making, Placed, StoredTest};
-pub use submission::{Expectation, Submission};
+pub use submission::{Expectation, ExpectedScore, Submission};
 pub use verdict::Verdict;
 
 pub struct Problem {
@@ -115,6 +115,13 @@ impl Problem {
     /// Its package's validators that cannot be run, and why.
     pub fn idle_validators(&self) -> &[String] {
         self.package.as_ref().map_or(&[], |package| &package.idle_validators)
+    }
+
+    /// Whether the checker is a package's own. Such a format may keep only a hint in an answer file.
+    pub fn has_packaged_checker(&self) -> bool {
+        let packaged = self.package.as_ref().and_then(|package| package.checker.as_ref()?.program());
+        let chosen = self.checker.as_ref().and_then(Checker::program);
+        packaged.zip(chosen).is_some_and(|(packaged, chosen)| packaged.source == chosen.source)
     }
 
     /// What keeps any verdict from being given.

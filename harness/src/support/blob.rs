@@ -29,6 +29,12 @@ impl Blob {
             .with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// All that is typed or piped in, decoded as a file is. A terminal goes on after an end of file, and a
+    /// decoder might ask again, so it is read first.
+    pub fn from_stdin() -> io::Result<Blob> {
+        Blob::collect(text::decoded(Blob::collect(io::stdin())?.reader()))
+    }
+
     pub fn collect(mut reader: impl Read) -> io::Result<Blob> {
         let mut head = Vec::new();
         if (reader.by_ref().take(LARGEST_IN_MEMORY).read_to_end(&mut head)? as u64) < LARGEST_IN_MEMORY {
@@ -55,6 +61,11 @@ impl Blob {
             Blob::Memory(bytes) => Some(bytes),
             Blob::Spilled { .. } => None,
         }
+    }
+
+    /// Whether it holds nothing but white space.
+    pub fn is_blank(&self) -> bool {
+        self.in_memory().is_some_and(|bytes| bytes.trim_ascii().is_empty())
     }
 
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {

@@ -14,6 +14,8 @@ pub enum Symptom {
     Uncaught,
     /// A run-time check caught an index out of range, or an integer overflow.
     Overrun,
+    /// An [`Overrun`](Symptom::Overrun) of an integer's range.
+    ArithmeticOverflow,
     /// An [`Overrun`](Symptom::Overrun) that was a shift.
     ShiftOverflow,
     /// A thread died of an exception or a panic, which may leave the exit code at 0.

@@ -6,7 +6,7 @@ use crate::compare::{Comparison, Difference};
 use crate::exec::{Isolation, Limit, Limits, Run, Termination};
 use crate::problem::{Marks, Verdict};
 use crate::support::blob::Blob;
-use crate::toolchain::Signs;
+use crate::toolchain::{Signs, Symptom};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -61,8 +61,6 @@ pub struct Trial {
     /// False if only time, memory and crashes were looked at.
     pub checked: bool,
     pub close: bool,
-    /// The same input has also been seen to pass.
-    pub is_flaky: bool,
     /// Its `stdout` is the output that was judged, wherever that was written.
     pub run: Run,
     /// How to read the run's stderr.
@@ -81,7 +79,6 @@ impl Trial {
             marks: None,
             checked: false,
             close,
-            is_flaky: false,
             run,
             signs,
             difference: None,
@@ -102,8 +99,21 @@ impl Trial {
         self.verdict == Verdict::Ac
     }
 
+    /// Whether a thread died of an exception, though the process exited with 0.
+    pub fn lost_a_thread(&self) -> bool {
+        self.run.succeeded()
+            && !self.run.stderr.is_empty()
+            && self.signs.shows(&self.run.stderr, Symptom::DeadThread)
+    }
+
+    pub fn fail_for_its_thread(&mut self) {
+        self.verdict = Verdict::Re;
+        self.message = explain::DEAD_THREAD.into();
+        self.close = false;
+    }
+
     /// Where it must have happened in order to be believed.
-    pub fn needs(&self) -> Isolation {
+    pub fn needed_isolation(&self) -> Isolation {
         match self.verdict {
             Verdict::Tle => Isolation::Alone,
             Verdict::Ac if !self.close => Isolation::Shared,

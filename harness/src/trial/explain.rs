@@ -45,9 +45,9 @@ pub fn mishap(run: &Run, limits: Limits, signs: Signs) -> Option<(Verdict, Strin
     })
 }
 
-/// Whether the input was simply too big for the program, which for a brute force is no fault.
-pub fn was_overwhelmed(run: &Run, signs: Signs) -> bool {
+/// Whether it ran out of memory, depth or bits, as a brute force may on a large input.
+pub fn ran_out_of_room(run: &Run, signs: Signs) -> bool {
     let symptoms = [Symptom::OutOfMemory, Symptom::TooDeep, Symptom::TooLarge];
-    matches!(run.termination, Termination::Exceeded(limit) if limit != Limit::Output)
+    run.termination == Termination::Exceeded(Limit::Memory)
         || symptoms.into_iter().any(|symptom| signs.shows(&run.stderr, symptom))
 }

@@ -14,7 +14,7 @@ pub enum Role {
     MoveProgram,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("the {role} {name} {cause}")]
 pub struct Fault {
     pub role: Role,
@@ -26,18 +26,8 @@ pub struct Fault {
     pub exhibit: Option<Exhibit>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Exhibit {
     Output(Blob),
     Dialogue(Vec<u8>),
-}
-
-impl Exhibit {
-    /// Adds itself to an error that is a [`Fault`].
-    pub fn attach(self, mut error: anyhow::Error) -> anyhow::Error {
-        if let Some(fault) = error.downcast_mut::<Fault>() {
-            fault.exhibit = Some(self);
-        }
-        error
-    }
 }

@@ -7,9 +7,10 @@ use super::fault::Role;
 use super::referee::Referee;
 use super::wiring::Wiring;
 use crate::compare::Comparison;
-use crate::exec::Runner;
+use crate::exec::{Run, Runner};
 use crate::problem::{Checker, Problem, Protocol};
-use crate::toolchain::{Builder, Program};
+use crate::support::blob::Blob;
+use crate::toolchain::{Builder, Program, Signs};
 
 pub struct Judge {
     pub wiring: Wiring,
@@ -23,9 +24,15 @@ impl Judge {
         let program = problem.checker.as_ref().and_then(Checker::program);
         let checker = || program.map(|helper| Referee::new(Role::Checker, helper, problem, builder));
         let (checker, wiring) = rayon::join(checker, || Wiring::new(problem, builder));
-        let comparison =
-            if let Some(Checker::BuiltIn(own)) = &problem.checker { Some(own.clone()) } else { None };
+        let comparison = match &problem.checker {
+            Some(Checker::BuiltIn(comparison)) => Some(comparison.clone()),
+            _ => None,
+        };
         Ok(Judge { checker: checker.transpose()?, wiring: wiring?, comparison })
+    }
+
+    pub fn checker(&self) -> Option<&Referee> {
+        self.checker.as_ref()
     }
 
     pub fn attempt(&self, runner: &mut Runner, solution: &Program, case: &Case) -> Result<Trial> {
@@ -33,10 +40,20 @@ impl Judge {
         if trial.passed() {
             self.check(runner, case, &mut trial)?;
         }
+        if trial.lost_a_thread() && !(trial.passed() && trial.checked) {
+            trial.fail_for_its_thread();
+        }
         Ok(trial)
     }
 
-    pub fn check(&self, runner: &mut Runner, case: &Case, trial: &mut Trial) -> Result<()> {
+    /// What would come of a run that ended well and gave this output.
+    pub fn rule_on(&self, runner: &mut Runner, case: &Case, output: &Blob) -> Result<Trial> {
+        let mut trial = Trial::of(Run::printing(output.clone()), case.limits, Signs::default());
+        self.check(runner, case, &mut trial)?;
+        Ok(trial)
+    }
+
+    fn check(&self, runner: &mut Runner, case: &Case, trial: &mut Trial) -> Result<()> {
         let comparison = case.comparison.or(self.comparison.as_ref());
         // A Kattis interactor is the whole judge. After a testlib one, only a checker that was asked for runs.
         let has_ruled = |interactor: &Referee| {

@@ -53,7 +53,7 @@ impl Referee {
         let run = self
             .built
             .run(runner, Job { files: &self.own_files.with(&files), ..self.job(stdin, &arguments) })?;
-        self.ruling(run, case).map_err(|error| Exhibit::Output(output.clone()).attach(error))
+        self.ruling(run, case, || Exhibit::Output(output.clone()))
     }
 
     /// Gives the interactor's ruling too. The solution's `stdout` is the result file of a testlib one.
@@ -72,8 +72,8 @@ impl Referee {
         };
         let mut conversation = runner.converse(solution, job, self.accepting_code())?;
         conversation.solution.stdout = conversation.interactor.take_file(OUTPUT).unwrap_or(EMPTY.clone());
-        let ruling = self.ruling(self.built.counting_threads(conversation.interactor.clone()), case);
-        let ruling = ruling.map_err(|error| Exhibit::Dialogue(conversation.transcript.clone()).attach(error));
+        let run = self.built.counting_threads(conversation.interactor.clone());
+        let ruling = self.ruling(run, case, || Exhibit::Dialogue(conversation.transcript.clone()));
         Ok((conversation, ruling))
     }
 
@@ -118,12 +118,13 @@ impl Referee {
         Job { paths, arguments, outputs, ..self.built.job(stdin) }
     }
 
-    fn ruling(&self, mut run: Run, case: &Case) -> Result<Ruling> {
+    /// `exhibit` is what it had from the solution, which is shown if it fails.
+    fn ruling(&self, mut run: Run, case: &Case, exhibit: impl Fn() -> Exhibit) -> Result<Ruling> {
         let HelperProgram { role, program, .. } = &self.built;
         let objection = |said: &[u8]| Some(message(said, || format!("the {role} gave no reason")));
         let [judge_message, next_pass, score, multiplier] =
             [JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER].map(|name| run.take_file(name));
-        let fault = || self.built.fault(&run, Some(case.input));
+        let fault = || Fault { exhibit: Some(exhibit()), ..self.built.fault(&run, Some(case.input)) };
         let says = |start: &[u8]| run.stderr.split(|&byte| byte == b'\n').any(|line| line.starts_with(start));
         let shows = |symptom| program.signs.shows(&run.stderr, symptom);
         // A runtime dies with codes that look like verdicts. A Python checker may reject with `assert`.

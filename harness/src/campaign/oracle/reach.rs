@@ -1,203 +1,212 @@
 //! Learns which inputs a slow reference can do, so that little time goes on those that it cannot.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::campaign::candidate::{Candidate, FEW_VALUES, Load};
+use foldhash::HashMap;
+
+use crate::campaign::candidate::{Candidate, Size};
+use crate::campaign::policy::{
+    AT_ONCE, BASE_WAIT, FEW_VALUES, GRACE, LONG_WAIT, MANY_VALUES, OPENING_ANSWERS, STRIDE, STRIKES,
+    WAIT_PER_VALUE, WAITING_SHARE,
+};
+use crate::campaign::start_time::StartTime;
 use crate::exec::Isolation;
 
-/// Nothing is known of a reference before its first answer, not even how long it takes to start.
-const FIRST_WAIT: Duration = Duration::from_secs(3);
-const BASE_WAIT: Duration = Duration::from_millis(100);
-/// For an input of a kind that it either answers at once or never.
-const HANG_WAIT: Duration = Duration::from_millis(20);
-/// Enough for a linear solution in a slow language.
-const PER_VALUE: Duration = Duration::from_micros(5);
-
-/// One timeout may be a hang. This many say something about size.
-const STRIKES: usize = 2;
-/// A small input that it did not answer is left alone for so many times as long as that took.
-const REST: u32 = 50;
-/// Most bugs show within this many cases, so nothing waits for a huge input before then.
-const OPENING_ANSWERS: u64 = 100;
-/// A reference that has done this many values is not exponential, and can be asked for a stride more.
-const MANY_VALUES: u64 = 1000;
-const STRIDE: u64 = 6;
+/// One input may have a tenth of the time that all waiting has.
+const SINGLE_SHARE: u32 = WAITING_SHARE * 10;
 
 #[derive(Default)]
 pub struct Reach {
-    /// How it has done on inputs of about each size.
-    classes: HashMap<Load, Score>,
+    /// How it has done on each class of sizes.
+    classes: HashMap<Size, Score>,
     /// The largest inputs that it answered, and the smallest that it did not.
-    answered: Vec<Load>,
+    answered: Vec<Size>,
     timeouts: Vec<Timeout>,
-    /// Small inputs come up again and again. These are not worth another wait before that time.
-    resting: HashMap<Vec<u8>, Duration>,
+    /// Tiny inputs come up again and again. These are not worth another wait before that time.
+    resting: HashMap<u64, Duration>,
     answers: u64,
-    quickest: Option<Duration>,
-    /// The same in a new process, which any run may turn out to need.
-    quickest_start: Option<Duration>,
-    wasted: Duration,
+    start: StartTime,
+    /// On timeouts, and on answers that took longer than reading the input does.
+    waited: Duration,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Score {
     answers: u64,
+    answers_at_once: u64,
     timeouts: u64,
     slowest: Duration,
 }
 
 struct Timeout {
-    load: Load,
-    wasted: Duration,
-    /// It had few values, and a larger input has been answered since.
-    is_excused: bool,
-}
-
-/// Exact while one more value can double the time, and then four to an octave.
-fn class_of(&Load { values, magnitude }: &Load) -> Load {
-    let ignored = if values <= 32 { 0 } else { values.ilog2() - 2 };
-    Load { values: values >> ignored << ignored, magnitude }
-}
-
-fn text_if_few(input: &Candidate) -> Option<&[u8]> {
-    input.text.in_memory().filter(|_| input.values <= FEW_VALUES)
+    size: Size,
+    waited: Duration,
+    /// It had few values, and a larger input has been answered since. So it says nothing about size.
+    is_refuted: bool,
 }
 
 impl Reach {
     pub fn is_worth_trying(&self, input: &Candidate, elapsed: Duration) -> bool {
-        let (load, score) = (&input.load, self.score(&input.load));
-        let may_explore = self.wasted < BASE_WAIT * 3 + elapsed / 5;
-        let may_retry = self.wasted < elapsed / 10;
-        let largest = self.most_values();
-        let is_a_leap = load.values > 64 * largest + 1000;
-        match (self.strikes(load), self.has_answered_more(load)) {
+        let size = &input.size;
+        let score = self.score(size);
+        let may_explore = self.waited < GRACE + elapsed / WAITING_SHARE;
+        // What has failed before gets only half of the share.
+        let may_retry = self.waited < elapsed / WAITING_SHARE / 2;
+        let most_values = self.most_values();
+        let is_a_leap = size.values > MANY_VALUES + most_values * STRIDE * 10;
+        match (self.strikes(size), self.has_answered_more(size)) {
             _ if self.is_resting(input, elapsed) => false,
             _ if score.answers > score.timeouts => score.slowest < self.reading_time(input) || may_explore,
             _ if score.timeouts >= STRIKES as u64 => may_retry,
             _ if self.answers == 0 => may_explore,
             (0, true) => true,
-            (0, false) if (MANY_VALUES..=largest * STRIDE).contains(&load.values) => true,
-            (0, false) if is_a_leap && input.is_full_size => may_explore && self.is_proven_up_to(load),
+            (0, false) if (MANY_VALUES..=most_values * STRIDE).contains(&size.values) => true,
+            (0, false) if is_a_leap && input.is_full_size => may_explore && self.is_proven_up_to(size),
             (1.., false) if is_a_leap => false,
-            (STRIKES.., false) => may_retry && load.values <= largest + 4,
+            (STRIKES.., false) => may_retry && size.values <= most_values + 4,
             _ => may_explore,
         }
     }
 
     fn is_resting(&self, input: &Candidate, elapsed: Duration) -> bool {
-        text_if_few(input).and_then(|text| self.resting.get(text)).is_some_and(|&until| elapsed < until)
-    }
-
-    pub fn rest(&mut self, input: &Candidate, elapsed: Duration, waited: Duration) {
-        if let Some(text) = text_if_few(input) {
-            self.resting.insert(text.to_vec(), elapsed + waited * REST);
-        }
+        !self.resting.is_empty()
+            && input.values <= FEW_VALUES
+            && self.resting.get(&input.fingerprint()).is_some_and(|&until| elapsed < until)
     }
 
     pub fn usual_wait(&self, input: &Candidate, elapsed: Duration) -> Duration {
-        let has_hung = self.score(&input.load).timeouts > 0 || self.was_ever_too_slow_for_less(&input.load);
-        if has_hung && input.values <= FEW_VALUES && self.should_have_answered(&input.load) {
-            return HANG_WAIT + self.quickest_start.max(self.quickest).unwrap_or_default() * 3;
+        let was_too_slow_for_less = self.timeouts.iter().any(|timeout| input.size.covers(&timeout.size));
+        let score = self.score(&input.size);
+        let has_hung = score.timeouts > 0 || was_too_slow_for_less;
+        if has_hung
+            && input.values <= FEW_VALUES
+            && self.answers >= FEW_VALUES
+            && self.answers_at_once(&input.size)
+        {
+            // Such an input it answers at once or never.
+            return AT_ONCE + self.start_time(Isolation::NewProcess) * 3;
         }
         let is_unknown = self.answers == 0 && input.is_small() && self.timeouts.len() < STRIKES;
-        let is_trusted = input.is_full_size && !self.was_ever_too_slow_for_less(&input.load);
-        let usual = self.reading_time(input) + (elapsed / 50).min(FIRST_WAIT);
-        let least = if is_unknown || is_trusted { FIRST_WAIT } else { self.score(&input.load).slowest * 2 };
-        usual.max(least)
+        let is_trusted = input.is_full_size && !was_too_slow_for_less;
+        let least = if is_unknown || is_trusted { LONG_WAIT } else { score.slowest * 2 };
+        least.max(self.reading_time(input) + (elapsed / SINGLE_SHARE).min(LONG_WAIT))
     }
 
     /// Its start, and a little for each value.
     pub fn reading_time(&self, input: &Candidate) -> Duration {
-        let start = BASE_WAIT.max(self.quickest_start.unwrap_or_default() * 2)
-            + self.quickest.unwrap_or(BASE_WAIT) * 3;
-        start + PER_VALUE * input.values.min(400_000) as u32
+        let start = BASE_WAIT.max(self.start_time(Isolation::NewProcess) * 2)
+            + self.start_time(Isolation::Shared) * 3;
+        start + LONG_WAIT.min(WAIT_PER_VALUE * input.values.try_into().unwrap_or(u32::MAX))
     }
 
-    /// Whether its time is seen to grow with length so that it cannot do this input in `wait`.
-    pub fn is_hopeless(&self, load: &Load, wait: Duration) -> bool {
-        let rules_it_out = |slow: &&Timeout| {
-            let magnitude = slow.load.magnitude;
-            let is_for_length = magnitude <= 2 * u128::from(slow.load.values)
+    pub fn start_time(&self, isolation: Isolation) -> Duration {
+        self.start.of(isolation).unwrap_or(BASE_WAIT)
+    }
+
+    /// Whether its time is seen to grow with length so that it cannot do this input in `wait`. Nor does a
+    /// wait help with a size that it answers at once or never.
+    pub fn is_hopeless(&self, size: &Size, wait: Duration) -> bool {
+        let rules_it_out = |timeout: &&Timeout| {
+            let Size { values, magnitude } = timeout.size;
+            let is_for_length = magnitude <= 2 * u128::from(values)
                 || self.answered.iter().any(|answered| answered.magnitude >= magnitude);
-            let if_linear = BASE_WAIT.mul_f64(load.values as f64 / slow.load.values.max(1) as f64);
-            !slow.is_excused && is_for_length && if_linear > wait * 3
+            let if_linear = BASE_WAIT.mul_f64(size.values as f64 / values.max(1) as f64);
+            !timeout.is_refuted && is_for_length && if_linear > wait * 3
         };
-        !self.has_answered_more(load) && self.timeouts.iter().filter(rules_it_out).count() >= STRIKES
+        match self.has_answered_more(size) {
+            true => self.answers_at_once(size),
+            false => self.timeouts.iter().filter(rules_it_out).count() >= STRIKES,
+        }
     }
 
-    /// Whether it has answered many inputs, some not far below this one, and been too slow for none smaller.
-    pub fn is_proven_up_to(&self, load: &Load) -> bool {
-        let needed = if load.values <= self.most_values() * STRIDE { 1 } else { 10 };
-        self.answers >= OPENING_ANSWERS * needed && self.strikes(load) == 0
+    /// Whether it has been too slow for nothing smaller, and has answered many inputs: ten times as many,
+    /// unless some were not far below this one.
+    pub fn is_proven_up_to(&self, size: &Size) -> bool {
+        let is_near = size.values <= self.most_values() * STRIDE;
+        self.answers >= OPENING_ANSWERS * if is_near { 1 } else { 10 } && self.strikes(size) == 0
+    }
+
+    pub fn is_written_off(&self, size: &Size) -> bool {
+        self.strikes(size) >= STRIKES
+    }
+
+    /// Whether it answers most inputs of this size or more at once.
+    pub fn answers_at_once(&self, size: &Size) -> bool {
+        let scores =
+            || self.classes.iter().filter(|(class, _)| class.covers(&size.class())).map(|(_, score)| score);
+        let at_once: u64 = scores().map(|score| score.answers_at_once).sum();
+        let others: u64 = scores().map(|score| score.timeouts + score.answers - score.answers_at_once).sum();
+        at_once > others
+    }
+
+    pub fn answers(&self) -> u64 {
+        self.answers
     }
 
     fn most_values(&self) -> u64 {
         self.answered.iter().map(|answered| answered.values).max().unwrap_or(0)
     }
 
-    pub fn is_written_off(&self, load: &Load) -> bool {
-        self.strikes(load) >= STRIKES
+    fn strikes(&self, size: &Size) -> usize {
+        self.timeouts.iter().filter(|timeout| !timeout.is_refuted && size.covers(&timeout.size)).count()
     }
 
-    pub fn was_ever_too_slow_for_less(&self, load: &Load) -> bool {
-        self.timeouts.iter().any(|slow| load.covers(&slow.load))
+    fn score(&self, size: &Size) -> Score {
+        self.classes.get(&size.class()).copied().unwrap_or_default()
     }
 
-    /// Whether size cannot explain a timeout, since it answers most inputs as large at once.
-    pub fn should_have_answered(&self, load: &Load) -> bool {
-        let as_large = || self.classes.iter().filter(|(class, _)| class.covers(&class_of(load)));
-        let is_quick = |score: &Score| score.slowest < self.quickest.unwrap_or_default() * 3 + BASE_WAIT / 10;
-        let at_once: u64 = as_large().filter(|(_, own)| is_quick(own)).map(|(_, own)| own.answers).sum();
-        at_once >= 10 && at_once > as_large().map(|(_, score)| score.timeouts).sum()
-    }
-
-    pub fn strikes(&self, load: &Load) -> usize {
-        self.timeouts.iter().filter(|slow| !slow.is_excused && load.covers(&slow.load)).count()
-    }
-
-    fn score(&self, load: &Load) -> Score {
-        self.classes.get(&class_of(load)).copied().unwrap_or_default()
-    }
-
-    fn has_answered_more(&self, load: &Load) -> bool {
-        self.answered.iter().any(|answered| answered.covers(load))
+    fn has_answered_more(&self, size: &Size) -> bool {
+        self.answered.iter().any(|answered| answered.covers(size))
     }
 
     pub fn note_answer(&mut self, input: &Candidate, cpu: Duration, isolation: Isolation) {
-        let load = input.load;
-        let least = |known: Option<Duration>| Some(known.map_or(cpu, |known| known.min(cpu)));
-        self.quickest = least(self.quickest);
-        if isolation > Isolation::Shared && input.is_small() {
-            self.quickest_start = least(self.quickest_start);
-        }
-        self.wasted += cpu.saturating_sub(self.reading_time(input));
+        let size = input.size;
+        self.start.note(cpu, isolation);
+        self.waited += cpu.saturating_sub(self.reading_time(input));
         self.answers += 1;
-        let score = self.classes.entry(class_of(&load)).or_default();
-        (score.answers, score.slowest) = (score.answers + 1, score.slowest.max(cpu));
-        for slow in
-            self.timeouts.iter_mut().filter(|slow| slow.load.values <= FEW_VALUES && load.covers(&slow.load))
-        {
-            self.wasted -= std::mem::take(&mut slow.wasted);
-            slow.is_excused = true;
+        let score = self.classes.entry(size.class()).or_default();
+        score.answers += 1;
+        score.answers_at_once += u64::from(self.start.work_in(cpu, isolation) < AT_ONCE);
+        score.slowest = score.slowest.max(cpu);
+        let is_refuted =
+            |timeout: &&mut Timeout| timeout.size.values <= FEW_VALUES && size.covers(&timeout.size);
+        for timeout in self.timeouts.iter_mut().filter(is_refuted) {
+            self.waited -= std::mem::take(&mut timeout.waited);
+            timeout.is_refuted = true;
         }
-        if !self.has_answered_more(&load) {
-            self.answered.retain(|answered| !load.covers(answered));
-            self.answered.push(load);
+        if !self.has_answered_more(&size) {
+            self.answered.retain(|answered| !size.covers(answered));
+            self.answered.push(size);
         }
     }
 
-    pub fn note_timeout(&mut self, load: Load, waited: Duration) {
-        let score = self.classes.entry(class_of(&load)).or_default();
-        let is_exception = score.answers > score.timeouts;
-        score.timeouts += 1;
+    pub fn note_timeout(&mut self, input: &Candidate, elapsed: Duration, waited: Duration) {
+        if input.values <= FEW_VALUES {
+            self.resting.insert(input.fingerprint(), elapsed + waited * SINGLE_SHARE);
+        }
         // A long first wait is no reason to ask less often.
-        let wasted = if self.answers == 0 { waited.min(BASE_WAIT * 2) } else { waited };
-        let wasted = if is_exception { Duration::ZERO } else { wasted };
-        self.wasted += wasted;
-        if !is_exception && self.strikes(&load) < STRIKES {
-            self.timeouts.retain(|slow| !slow.is_excused || slow.load != load);
-            self.timeouts.push(Timeout { load, wasted, is_excused: false });
+        self.note_miss(input.size, if self.answers == 0 { waited.min(BASE_WAIT * 2) } else { waited });
+    }
+
+    /// Takes back an answer that proved spoilt. Finding that out costs about as much as a run that is cut short.
+    pub fn note_overflow(&mut self, size: Size) {
+        let score = self.classes.entry(size.class()).or_default();
+        score.answers = score.answers.saturating_sub(1);
+        score.answers_at_once = score.answers_at_once.min(score.answers);
+        self.note_miss(size, AT_ONCE);
+    }
+
+    fn note_miss(&mut self, size: Size, waited: Duration) {
+        let score = self.classes.entry(size.class()).or_default();
+        let is_an_exception = score.answers > score.timeouts;
+        score.timeouts += 1;
+        if is_an_exception {
+            return;
+        }
+        self.waited += waited;
+        if self.strikes(&size) < STRIKES {
+            self.timeouts.retain(|timeout| !timeout.is_refuted || timeout.size != size);
+            self.timeouts.push(Timeout { size, waited, is_refuted: false });
         }
     }
 }
@@ -209,13 +218,14 @@ mod tests {
     #[test]
     fn length_and_magnitude_are_learnt_apart() {
         let input = |values, bits: u32| Candidate {
-            load: Load::new(values, (1 << bits) - 1),
+            size: Size::new(values, (1 << bits) - 1),
+            values: FEW_VALUES + 1,
             ..Candidate::opaque(b"1"[..].into())
         };
         let mut reach = Reach::default();
         reach.note_answer(&input(8, 3), Duration::from_millis(1), Isolation::Shared);
         for slow in [input(3, 12), input(30, 2), input(4, 12), input(29, 2)] {
-            reach.note_timeout(slow.load, BASE_WAIT / 2);
+            reach.note_timeout(&slow, Duration::ZERO, BASE_WAIT / 2);
         }
         assert!(reach.is_worth_trying(&input(8, 2), Duration::ZERO));
         assert!(reach.is_worth_trying(&input(12, 4), Duration::ZERO));

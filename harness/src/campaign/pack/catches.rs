@@ -3,118 +3,145 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::PackOptions;
 use super::shortlist::{Priority, Shortlist};
-use crate::campaign::stored::with_margin;
-use crate::campaign::{Campaign, Candidate, Event, HuntOptions, Task};
+use super::{PackOptions, Result};
+use crate::campaign::candidate::Candidate;
+use crate::campaign::evaluate::Evaluator;
+use crate::campaign::evaluation::{Evaluation, Question};
+use crate::campaign::events::Stage;
+use crate::campaign::options::{HuntOptions, Task};
+use crate::campaign::policy::{SIDE_SEARCH_TIME, STRESS_TIME, TIME_MARGIN, WORST_TIME};
+use crate::campaign::remarks::Warning;
+use crate::campaign::setup::Campaign;
 use crate::exec::Isolation;
 use crate::problem::{Submission, Verdict};
 use crate::support::interrupt;
-use crate::toolchain::Program;
 use crate::trial::Case;
 
-/// For a subtask that the solution may well be meant to pass.
-const SHORT_SEARCH: Duration = Duration::from_secs(3);
-/// For the last chance to catch it at all.
-const LONG_SEARCHES: [(Task, Duration); 2] =
-    [(Task::Stress, Duration::from_secs(10)), (Task::Worst, Duration::from_secs(30))];
-
+/// How surely a test catches a solution.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grip {
-    None,
+enum Strength {
     /// A faster judge, or luck, might let it through.
-    Loose,
-    Firm,
+    Barely,
+    Surely,
 }
 
-struct Chase<'a> {
-    wrong: &'a Submission,
-    program: &'a Program,
-    /// By a test's position in the list.
-    results: HashMap<usize, (Grip, Verdict)>,
+#[derive(Clone, Copy)]
+struct Catch {
+    strength: Strength,
+    verdict: Verdict,
+    /// The test's, in the list.
+    position: usize,
+}
+
+struct WrongSolution<'c, 'a> {
+    submission: &'c Submission,
+    evaluator: Evaluator<'c, 'a>,
+    /// By the position of each test that it has been run on.
+    catches: HashMap<usize, Option<Catch>>,
 }
 
 pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
     let campaign = list.campaign;
-    let must_fail =
-        |own: &&Submission| !own.expectation.required.contains(&Verdict::Ac) || own.score.is_some();
-    for wrong in campaign.harness.problem.submissions.iter().filter(must_fail) {
-        let Ok(program) = campaign.builds.of(wrong)? else { continue };
-        let (mut chase, mut verdicts, parts) =
-            (Chase { wrong, program, results: HashMap::new() }, Vec::new(), list.parts());
+    let must_fail = |submission: &&Submission| {
+        !submission.expectation.required.contains(&Verdict::Ac) || submission.score.is_some()
+    };
+    for submission in campaign.harness.problem.submissions.iter().filter(must_fail) {
+        let Ok(program) = campaign.builds.of(submission)? else { continue };
+        let mut wrong =
+            WrongSolution { submission, evaluator: campaign.evaluator(program), catches: HashMap::new() };
+        let parts = list.parts();
+        let mut verdicts = Vec::new();
         for &part in &parts {
             let is_last_chance = Some(&part) == parts.last() && verdicts.iter().all(Option::is_none);
-            let mut best = chase.best_listed(list, part)?;
-            for (task, long) in LONG_SEARCHES {
-                let may_be_slow =
-                    [Verdict::Tle, Verdict::Mle].iter().any(|own| wrong.expectation.required.contains(own));
-                if !matches!(best, Some((Grip::Firm, ..))) && (task == Task::Stress || may_be_slow) {
-                    let time = options.time.unwrap_or(if is_last_chance { long } else { SHORT_SEARCH });
-                    chase.search(list, part, task, time, options.seed)?;
-                    best = chase.best_listed(list, part)?;
-                }
-            }
-            if let Some((grip, _, position)) = best {
-                let place = list.words_for(part);
+            let catch = wrong.catch_in(list, part, is_last_chance, options)?;
+            if let Some(Catch { strength, position, .. }) = catch {
                 let listed = &mut list.tests[position];
                 listed.priority = listed.priority.min(Priority::Catch);
-                if !listed.test.origin.contains(&wrong.name) {
-                    listed.test.origin += &format!("; catches {}", wrong.name);
+                if !listed.test.origin.contains(&submission.name) {
+                    listed.test.origin += &format!("; catches {}", submission.name);
                 }
-                let warning = format!(
-                    "the tests{place} only just catch {}, and may not on another machine",
-                    wrong.name
-                );
-                list.warnings.extend((grip == Grip::Loose).then_some(warning));
+                let warning = Warning::OnlyJustCaught {
+                    solution: submission.name.clone(),
+                    subtask: list.name_of(part),
+                };
+                list.warnings.extend((strength == Strength::Barely).then_some(warning));
             }
-            verdicts.push(best.map(|(_, verdict, _)| verdict));
+            verdicts.push(catch.map(|catch| catch.verdict));
         }
-        list.catches.insert(wrong.name.clone(), verdicts);
+        list.catches.insert(submission.name.clone(), verdicts);
     }
     Ok(())
 }
 
-impl Chase<'_> {
-    /// The listed test of a part that catches it best. Some formats give samples no points, so there they do not count.
-    fn best_listed(
+impl WrongSolution<'_, '_> {
+    /// A subtask that it may well be meant to pass gets only a short search.
+    fn catch_in(
         &mut self,
-        list: &Shortlist,
+        list: &mut Shortlist,
         part: Option<usize>,
-    ) -> Result<Option<(Grip, Verdict, usize)>> {
-        (list.campaign.harness.emit)(Event::Stage { doing: "catching wrong solutions", total: None });
-        let counts = |&at: &usize| {
-            list.tests[at].counts_in(part) && !(part.is_some() && list.tests[at].test.is_sample)
-        };
-        let mut positions: Vec<usize> = (0..list.tests.len()).filter(counts).collect();
-        let mut best: Option<(Grip, Verdict, usize)> = None;
-        positions.sort_by_key(|at| (!self.results.contains_key(at), list.tests[*at].test.input.len()));
-        for position in positions {
-            let result = self.results.get(&position).copied().map_or_else(|| self.run(list, position), Ok)?;
-            self.results.insert(position, result);
-            best = best.filter(|(grip, ..)| *grip >= result.0).or(Some((result.0, result.1, position)));
-            if result.0 == Grip::Firm {
-                break;
+        is_last_chance: bool,
+        options: &PackOptions,
+    ) -> Result<Option<Catch>> {
+        let required = &self.submission.expectation.required;
+        let may_be_slow = required.contains(&Verdict::Tle) || required.contains(&Verdict::Mle);
+        let mut best = self.best_listed(list, part)?;
+        for (task, full_time) in [(Task::Stress, STRESS_TIME), (Task::Worst, WORST_TIME)] {
+            if best.is_none_or(|catch| catch.strength < Strength::Surely)
+                && (task == Task::Stress || may_be_slow)
+            {
+                let time = options.time.unwrap_or(if is_last_chance { full_time } else { SIDE_SEARCH_TIME });
+                self.search(list, part, task, time, options.seed)?;
+                best = self.best_listed(list, part)?;
             }
         }
-        Ok(best.filter(|(grip, ..)| *grip > Grip::None))
+        Ok(best)
     }
 
-    fn run(&self, list: &Shortlist, position: usize) -> Result<(Grip, Verdict)> {
-        let (test, examiner) = (&list.tests[position].test, list.campaign.examiner(self.program));
-        let case = Case::new(&test.input, Some(&test.answer), with_margin(examiner.limits));
-        let runner = &mut examiner.harness.pool.one();
-        let first = examiner.judge.attempt(runner, self.program, &case)?;
-        // Nothing else is running, so a TLE needs no repeat.
-        let isolation = if first.verdict == Verdict::Tle { Isolation::Alone } else { Isolation::Shared };
-        let trial = examiner.settle(runner, &case, first, isolation)?;
-        let is_firm = !trial.passed() && !trial.is_flaky;
-        (examiner.harness.emit)(Event::Step);
-        Ok(match trial.under(examiner.limits).verdict {
-            Verdict::Ac => (Grip::None, Verdict::Ac),
-            verdict => (if is_firm { Grip::Firm } else { Grip::Loose }, verdict),
-        })
+    /// The listed test of a part that catches it best. Some formats give samples no points, so there they do not count.
+    fn best_listed(&mut self, list: &Shortlist, part: Option<usize>) -> Result<Option<Catch>> {
+        list.campaign.harness.begin(Stage::CatchingWrongSolutions, None);
+        let counts = |&position: &usize| {
+            let listed = &list.tests[position];
+            listed.counts_in(part) && !(part.is_some() && listed.test.is_sample)
+        };
+        let mut positions: Vec<usize> = (0..list.tests.len()).filter(counts).collect();
+        positions.sort_by_key(|position| {
+            (!self.catches.contains_key(position), list.tests[*position].test.input.len())
+        });
+        let mut best = None;
+        for position in positions {
+            let catch = self.catches.get(&position).copied().map_or_else(|| self.run(list, position), Ok)?;
+            self.catches.insert(position, catch);
+            if catch.is_some_and(|catch| catch.strength == Strength::Surely) {
+                return Ok(catch);
+            }
+            best = best.or(catch);
+        }
+        Ok(best)
+    }
+
+    fn run(&self, list: &Shortlist, position: usize) -> Result<Option<Catch>> {
+        let evaluator = &self.evaluator;
+        let test = &list.tests[position].test;
+        let input = Candidate { is_validated: true, ..Candidate::opaque(test.input.clone()) };
+        let question = Question {
+            case: Case::new(&input.text, Some(&test.answer), evaluator.limits),
+            cpu: evaluator.limits.cpu * TIME_MARGIN,
+            // Nothing else is running, so a TLE needs no repeat.
+            isolation: Isolation::Alone,
+            ..evaluator.unchecked_question(&input)
+        };
+        let evaluation = evaluator.evaluate(&mut evaluator.harness.pool.one(), &question)?;
+        evaluator.harness.step();
+        let (strength, attempt) = match &evaluation {
+            Evaluation::Failed(attempt) if attempt.trial.verdict != Verdict::Tle || attempt.was_stopped => {
+                (Strength::Surely, attempt)
+            }
+            Evaluation::Failed(attempt) | Evaluation::Flaky(attempt) => (Strength::Barely, attempt),
+            _ => return Ok(None),
+        };
+        Ok(Some(Catch { strength, verdict: attempt.trial.verdict, position }))
     }
 
     /// Lists what it finds.
@@ -127,22 +154,33 @@ impl Chase<'_> {
         seed: u64,
     ) -> Result<()> {
         let Some(set) = list.ranges_of(part) else { return Ok(()) };
-        let (Campaign { harness, builder, .. }, limits) = (list.campaign, list.campaign.timing.limits);
-        let options = &HuntOptions { set, seed, time: Some(time), feedback: true, ..HuntOptions::default() };
+        let Campaign { harness, builder, .. } = *list.campaign;
+        let limits = self.evaluator.limits;
+        let options = &HuntOptions {
+            set,
+            seed,
+            time: Some(time),
+            feedback: true,
+            skips_stored_tests: true,
+            ..HuntOptions::default()
+        };
         let mut campaign =
-            Campaign::new(*harness, task, options, std::slice::from_ref(self.wrong), *builder)?;
+            Campaign::new(harness, task, options, std::slice::from_ref(self.submission), builder)?;
         // The search for slow inputs has a margin of its own.
-        campaign.timing.limits = if task == Task::Worst { limits } else { with_margin(limits) };
-        let outcome = campaign.judge(self.wrong)?;
+        campaign.timing.limits =
+            if task == Task::Worst { limits } else { limits.with_cpu(limits.cpu * TIME_MARGIN) };
+        let evidence = campaign.judge(self.submission)?.evidence;
         interrupt::check()?;
-        let slowest = outcome.counts.and_then(|counts| counts.slowest).filter(|own| own.cpu > limits.cpu);
-        let failing = outcome.failure.as_ref().map(|failure| failure.as_test().0.clone());
-        let Some(text) = failing.or(slowest.and_then(|own| own.input)) else { return Ok(()) };
+        let slowest =
+            evidence.counts.and_then(|counts| counts.slowest).filter(|slowest| slowest.cpu > limits.cpu);
+        let failing = evidence.failure.as_ref().map(|failure| failure.as_test().0.clone());
+        let Some(text) = failing.or(slowest.and_then(|slowest| slowest.input)) else { return Ok(()) };
         let input = Candidate::read(harness.problem.description.as_ref(), &text, "the input that was found")?;
-        if let Some(listed) = list.answer(input, None)? {
+        let Some(listed) = list.answer(input, None)? else { return Ok(()) };
+        if let Some(valid) = list.if_valid(listed)? {
             let how = if task == Task::Worst { "worst-case" } else { "guided" };
-            let origin = format!("the {how} search{} against {}", list.words_for(part), self.wrong.name);
-            list.add(listed, Priority::Varied(0), origin);
+            let origin = format!("the {how} search{} against {}", list.words_for(part), self.submission.name);
+            list.add(valid, Priority::Varied(0), origin);
         }
         Ok(())
     }

@@ -4,12 +4,18 @@ mod catches;
 mod shortlist;
 mod varied;
 
-use std::fmt;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, anyhow};
 
-use super::{Campaign, Candidate, Harness, HuntOptions, Outcome, Task, Validators};
+use super::candidate::Candidate;
+use super::harness::Harness;
+use super::judgement::Judgement;
+use super::options::{HuntOptions, Task};
+use super::policy::{PACK_TRIAL_CASES, STRESS_TIME};
+use super::remarks::Warning;
+use super::setup::Campaign;
+use super::sources::Validators;
 use crate::problem::export::Selection;
 use crate::problem::settings::Reference;
 use crate::problem::{Problem, Submission};
@@ -18,10 +24,6 @@ use crate::support::interrupt;
 use crate::toolchain::Builder;
 use shortlist::{Priority, Shortlist};
 
-/// The first solution is tried on so many cases, or for so long, before its answers are believed.
-const TRIAL_CASES: u64 = 500;
-const TRIAL_TIME: Duration = Duration::from_secs(5);
-
 pub struct PackOptions {
     pub most_tests: usize,
     pub seed: u64,
@@ -29,20 +31,25 @@ pub struct PackOptions {
     pub time: Option<Duration>,
 }
 
-#[derive(thiserror::Error)]
-#[error("{} fails, so nothing was packed", .0.submission.name)]
-pub struct AnswererFails(pub Box<Outcome>);
+/// Why nothing was packed.
+pub enum Unpacked {
+    /// The solution that was to give the answers has not passed.
+    Answerer(Box<Judgement>),
+    Error(Error),
+}
 
-impl fmt::Debug for AnswererFails {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, out)
+impl<E: Into<Error>> From<E> for Unpacked {
+    fn from(error: E) -> Unpacked {
+        Unpacked::Error(error.into())
     }
 }
 
+type Result<T, E = Unpacked> = std::result::Result<T, E>;
+
 /// Makes the first solution the last reference, so that in a search it answers whatever the others cannot.
-pub fn enlist_first_solution(problem: &mut Problem) -> Result<()> {
+pub fn enlist_first_solution(problem: &mut Problem) -> Result<(), Error> {
     let Submission { name, source, .. } = problem.solutions()?.remove(0);
-    let file = source.map_err(anyhow::Error::msg).with_context(|| format!("cannot judge {name}"))?;
+    let file = source.map_err(Error::msg).with_context(|| format!("cannot judge {name}"))?;
     if problem.uses_answers() {
         problem.references.push(Reference { file, set: Vec::new() });
     }
@@ -50,12 +57,16 @@ pub fn enlist_first_solution(problem: &mut Problem) -> Result<()> {
 }
 
 /// For a problem whose first solution is enlisted.
-pub fn select(harness: Harness, options: &PackOptions, builder: &dyn Builder) -> Result<Selection> {
+pub fn select(
+    harness: Harness,
+    options: &PackOptions,
+    builder: &dyn Builder,
+) -> Result<(Selection, Vec<Warning>)> {
     let problem = harness.problem;
     let first = problem.solutions()?.remove(0);
     let trial = &HuntOptions {
-        cases: Some(TRIAL_CASES),
-        time: Some(TRIAL_TIME),
+        cases: Some(PACK_TRIAL_CASES),
+        time: Some(STRESS_TIME / 2),
         seed: options.seed,
         ..HuntOptions::default()
     };
@@ -64,12 +75,15 @@ pub fn select(harness: Harness, options: &PackOptions, builder: &dyn Builder) ->
     // Here it is the one that is judged.
     campaign.oracle.references.pop();
     if task == Task::Stress && !campaign.oracle.is_empty() || campaign.builds.of(&first)?.is_err() {
-        let outcome = campaign.judge(&first)?;
+        let judgement = campaign.judge(&first)?;
         interrupt::check()?;
-        ensure!(outcome.is_as_expected(), AnswererFails(outcome.into()));
+        if !judgement.is_as_expected() {
+            return Err(Unpacked::Answerer(judgement.into()));
+        }
     }
+    let program = campaign.builds.of(&first)?.map_err(|_| anyhow!("{} does not compile", first.name))?;
 
-    let mut list = Shortlist::new(&campaign, first, problem.scopes()?);
+    let mut list = Shortlist::new(&campaign, first, campaign.evaluator(program), problem.scopes()?);
     add_stored(&mut list, &Validators::new(problem, builder)?)?;
     varied::add(&mut list, options)?;
     catches::add(&mut list, options)?;
@@ -84,12 +98,17 @@ fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
     let mut tests: Vec<_> = problem.tests()?.iter().collect();
     tests.sort_by_key(|test| !is_named_so(&test.name));
     for (position, test) in tests.into_iter().enumerate() {
-        let (text, file) = (Blob::load(&test.input)?, test.input.display());
-        let is_plain = test.args.is_empty() && test.files.is_empty();
-        ensure!(is_plain, "{file} has arguments or files of its own, which cannot be packed");
-        let input = Candidate::read(problem.description.as_ref(), &text, &file)?;
-        if let Some(objection) = validators.objection_to_test(&mut pool.one(), &input.text, test)? {
-            bail!("{file}: {objection}");
+        let file = test.input.display();
+        if !test.args.is_empty() || !test.files.is_empty() {
+            return Err(anyhow!("{file} has arguments or files of its own, which cannot be packed").into());
+        }
+        let input = Candidate::read(problem.description.as_ref(), &Blob::load(&test.input)?, &file)?;
+        let objection = validators.objection_to_test(&mut pool.one(), &input.text, test)?;
+        let input = Candidate { is_validated: true, ..input };
+        if let Some(rejection) =
+            objection.map_or_else(|| list.rejection_of(&input, None), |found| Ok(Some(found)))?
+        {
+            return Err(anyhow!("{file}: {rejection}").into());
         }
         let priority =
             if position == 0 || is_named_so(&test.name) { Priority::Sample } else { Priority::Stored };

@@ -1,19 +1,16 @@
 //! For each subtask, inputs from its least to its full bounds, with answers as unlike as may be.
 
-use anyhow::Result;
-
-use super::PackOptions;
 use super::shortlist::{Priority, Shortlist, Shortlisted};
-use crate::campaign::{Event, Harness, HuntOptions, InputSource, Inputs, Made, Shard};
+use super::{PackOptions, Result};
+use crate::campaign::events::Stage;
+use crate::campaign::harness::Harness;
+use crate::campaign::options::{HuntOptions, Shard};
+use crate::campaign::policy::{CASES_SURVEYED, TRIES};
+use crate::campaign::sources::{InputSource, Inputs, Made};
 use crate::description::Sizes;
 
-/// The cases that are measured, to find some of every size.
-const SURVEYED: u64 = 300;
-/// The inputs that are tried for one place, until one has an answer that is new.
-const TRIES: usize = 6;
-
 /// One subtask's inputs.
-struct Quarry {
+struct SubtaskInputs {
     part: Option<usize>,
     /// In the order of their size, and only at full size. Both need a description, and no generator.
     extremes: Option<(Inputs, Inputs)>,
@@ -24,42 +21,43 @@ struct Quarry {
 }
 
 pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
-    let emit = list.campaign.harness.emit;
-    emit(Event::Stage { doing: "surveying inputs", total: None });
-    let open = |part| Some(Quarry::new(list, part, list.ranges_of(part)?, options.seed));
-    let mut quarries: Vec<Quarry> = list.parts().into_iter().filter_map(open).collect::<Result<_>>()?;
-    let rounds = options.most_tests.saturating_sub(list.tests.len()).div_ceil(quarries.len().max(1)).max(2);
-    emit(Event::Stage { doing: "varied tests", total: Some((rounds * quarries.len()) as u64) });
+    let harness = list.campaign.harness;
+    harness.begin(Stage::SurveyingInputs, None);
+    let open = |part| Some(SubtaskInputs::new(list, part, list.ranges_of(part)?, options.seed));
+    let mut all_inputs: Vec<SubtaskInputs> =
+        list.parts().into_iter().filter_map(open).collect::<Result<_>>()?;
+    let rounds = options.most_tests.saturating_sub(list.tests.len()).div_ceil(all_inputs.len().max(1)).max(2);
+    harness.begin(Stage::VariedTests, Some((rounds * all_inputs.len()) as u64));
     for round in 0..rounds {
-        for quarry in &mut quarries {
+        for inputs in &mut all_inputs {
             let priority = if round < 2 { Priority::Extreme } else { Priority::Varied(round) };
             let (found, what) = match round {
-                0 => (quarry.least(list)?, "the least input"),
-                _ if [1, 3].contains(&(round % 5)) => (quarry.fullest(list)?, "a full-size input"),
+                0 => (inputs.least(list)?, "the least input"),
+                _ if [1, 3].contains(&(round % 5)) => (inputs.fullest(list)?, "a full-size input"),
                 // Steps of the golden ratio spread evenly, however many there are.
-                _ => (quarry.of_size(list, (round as f64 * 0.618_034).fract())?, "a varied input"),
+                _ => (inputs.of_size(list, (round as f64 * 0.618_034).fract())?, "a varied input"),
             };
             if let Some(found) = found {
-                list.add(found, priority, format!("{what}{}", list.words_for(quarry.part)));
+                list.add(found, priority, format!("{what}{}", list.words_for(inputs.part)));
             }
-            emit(Event::Step);
+            harness.step();
         }
     }
     Ok(())
 }
 
-impl Quarry {
-    fn new(list: &Shortlist, part: Option<usize>, set: Vec<String>, seed: u64) -> Result<Quarry> {
-        let (Harness { problem, pool, .. }, builder) = (list.campaign.harness, list.campaign.builder);
+impl SubtaskInputs {
+    fn new(list: &Shortlist, part: Option<usize>, set: Vec<String>, seed: u64) -> Result<SubtaskInputs> {
+        let Harness { problem, pool, .. } = list.campaign.harness;
         let options = HuntOptions { set, seed, ..HuntOptions::default() };
-        let inputs = |options: &HuntOptions| Inputs::new(problem, options, builder);
+        let inputs = |options: &HuntOptions| Inputs::new(problem, options, list.campaign.builder);
         let mixed = inputs(&options)?;
         let extremes = || {
             let ordered = inputs(&HuntOptions { exhaustive: true, ..options.clone() })?;
             anyhow::Ok((ordered, inputs(&HuntOptions { sizes: Sizes::Max, ..options.clone() })?))
         };
         let extremes = (!mixed.has_generator()).then(extremes).transpose()?;
-        let lengths = pool.map(&Vec::from_iter(0..SURVEYED), |runner, &index| {
+        let lengths = pool.map(&Vec::from_iter(0..CASES_SURVEYED), |runner, &index| {
             Ok(match mixed.source(Shard::WHOLE).make(runner, index)? {
                 Made::Input(input) => Some((input.text.len(), index)),
                 _ => None,
@@ -67,18 +65,24 @@ impl Quarry {
         });
         let mut sizes: Vec<_> = lengths.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
         sizes.sort();
-        Ok(Quarry { part, extremes, mixed, sizes, full_size_tried: 0 })
+        Ok(SubtaskInputs { part, extremes, mixed, sizes, full_size_tried: 0 })
     }
 
     fn least(&mut self, list: &Shortlist) -> Result<Option<Shortlisted>> {
         let Some((ordered, _)) = &self.extremes else { return self.of_size(list, 0.0) };
         let source = ordered.source(Shard::WHOLE);
-        for index in 0..SURVEYED {
+        for index in 0..CASES_SURVEYED {
             // An enumeration may give up where random cases do not.
             let made = source.make(&mut list.campaign.harness.pool.one(), index);
             match made {
-                Ok(Made::Input(input)) => return list.answer(input, None),
-                Ok(Made::Invalid) => {}
+                Ok(Made::Input(input)) if list.has(&input)? => return Ok(None),
+                Ok(Made::Input(input)) => {
+                    let listed = list.answer(input, None)?;
+                    if let Some(valid) = listed.map(|listed| list.if_valid(listed)).transpose()?.flatten() {
+                        return Ok(Some(valid));
+                    }
+                }
+                Ok(Made::Invalid(_)) => {}
                 _ => break,
             }
         }
@@ -98,11 +102,12 @@ impl Quarry {
 
     /// `share` runs from the shortest length to the longest, on a logarithmic scale.
     fn of_size(&mut self, list: &Shortlist, share: f64) -> Result<Option<Shortlisted>> {
-        let (sizes, scale) = (&mut self.sizes, |&(length, _): &(u64, u64)| (length as f64 + 1.0).ln());
+        let sizes = &mut self.sizes;
+        let scale = |&(length, _): &(u64, u64)| (length as f64 + 1.0).ln();
         let Some((low, high)) = sizes.first().map(scale).zip(sizes.last().map(scale)) else {
             return Ok(None);
         };
-        let distance = |own: &(u64, u64)| (scale(own) - low - (high - low) * share).abs();
+        let distance = |case: &(u64, u64)| (scale(case) - low - (high - low) * share).abs();
         let next = || {
             let nearest =
                 (0..sizes.len()).min_by(|&a, &b| distance(&sizes[a]).total_cmp(&distance(&sizes[b])));
@@ -118,13 +123,18 @@ fn most_unusual(
     inputs: &Inputs,
     next_case: impl FnMut() -> Option<u64>,
 ) -> Result<Option<Shortlisted>> {
-    let (source, mut best) = (inputs.source(Shard::WHOLE), None::<(usize, Shortlisted)>);
+    let source = inputs.source(Shard::WHOLE);
+    let mut best: Option<(usize, Shortlisted)> = None;
     for index in std::iter::from_fn(next_case).take(TRIES) {
         let made = source.make(&mut list.campaign.harness.pool.one(), index)?;
         let Made::Input(input) = made else { continue };
         let Some(listed) = list.answer(input, None)? else { continue };
         let alike = list.answers_like(&listed, part);
-        best = best.filter(|(fewest, _)| *fewest <= alike).or(Some((alike, listed)));
+        if best.as_ref().is_some_and(|(fewest, _)| *fewest <= alike) {
+            continue;
+        }
+        let Some(valid) = list.if_valid(listed)? else { continue };
+        best = Some((alike, valid));
         if alike == 0 {
             break;
         }

@@ -1,6 +1,8 @@
 //! A campaign's policy, on programs that are closures and a clock that only they move.
 
-mod evidence;
-mod policy;
+mod audits;
+mod budgets;
+mod rules;
 mod scripted;
 mod searching;
+mod seen_differences;

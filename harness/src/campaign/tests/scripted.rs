@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::campaign::{Campaign, Harness, HuntOptions, Outcome, Task};
+use crate::campaign::{Campaign, Harness, HuntOptions, Judgement, Reason, Task};
 use crate::exec::{Executor, Job, Launch, Limit, Run, Termination, Usage, WorkerPool};
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
@@ -45,8 +45,12 @@ pub fn echo(call: &Call) -> Act {
 }
 
 pub fn counted(played: &Played) -> (u64, u64) {
-    let counts = played.outcome().counts.as_ref().unwrap();
+    let counts = played.judgement().evidence.counts.as_ref().unwrap();
     (counts.cases, counts.skipped)
+}
+
+pub fn crashes(stderr: &'static str) -> Act {
+    Act { code: 1, stderr, ..prints("") }
 }
 
 impl Act {
@@ -55,22 +59,35 @@ impl Act {
     }
 }
 
-pub struct Stage {
+pub struct Scenario {
     pub problem: String,
+    /// Each one's input and answer.
+    pub stored: Vec<(&'static str, &'static str)>,
     pub task: Task<'static>,
     pub options: HuntOptions,
     pub workers: usize,
 }
 
 pub struct Played {
-    pub outcomes: Vec<Result<Outcome>>,
+    pub judgements: Vec<Result<Judgement>>,
     pub calls: Vec<Call>,
 }
 
 impl Played {
     #[track_caller]
-    pub fn outcome(&self) -> &Outcome {
-        self.outcomes[0].as_ref().unwrap()
+    pub fn judgement(&self) -> &Judgement {
+        self.judgements[0].as_ref().unwrap()
+    }
+
+    #[track_caller]
+    pub fn reason(&self) -> &Reason {
+        self.judgement().reason().expect("the run is inconclusive")
+    }
+
+    #[track_caller]
+    pub fn failing_input(&self) -> String {
+        let input = &self.judgement().failure().expect("the solution has failed").input;
+        String::from_utf8_lossy(&input.bytes().unwrap()).trim().into()
     }
 
     pub fn calls_of(&self, program: &str) -> impl Iterator<Item = &Call> {
@@ -78,21 +95,37 @@ impl Played {
     }
 }
 
-impl Stage {
+impl Scenario {
     /// A stress test of `sol.c` against `ref.c`, with one worker and no budget.
-    pub fn new(input: &str) -> Stage {
+    pub fn new(input: &str) -> Scenario {
         let options = HuntOptions { seed: 1, ..HuntOptions::default() };
         let problem = format!("input = '{input}'\nreference = 'ref.c'\nsolution = 'sol.c'\n");
-        Stage { problem, task: Task::Stress, options, workers: 1 }
+        Scenario { problem, stored: Vec::new(), task: Task::Stress, options, workers: 1 }
     }
 
-    pub fn with(mut self, change: impl FnOnce(&mut Stage)) -> Stage {
+    pub fn cases(self, cases: u64) -> Scenario {
+        self.with(|scenario| scenario.options.cases = Some(cases))
+    }
+
+    pub fn seconds(self, seconds: u32) -> Scenario {
+        self.with(|scenario| scenario.options.time = Some(MS * 1000 * seconds))
+    }
+
+    pub fn exhaustive(self) -> Scenario {
+        self.with(|scenario| scenario.options.exhaustive = true)
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Scenario)) -> Scenario {
         change(&mut self);
         self
     }
 
     pub fn play(&self, script: impl Fn(&Call) -> Act + Send + Sync + 'static) -> Played {
-        let folder = tree(&[("problem.toml", &self.problem)]);
+        let mut files = vec![("problem.toml".to_owned(), &*self.problem)];
+        for (number, (input, answer)) in (1..).zip(&self.stored) {
+            files.extend([(format!("tests/{number}.in"), *input), (format!("tests/{number}.ans"), *answer)]);
+        }
+        let folder = tree(&files);
         let problem = &Problem::load(Target::find(folder.path()).unwrap(), &Settings::default()).unwrap();
         let world = Arc::new(World {
             script: Box::new(script),
@@ -108,8 +141,8 @@ impl Stage {
         let harness = Harness { problem, pool, emit: &drop };
         let campaign =
             Campaign::new(harness, self.task, &self.options, &problem.submissions, &NoCompiler).unwrap();
-        let outcomes = problem.submissions.iter().map(|submission| campaign.judge(submission)).collect();
-        Played { outcomes, calls: world.calls.lock().unwrap().clone() }
+        let judgements = problem.submissions.iter().map(|submission| campaign.judge(submission)).collect();
+        Played { judgements, calls: world.calls.lock().unwrap().clone() }
     }
 }
 

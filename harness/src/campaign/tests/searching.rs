@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use super::scripted::{Act, Call, FOR_EVER, MS, Played, Stage, counted, echo, prints};
-use crate::campaign::{Origin, Task};
+use super::scripted::{Act, Call, FOR_EVER, MS, Played, Scenario, counted, echo, prints};
+use crate::campaign::{Origin, Reason, Task, Warning};
 use crate::problem::Verdict;
 
-fn guided(input: &str, cases: u64) -> Stage {
-    Stage::new(input).with(|stage| (stage.options.feedback, stage.options.cases) = (true, Some(cases)))
+fn guided(input: &str, cases: u64) -> Scenario {
+    Scenario::new(input)
+        .with(|scenario| (scenario.options.feedback, scenario.options.cases) = (true, Some(cases)))
 }
 
 fn inputs_run(played: &Played) -> Vec<Vec<i64>> {
@@ -19,38 +20,39 @@ fn inputs_run(played: &Played) -> Vec<Vec<i64>> {
 /// How many of the digits match a secret. The solution is wrong only when all do.
 fn lock(call: &Call) -> Act {
     let right =
-        call.numbers.iter().zip([3, 1, 4, 1, 5, 9, 2, 6]).filter(|(own, secret)| *own == secret).count();
+        call.numbers.iter().zip([3, 1, 4, 1, 5, 9, 2, 6]).filter(|(digit, secret)| *digit == secret).count();
     prints(if call.program == "sol.c" { right % 8 } else { right })
 }
 
 #[test]
 fn answers_alone_lead_to_an_input_that_chance_would_not() {
-    let stage = guided("a[8]: 0..9", 30_000);
-    let played = stage.play(lock);
-    assert!(matches!(played.outcome().failure.as_ref().unwrap().origin, Origin::Guided));
-    let blind = stage.with(|stage| stage.options.feedback = false).play(lock);
-    assert_eq!(blind.outcome().verdict(), Some(Verdict::Ac));
+    let scenario = guided("a[8]: 0..9", 30_000);
+    let played = scenario.play(lock);
+    assert!(matches!(played.judgement().failure().unwrap().origin, Origin::Guided));
+    let blind = scenario.with(|scenario| scenario.options.feedback = false).play(lock);
+    assert_eq!(blind.judgement().verdict(), Some(Verdict::Ac));
 }
 
 #[test]
 fn a_guided_run_with_a_quota_is_the_same_at_any_number_of_workers() {
-    let runs = [1, 2, 7]
-        .map(|workers| guided("n: 1..50; a[n]: 0..999", 2000).with(|own| own.workers = workers).play(echo));
-    assert_eq!(runs[0].outcome().counts.as_ref().unwrap().guided, 896);
+    let runs = [1, 2, 7].map(|workers| {
+        guided("n: 1..50; a[n]: 0..999", 2000).with(|scenario| scenario.workers = workers).play(echo)
+    });
+    assert_eq!(runs[0].judgement().evidence.counts.as_ref().unwrap().guided, 896);
     assert!(runs.iter().all(|played| inputs_run(played) == inputs_run(&runs[0])));
 }
 
 #[test]
 fn a_shard_gets_only_numbered_cases() {
     let played =
-        guided("n: 1..999", 2000).with(|stage| stage.options.shard = "1/2".parse().unwrap()).play(echo);
-    assert_eq!((counted(&played).0, played.outcome().counts.as_ref().unwrap().guided), (1000, 0));
+        guided("n: 1..999", 2000).with(|scenario| scenario.options.shard = "1/2".parse().unwrap()).play(echo);
+    assert_eq!((counted(&played).0, played.judgement().evidence.counts.as_ref().unwrap().guided), (1000, 0));
 }
 
 #[test]
-fn a_shared_crash_waits_for_a_wrong_answer_and_stands_if_none_comes() {
+fn a_shared_crash_waits_for_a_wrong_answer_and_is_no_pass_if_none_comes() {
     let play = |wrong_at| {
-        Stage::new("n: 1..20").with(|stage| stage.options.exhaustive = true).play(move |call| {
+        Scenario::new("n: 1..20").with(|scenario| scenario.options.exhaustive = true).play(move |call| {
             match call.numbers[0] {
                 3 => Act { code: 1, ..echo(call) },
                 number if number == wrong_at && call.program == "sol.c" => prints(0),
@@ -59,15 +61,16 @@ fn a_shared_crash_waits_for_a_wrong_answer_and_stands_if_none_comes() {
         })
     };
     let played = play(15);
-    assert_eq!(played.outcome().verdict(), Some(Verdict::Wa));
-    assert!(played.outcome().warnings[0].text.contains("both crash"));
-    assert!(play(0).outcomes[0].as_ref().is_err_and(|error| error.to_string().contains("the reference")));
+    assert_eq!(played.judgement().verdict(), Some(Verdict::Wa));
+    assert!(matches!(played.judgement().warnings[..], [Warning::ReferenceFails(_)]));
+    assert!(matches!(play(0).reason(), Reason::BothCrash(_)));
 }
 
 #[test]
 fn slow_uncompared_runs_leave_most_of_the_time_to_compared_ones() {
-    let stage = Stage::new("n: 1..8; a[n]: 1..9").with(|stage| stage.options.time = Some(MS * 60_000));
-    let played = stage.play(|call| match (&*call.program, call.numbers[0]) {
+    let scenario =
+        Scenario::new("n: 1..8; a[n]: 1..9").with(|scenario| scenario.options.time = Some(MS * 60_000));
+    let played = scenario.play(|call| match (&*call.program, call.numbers[0]) {
         ("ref.c", 7..) => echo(call).after(FOR_EVER),
         (_, 7..) => echo(call).after(MS * 1000),
         _ => echo(call),
@@ -78,8 +81,8 @@ fn slow_uncompared_runs_leave_most_of_the_time_to_compared_ones() {
 
 /// Quadratic in the length of the longest stretch that falls by exactly one at each step.
 fn worst(nanos: u64) -> Played {
-    let stage = guided("n: 1..20000; a[n]: 1..1e9", 600).with(|stage| stage.task = Task::Worst);
-    stage.play(move |call| {
+    let scenario = guided("n: 1..20000; a[n]: 1..1e9", 600).with(|scenario| scenario.task = Task::Worst);
+    scenario.play(move |call| {
         let longest = call.numbers.chunk_by(|a, b| a - 1 == *b).map(<[i64]>::len).max().unwrap() as u64;
         echo(call).after(MS + Duration::from_nanos(longest * longest * nanos))
     })
@@ -88,8 +91,8 @@ fn worst(nanos: u64) -> Played {
 #[test]
 fn the_slowest_input_is_found_with_its_law_and_without_the_reference() {
     let played = worst(1);
-    let slowest = played.outcome().counts.as_ref().unwrap().slowest.as_ref().unwrap();
-    assert_eq!((played.outcome().verdict(), slowest.values), (Some(Verdict::Ac), 20_001));
+    let slowest = played.judgement().evidence.counts.as_ref().unwrap().slowest.as_ref().unwrap();
+    assert_eq!((played.judgement().verdict(), slowest.values), (Some(Verdict::Ac), 20_001));
     let portrait = slowest.portrait.as_ref().unwrap();
     assert_eq!(portrait.shape, ["n: the most", "a: steps of -1"]);
     assert_eq!(portrait.growth.as_ref().unwrap().exponent().unwrap().round(), 2.0);
@@ -99,6 +102,6 @@ fn the_slowest_input_is_found_with_its_law_and_without_the_reference() {
 #[test]
 fn a_slow_input_is_kept_at_its_slowest() {
     let played = worst(12);
-    let failure = played.outcome().failure.as_ref().unwrap();
+    let failure = played.judgement().failure().unwrap();
     assert_eq!((failure.trial.verdict, failure.shrunk), (Verdict::Tle, Some((20_001, 20_001))));
 }

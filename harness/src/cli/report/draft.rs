@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::failure::labelled;
 use super::style::{WARNING, paint};
-use crate::campaign::{Origin, Outcome};
+use crate::campaign::{Judgement, Origin};
 use crate::problem::Problem;
 
 pub fn shown(problem: &Problem) -> String {
@@ -17,14 +17,17 @@ pub fn print_draft(problem: &Problem) {
 }
 
 /// A generated input that fails may only break a promise that the draft lacks.
-pub fn reminder(problem: &Problem, outcome: &Outcome) -> String {
-    let is_generated = outcome.failure.as_ref().is_some_and(|own| !matches!(own.origin, Origin::Stored(_)));
+pub fn reminder(problem: &Problem, judgement: &Judgement) -> String {
+    let is_generated =
+        judgement.failure().is_some_and(|failure| !matches!(failure.origin, Origin::Stored(_)));
     match &problem.drafted {
-        Some(drafted) if is_generated && !outcome.is_as_expected() && !drafted.unused.is_empty() => format!(
-            "\n{} the input may be invalid, since the draft does not use all of the statement\n{}",
-            paint(WARNING, "warning:"),
-            labelled("unused", &drafted.unused)
-        ),
+        Some(drafted) if is_generated && !judgement.is_as_expected() && !drafted.unused.is_empty() => {
+            format!(
+                "\n{} the input may be invalid, since the draft does not use all of the statement\n{}",
+                paint(WARNING, "warning:"),
+                labelled("unused", &drafted.unused)
+            )
+        }
         _ => String::new(),
     }
 }

@@ -3,20 +3,20 @@
 use std::io;
 
 use super::style::{self, FAINT, STRONG, count, paint};
-use super::{Record, excerpt};
-use crate::campaign::{Failure, Origin, Outcome, Subcase};
+use super::{Report, SavedFailure, excerpt};
+use crate::campaign::{Failure, Judgement, Origin, Subcase};
 use crate::problem::Verdict;
 use crate::support::paths;
 
 const LABEL_WIDTH: usize = 10;
 
-pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io::Result<String> {
+pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) -> io::Result<String> {
     let Failure { trial, input, answer, .. } = failure;
-    let name = paint(STRONG, style::name(&outcome.submission.name));
+    let name = paint(STRONG, style::name(&judgement.submission.name));
     let mut screen = format!(
         "{} {name}, {}\n    {}\n\n",
         style::verdict(trial.verdict),
-        origin(outcome, failure),
+        origin(judgement, failure),
         trial.message
     );
     screen += &labelled("input", &excerpt::beginning(input)?);
@@ -43,16 +43,16 @@ pub fn draw(outcome: &Outcome, failure: &Failure, record: Option<&Record>) -> io
     let most = if trial.verdict == Verdict::Wa { 3 } else { 6 };
     screen += &labelled("stderr", &excerpt::ending(&trial.signs.gist(&trial.run.stderr, most), most));
     screen += "\n";
-    failure.notes.iter().for_each(|note| screen += &labelled("note", &[style::name(note)]));
-    if let Some(Record { evidence, replay }) = record {
+    notes.iter().for_each(|note| screen += &labelled("note", &[style::name(note)]));
+    if let Some(SavedFailure { files, replay }) = saved {
         if trial.verdict == Verdict::Re && !replay.contains(" --debug") {
             screen += &labelled("hint", &["add --debug, which builds with checks that name the line".into()]);
         }
-        if let Some(original) = &evidence.original {
+        if let Some(original) = &files.original {
             screen +=
                 &labelled("original", &[format!("{}, as it was before shrinking", style::path(original))]);
         }
-        screen += &labelled("saved in", &[style::path(paths::folder_of(&evidence.input))]);
+        screen += &labelled("saved in", &[style::path(paths::folder_of(&files.input))]);
         screen += &format!("{} {}\n", paint(FAINT, "replay:  "), style::name(replay));
     }
     Ok(screen)
@@ -63,13 +63,13 @@ pub fn dialogue(said: &[u8]) -> String {
     labelled("dialogue", &[vec![legend], excerpt::ending(said, 10)].concat())
 }
 
-pub fn origin(outcome: &Outcome, failure: &Failure) -> String {
+pub fn origin(judgement: &Judgement, failure: &Failure) -> String {
     let mut text = match &failure.origin {
         Origin::Stored(name) => format!("test {}", style::name(name)),
         Origin::Given(name) => style::name(name),
-        Origin::Guided => format!("a guided case of seed {}", outcome.seed),
+        Origin::Guided => format!("a guided case of seed {}", judgement.seed),
         Origin::SlowSearch => "from the search for slow inputs".to_owned(),
-        Origin::Generated { case } => format!("case {case} of seed {}", outcome.seed),
+        Origin::Generated { case } => format!("case {case} of seed {}", judgement.seed),
     };
     if let Some(Subcase { number, of, .. }) = failure.subcase {
         text += &format!(" (subcase {number} of {of})");

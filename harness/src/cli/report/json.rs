@@ -4,31 +4,32 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Record;
+use super::Report;
 use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
+use crate::problem::SubtaskScore;
 use crate::problem::export::points;
-use crate::problem::{Problem, SubtaskScore};
 use crate::statement::Drafted;
 
-pub fn outcome(
-    problem: &Problem,
-    outcome: &Outcome,
-    warnings: &[String],
-    record: Option<&Record>,
-    slowest_file: Option<&Path>,
-) -> Value {
+pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -> Value {
+    let Report { problem, judgement, .. } = report;
     let none = CaseCounts::default();
-    let counts = outcome.counts.as_ref().unwrap_or(&none);
-    json!({
+    let counts = judgement.evidence.counts.as_ref().unwrap_or(&none);
+    let outcome = match judgement.outcome {
+        Outcome::Passed => "passed",
+        Outcome::Failed(_) => "failed",
+        Outcome::Inconclusive(_) => "inconclusive",
+    };
+    let mut object = json!({
         "problem": problem.target.id,
-        "solution": outcome.submission.name,
-        "verdict": outcome.verdict(),
-        "ok": outcome.is_as_expected(),
-        "tests": outcome.tests.iter().map(test).collect::<Vec<_>>(),
-        "score": outcome.score.as_ref().map(|score| points(score.earned())),
-        "max_score": outcome.score.as_ref().map(|score| points(score.most())),
-        "subtasks": outcome.score.iter().flat_map(|score| &score.0).map(subtask).collect::<Vec<_>>(),
-        "seed": outcome.seed,
+        "solution": judgement.submission.name,
+        "outcome": outcome,
+        "verdict": judgement.verdict(),
+        "ok": judgement.is_as_expected(),
+        "tests": judgement.evidence.tests.iter().map(test).collect::<Vec<_>>(),
+        "score": judgement.score.as_ref().map(|score| points(score.earned())),
+        "max_score": judgement.score.as_ref().map(|score| points(score.most())),
+        "subtasks": judgement.score.iter().flat_map(|score| &score.0).map(subtask).collect::<Vec<_>>(),
+        "seed": judgement.seed,
         "cases": counts.cases,
         "subcases": counts.subcases,
         "skipped": counts.skipped,
@@ -37,13 +38,17 @@ pub fn outcome(
         "exhausted": counts.exhausted,
         "full_size": counts.full_size,
         "guided": counts.guided,
-        "slowest": counts.slowest.as_ref().map(|own| slowest(own, slowest_file)),
-        "unreached": outcome.unreached,
-        "seconds": outcome.spent.as_micros() as f64 / 1e6,
-        "warnings": warnings,
+        "slowest": counts.slowest.as_ref().map(|found| slowest(found, report.slowest_file.as_deref())),
+        "unreached": judgement.unreached,
+        "seconds": judgement.spent.as_micros() as f64 / 1e6,
+        "warnings": earlier_warnings.chain(report.warnings.iter().cloned()).collect::<Vec<_>>(),
         "draft": problem.drafted.as_ref().map(draft),
-        "failure": failure(outcome, record),
-    })
+        "failure": failure(report),
+    });
+    if let Some(reason) = &report.reason {
+        object["error"] = reason.as_str().into();
+    }
+    object
 }
 
 pub fn draft(Drafted { description, unused, gaps, notes }: &Drafted) -> Value {
@@ -55,8 +60,8 @@ fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -
         "case": case,
         "cpu_ms": cpu.as_millis() as u64,
         "input": file.map(Path::to_string_lossy),
-        "shape": portrait.as_ref().map(|own| &own.shape),
-        "exponent": portrait.as_ref().and_then(|own| own.growth.as_ref()?.exponent()),
+        "shape": portrait.as_ref().map(|portrait| &portrait.shape),
+        "exponent": portrait.as_ref().and_then(|portrait| portrait.growth.as_ref()?.exponent()),
     })
 }
 
@@ -78,26 +83,26 @@ fn test(test: &TestResult) -> Value {
     object
 }
 
-fn failure(outcome: &Outcome, record: Option<&Record>) -> Value {
-    let message =
-        outcome.failure.as_ref().map(|failure| &failure.trial.message).or(outcome.compile_error.as_ref());
+fn failure(Report { judgement, saved, notes, .. }: &Report) -> Value {
+    let failure = judgement.failure();
+    let message = failure.map(|failure| &failure.trial.message).or(judgement.evidence.compile_error.as_ref());
     let Some(message) = message else { return Value::Null };
     let file = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
-    let evidence = record.map(|record| &record.evidence);
-    let case = outcome.failure.as_ref().and_then(|failure| match failure.origin {
+    let files = saved.as_ref().map(|saved| &saved.files);
+    let case = failure.and_then(|failure| match failure.origin {
         Origin::Generated { case } => Some(case),
         _ => None,
     });
     json!({
-        "input": file(evidence.map(|files| &*files.input)),
-        "expected": file(evidence.and_then(|files| files.expected.as_deref())),
-        "output": file(evidence.and_then(|files| files.output.as_deref())),
+        "input": file(files.map(|files| &*files.input)),
+        "expected": file(files.and_then(|files| files.expected.as_deref())),
+        "output": file(files.map(|files| &*files.output)),
         "message": message,
-        "replay": record.map(|record| &record.replay),
+        "replay": saved.as_ref().map(|saved| &saved.replay),
         "case": case,
-        "subcase": outcome.failure.as_ref().and_then(|failure| Some(failure.subcase.as_ref()?.number)),
-        "flaky": outcome.failure.as_ref().is_some_and(|failure| failure.trial.is_flaky),
-        "original": file(evidence.and_then(|files| files.original.as_deref())),
-        "notes": outcome.failure.as_ref().map_or(&[][..], |failure| &failure.notes),
+        "subcase": failure.and_then(|failure| Some(failure.subcase.as_ref()?.number)),
+        "flaky": failure.is_some_and(|failure| failure.is_flaky),
+        "original": file(files.and_then(|files| files.original.as_deref())),
+        "notes": notes,
     })
 }

@@ -1,9 +1,9 @@
-//! What people and programs are told.
+//! What people and programs are told. Every report of a solution is drawn from its one [`Judgement`].
 
 mod draft;
-mod evidence;
 mod excerpt;
 mod failure;
+mod files;
 mod json;
 mod junit;
 mod progress;
@@ -12,31 +12,49 @@ mod slowest;
 pub mod style;
 mod table;
 mod terminal;
+mod trouble;
+mod wording;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Error, Result};
 
-use crate::campaign::{Event, Outcome, Warning};
+use crate::campaign::{Event, Judgement, Warning};
 use crate::exec::Limits;
 use crate::problem::Problem;
 use crate::support::blob::Blob;
-use crate::support::{paths, text};
-use crate::trial::{Exhibit, Fault};
+use crate::support::text;
 pub use draft::print_draft;
-use evidence::Evidence;
-pub use evidence::save_as_test;
+use files::FailureFiles;
+pub use files::save_as_test;
 pub use json::draft as draft_as_json;
 pub use junit::Junit;
 pub use progress::Progress;
 pub use replay::Replay;
 use style::{BAD, WARNING, paint};
+pub use trouble::describe;
+pub use wording::warning as warning_in_words;
+
+/// A judgement, with its remarks in words and its files saved.
+pub struct Report<'a> {
+    pub problem: &'a Problem,
+    pub judgement: &'a Judgement,
+    pub warnings: Vec<String>,
+    /// Of the failure.
+    pub notes: Vec<String>,
+    pub saved: Option<SavedFailure>,
+    pub slowest_file: Option<PathBuf>,
+    /// Why there is no verdict.
+    pub reason: Option<String>,
+}
 
 /// Where a failure's files are, and how to see it again.
-pub struct Record {
-    pub evidence: Evidence,
+pub struct SavedFailure {
+    pub files: FailureFiles,
     pub replay: String,
 }
 
@@ -47,22 +65,25 @@ pub struct Reporter {
     progress: Progress,
     /// Where the climb to the slowest input is shown, the last time that was.
     climb: Option<Mutex<Duration>>,
+    last_line_has_an_error: AtomicBool,
 }
 
 impl Reporter {
     pub fn new(json: bool, junit: Option<Junit>, replay: Replay, shows_climb: bool) -> Reporter {
+        let climb = (shows_climb && !json).then(Mutex::default);
         Reporter {
             json,
             junit,
             replay,
             progress: Progress::new(),
-            climb: (shows_climb && !json).then(Mutex::default),
+            climb,
+            last_line_has_an_error: false.into(),
         }
     }
 
     pub fn observe(&self, event: Event) {
-        if let (Event::Slower { cpu, values }, Some(shown)) = (&event, &self.climb)
-            && let Some(line) = slowest::rung(&mut shown.lock().unwrap(), *cpu, *values)
+        if let (Event::Slower { cpu, values }, Some(shown)) = (event, &self.climb)
+            && let Some(line) = slowest::new_record(&mut shown.lock().unwrap(), cpu, values)
         {
             self.progress.around(|| _ = anstream::stdout().write_all(line.as_bytes()));
         }
@@ -73,55 +94,69 @@ impl Reporter {
         self.say(&(terminal::heading(problem, limits) + &draft::shown(problem)))
     }
 
-    pub fn table(&self, outcomes: &[Outcome], limits: Limits) -> Result<()> {
-        self.say(&table::draw(outcomes, limits.cpu))
+    pub fn table(&self, judgements: &[Judgement], limits: Limits) -> Result<()> {
+        self.say(&table::draw(judgements, limits.cpu))
     }
 
-    /// People have been shown the problem's warnings and the `shared` ones already, but programs have not.
-    pub fn outcome(&self, problem: &Problem, outcome: &Outcome, shared: &[String]) -> Result<()> {
+    /// Gives the words for why there is no verdict, if there is none. People have been shown the problem's
+    /// warnings and the `shared` ones already, but programs have not.
+    pub fn judgement(
+        &self,
+        problem: &Problem,
+        judgement: &Judgement,
+        shared: &[Warning],
+    ) -> Result<Option<String>> {
+        // What cannot be saved is still shown, and the error comes afterwards.
+        let (saved, failure_unsaved) = split(self.save_failure(problem, judgement));
+        let (slowest_file, slowest_unsaved) = split(slowest::keep(problem, judgement, saved.as_ref()));
+        let notes = judgement
+            .failure()
+            .iter()
+            .flat_map(|failure| &failure.notes)
+            .map(|note| wording::note(problem, note))
+            .collect();
+        let reason = judgement
+            .reason()
+            .map(|reason| trouble::inconclusive(problem, &judgement.submission.name, reason));
+        let warnings = self.warnings(problem, judgement);
+        let report = Report { problem, judgement, warnings, notes, saved, slowest_file, reason };
+
+        self.climb.iter().for_each(|shown| *shown.lock().unwrap() = Duration::ZERO);
+        self.junit.iter().for_each(|junit| junit.add(&report));
+        if self.json {
+            let earlier_warnings =
+                problem.warnings.iter().cloned().chain(shared.iter().map(wording::warning));
+            self.print(&format!("{}\n", json::report(&report, earlier_warnings)))?;
+        } else {
+            self.print(&(terminal::report(&report)? + &draft::reminder(problem, judgement)))?;
+        }
+        self.last_line_has_an_error.store(report.reason.is_some(), Relaxed);
+        if let Some(reason) = &report.reason {
+            let _ = writeln!(anstream::stderr(), "{} {reason}", paint(WARNING, "inconclusive:"));
+        }
+        failure_unsaved.and(slowest_unsaved).map(|()| report.reason)
+    }
+
+    fn save_failure(&self, problem: &Problem, judgement: &Judgement) -> Result<Option<SavedFailure>> {
         // A wrong solution that was duly caught leaves no files, unless a program may want to read them.
-        let failure = outcome.failure.as_ref().filter(|_| self.json || !outcome.is_as_expected());
-        let record = failure.map(|failure| {
-            let evidence = Evidence::of_failure(&problem.target.id, failure)?;
-            anyhow::Ok(Record {
-                replay: self.replay.command(problem, &outcome.submission, failure, &evidence),
-                evidence,
-            })
-        });
-        // A failure that cannot be saved is still shown.
-        let (record, unsaved) =
-            record.transpose().map_or_else(|error| (None, Err(error)), |record| (record, Ok(())));
-        let is_shown = self.json || outcome.submission.is_meant_to_pass() || !outcome.is_as_expected();
-        let mut warnings: Vec<_> =
-            outcome.warnings.iter().filter(|_| is_shown).map(|own| spell(problem, own)).collect();
-        if outcome.shows_weak_tests() {
+        let Some(failure) = judgement.failure().filter(|_| self.json || !judgement.is_as_expected()) else {
+            return Ok(None);
+        };
+        let files = files::save_failure(&problem.target.id, &judgement.submission.name, failure)?;
+        let replay = self.replay.command(problem, &judgement.submission, failure, &files);
+        Ok(Some(SavedFailure { files, replay }))
+    }
+
+    fn warnings(&self, problem: &Problem, judgement: &Judgement) -> Vec<String> {
+        let is_shown = self.json || judgement.submission.is_meant_to_pass() || !judgement.is_as_expected();
+        let shown = judgement.warnings.iter().filter(|_| is_shown);
+        let mut warnings: Vec<_> = shown.map(|warning| trouble::warning(problem, warning)).collect();
+        if judgement.shows_weak_tests() {
             let cure = if self.replay.has("save") { "" } else { "; --save stores that case" };
-            let name = &outcome.submission.name;
+            let name = &judgement.submission.name;
             warnings.push(format!("the stored tests are weak: only a generated case caught {name}{cure}"));
         }
-        let slowest = slowest::keep(problem, outcome, record.as_ref());
-        let (slowest, unsaved) = slowest.map_or_else(|error| (None, Err(error)), |file| (file, unsaved));
-        self.climb.iter().for_each(|shown| *shown.lock().unwrap() = Duration::ZERO);
-        if let Some(junit) = &self.junit {
-            junit.add(problem, outcome, record.as_ref());
-        }
-        self.print(&match self.json {
-            true => format!(
-                "{}\n",
-                json::outcome(
-                    problem,
-                    outcome,
-                    &[&problem.warnings, shared, &warnings].concat(),
-                    record.as_ref(),
-                    slowest.as_deref()
-                )
-            ),
-            false => {
-                terminal::outcome(outcome, &warnings, record.as_ref(), slowest.as_deref())?
-                    + &draft::reminder(problem, outcome)
-            }
-        })?;
-        unsaved
+        warnings
     }
 
     /// A line for people only.
@@ -139,10 +174,14 @@ impl Reporter {
         self.progress.clear();
         let message = describe(error);
         print_error(&message);
-        if let Some(junit) = &self.junit {
-            junit.add_error(&message);
-        }
+        self.junit.iter().for_each(|junit| junit.add_error(&message));
+        self.last_line_has_an_error.store(false, Relaxed);
         message
+    }
+
+    /// Whether the last thing reported was an inconclusive run, whose line of JSON has an `error` of its own.
+    pub fn ended_inconclusively(&self) -> bool {
+        self.last_line_has_an_error.load(Relaxed)
     }
 
     pub fn finish(&self) -> Result<()> {
@@ -151,38 +190,8 @@ impl Reporter {
     }
 }
 
-/// The input that a warning is about is shown if it is short, and saved.
-fn spell(problem: &Problem, Warning { text, input }: &Warning) -> String {
-    let Some(input) = input else { return text.clone() };
-    let short =
-        input.in_memory().filter(|text| text.len() <= 60).map(|text| text::escape(text.trim_ascii_end()));
-    let shown = short.map(|text| format!(" `{}`", text.replace('\n', " / "))).unwrap_or_default();
-    match Evidence::of_input(&problem.target.id, input) {
-        Ok(evidence) => format!("{text}\nthe input{shown} is saved as {}", style::path(&evidence.input)),
-        Err(error) => format!("{text}\nthe input{shown} is not saved: {error:#}"),
-    }
-}
-
-/// An error as safe text. The input on which a helper program failed is shown and saved.
-pub fn describe(error: &Error) -> String {
-    let mut message = text::escape(format!("{error:#}").as_bytes());
-    let Some(fault) = error.downcast_ref::<Fault>() else { return message };
-    let mut details = String::new();
-    if let Some(input) = &fault.input {
-        details += &excerpt_of("input", input).unwrap_or_default();
-    }
-    details += &match &fault.exhibit {
-        Some(Exhibit::Output(output)) => excerpt_of("output", output).unwrap_or_default(),
-        Some(Exhibit::Dialogue(dialogue)) => failure::dialogue(dialogue),
-        None => String::new(),
-    };
-    details += &failure::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
-    if let Some(Ok(evidence)) = fault.input.as_ref().map(|input| Evidence::of_fault(fault, input)) {
-        let beside = if evidence.output.is_some() { ", beside what the solution said" } else { "" };
-        details += &format!("the input is saved as {}{beside}", style::path(&paths::tidy(&evidence.input)));
-    }
-    message += &format!("\n{}", anstream::adapter::strip_str(&details));
-    message.trim_end().to_owned()
+fn split<T>(result: Result<Option<T>>) -> (Option<T>, Result<()>) {
+    result.map_or_else(|error| (None, Err(error)), |value| (value, Ok(())))
 }
 
 /// How a text begins, beside its label.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::style::count;
+use super::wording;
 use crate::campaign::Event;
 use crate::support::units;
 
@@ -25,7 +26,7 @@ impl Progress {
             return;
         }
         match event {
-            Event::Stage { doing, total } => self.begin(doing, total),
+            Event::Stage { stage, total } => self.begin(wording::stage(stage), total),
             Event::Step => self.bar.read().unwrap().iter().for_each(|bar| bar.inc(1)),
             Event::Smaller { values } => self.tell(&format!("down to {}", count(values, "value"))),
             Event::Slower { cpu, .. } => self.tell(&format!("up to {}", units::time(cpu))),

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::evidence::Evidence;
+use super::files::FailureFiles;
 use crate::campaign::{Failure, Origin};
 use crate::problem::Problem;
 use crate::problem::Submission;
@@ -31,7 +31,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn has(&self, flag: &str) -> bool {
-        self.flags.iter().any(|(own, _)| own == flag)
+        self.flags.iter().any(|(typed, _)| typed == flag)
     }
 
     pub fn command(
@@ -39,9 +39,9 @@ impl Replay {
         problem: &Problem,
         submission: &Submission,
         failure: &Failure,
-        evidence: &Evidence,
+        files: &FailureFiles,
     ) -> String {
-        let input = evidence.input.clone().into();
+        let input = files.input.clone().into();
         let can_be_checked = failure.answer_file().is_some() || problem.interactor.is_some();
         let (command, ending, also): (_, Vec<OsString>, &[&str]) = match &failure.origin {
             Origin::Stored(name) => {
@@ -60,7 +60,7 @@ impl Replay {
             if looks_like_a_flag(target.as_ref()) { Path::new(".").join(target) } else { target.into() };
         let mut words = vec!["judge".into(), command.into(), target.into()];
         match (&problem.target.place, &submission.source) {
-            (Place::Source(own), Ok(source)) if own == source => {}
+            (Place::Source(named), Ok(source)) if named == source => {}
             _ if problem.submissions.len() == 1 && !self.has("solution") => {}
             (_, Ok(source)) => {
                 words.extend(with_value("solution", crate::support::paths::tidy(source).into()))
@@ -72,7 +72,9 @@ impl Replay {
             self.flags.iter().filter(|(flag, _)| JUDGING.iter().chain(also).any(|kept| kept == flag))
         {
             words.extend(
-                value.clone().map_or_else(|| vec![format!("--{flag}").into()], |own| with_value(flag, own)),
+                value
+                    .clone()
+                    .map_or_else(|| vec![format!("--{flag}").into()], |value| with_value(flag, value)),
             );
         }
         words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")

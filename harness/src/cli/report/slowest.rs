@@ -6,28 +6,30 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::Record;
-use super::evidence;
+use super::SavedFailure;
 use super::failure::labelled;
+use super::files::Folder;
 use super::style::{self, FAINT, count, paint};
-use crate::campaign::{Growth, Outcome, Slowest};
+use crate::campaign::{Growth, Judgement, Slowest};
 use crate::problem::Problem;
 use crate::support::units::time;
 
 /// The file that holds it, if it has to have one.
-pub fn keep(problem: &Problem, outcome: &Outcome, record: Option<&Record>) -> Result<Option<PathBuf>> {
-    let Some(input) = outcome.counts.as_ref().and_then(|counts| counts.slowest.as_ref()?.input.as_ref())
-    else {
-        return Ok(None);
-    };
-    Ok(Some(match outcome.failure.as_ref().zip(record) {
-        Some((failure, record)) if failure.input.bytes()? == input.bytes()? => record.evidence.input.clone(),
-        _ => evidence::save_slowest(&problem.target.id, input)?,
+pub fn keep(
+    problem: &Problem,
+    judgement: &Judgement,
+    saved: Option<&SavedFailure>,
+) -> Result<Option<PathBuf>> {
+    let slowest = judgement.evidence.counts.as_ref().and_then(|counts| counts.slowest.as_ref());
+    let Some(input) = slowest.and_then(|slowest| slowest.input.as_ref()) else { return Ok(None) };
+    Ok(Some(match judgement.failure().zip(saved) {
+        Some((failure, saved)) if failure.input.bytes()? == input.bytes()? => saved.files.input.clone(),
+        _ => Folder::of_slowest(&problem.target.id, input)?.input,
     }))
 }
 
 /// A line for a new best, if it is well above the last one `shown`.
-pub fn rung(shown: &mut Duration, cpu: Duration, values: u64) -> Option<String> {
+pub fn new_record(shown: &mut Duration, cpu: Duration, values: u64) -> Option<String> {
     (cpu > *shown + *shown / 3 + Duration::from_millis(1)).then(|| {
         *shown = cpu;
         format!("{}\n", paint(FAINT, format!("  {:>7} on {}", time(cpu), count(values, "value"))))
@@ -35,13 +37,13 @@ pub fn rung(shown: &mut Duration, cpu: Duration, values: u64) -> Option<String> 
 }
 
 pub fn draw(slowest: &Slowest, file: &Path) -> String {
-    let growth = slowest.portrait.as_ref().and_then(|own| own.growth.as_ref());
-    let took = growth.map_or_else(|| time(slowest.cpu), |own| spell(slowest.cpu, own));
+    let growth = slowest.portrait.as_ref().and_then(|portrait| portrait.growth.as_ref());
+    let took = growth.map_or_else(|| time(slowest.cpu), |growth| spell(slowest.cpu, growth));
     let mut text = labelled(
         "slowest",
         &[format!("{took} on {}, in {}", count(slowest.values, "value"), style::path(file))],
     );
-    text += &labelled("shape", slowest.portrait.as_ref().map_or(&[], |own| &own.shape));
+    text += &labelled("shape", slowest.portrait.as_ref().map_or(&[], |portrait| &portrait.shape));
     text + &labelled("growth", &growth.map(table).unwrap_or_default())
 }
 
@@ -54,9 +56,11 @@ fn table(growth: &Growth) -> Vec<String> {
         Ok(size) => format!("numbers up to {}", HumanCount(size)),
         Err(_) => format!("numbers up to {size}"),
     };
-    let width = growth.rows.iter().map(|&(own, _)| size(own).len()).max().unwrap_or(0);
-    let rows =
-        growth.rows.iter().map(|&(own, cpu)| format!("{:>width$} {:>12}", size(own), spell(cpu, growth)));
+    let width = growth.rows.iter().map(|&(row_size, _)| size(row_size).len()).max().unwrap_or(0);
+    let rows = growth
+        .rows
+        .iter()
+        .map(|&(row_size, cpu)| format!("{:>width$} {:>12}", size(row_size), spell(cpu, growth)));
     let law = match growth.exponent() {
         Some(exponent) => format!("the time grows about as size^{:.1}", exponent.max(0.0)),
         None => "too few runs took a measurable time to show a law".to_owned(),

@@ -1,13 +1,12 @@
 //! The report for people.
 
 use std::io;
-use std::path::Path;
 
 use indicatif::HumanCount;
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, count, paint};
-use super::{Record, excerpt, failure, slowest};
-use crate::campaign::{CaseCounts, Outcome, Slowest, TestResult};
+use super::{Report, excerpt, failure, slowest, wording};
+use crate::campaign::{CaseCounts, Judgement, Slowest, TestResult};
 use crate::exec::{Limits, Usage};
 use crate::problem::{Problem, Scorecard, SubtaskScore, Verdict};
 use crate::support::text;
@@ -34,14 +33,11 @@ pub fn heading(problem: &Problem, limits: Limits) -> String {
     text
 }
 
-pub fn outcome(
-    outcome: &Outcome,
-    warnings: &[String],
-    record: Option<&Record>,
-    slowest_file: Option<&Path>,
-) -> io::Result<String> {
-    let name = style::name(&outcome.submission.name);
-    let is_meant_to_pass = outcome.submission.is_meant_to_pass();
+pub fn report(report: &Report) -> io::Result<String> {
+    let judgement = report.judgement;
+    let evidence = &judgement.evidence;
+    let name = style::name(&judgement.submission.name);
+    let is_meant_to_pass = judgement.submission.is_meant_to_pass();
     let warn = |warning: &String| {
         format!(
             "{} {}\n",
@@ -49,56 +45,61 @@ pub fn outcome(
             text::escape(warning.as_bytes()).replace('\n', "\n         ")
         )
     };
-    let warnings: String = warnings.iter().map(warn).collect();
-    if !is_meant_to_pass && outcome.is_as_expected() {
-        let how = match &outcome.failure {
-            Some(found) => format!("caught: {} on {}", found.trial.verdict, failure::origin(outcome, found)),
-            None => format!("{}, as allowed", outcome.verdict().unwrap_or(Verdict::Ac)),
+    let warnings: String = report.warnings.iter().map(warn).collect();
+    if !is_meant_to_pass && judgement.is_as_expected() {
+        let how = match judgement.failure() {
+            Some(found) => {
+                format!("caught: {} on {}", found.trial.verdict, failure::origin(judgement, found))
+            }
+            None => format!("{}, as allowed", judgement.verdict().unwrap_or(Verdict::Ac)),
         };
         return Ok(format!("{}  {name} {}\n{warnings}", paint(GOOD, "ok"), paint(FAINT, how)));
     }
-    if let Some(log) = &outcome.compile_error {
-        return Ok(format!(
-            "{} {} does not compile\n\n{}\n",
-            style::verdict(Verdict::Ce),
-            paint(STRONG, name),
-            compiler_log(log)
-        ));
+    if let Some(log) = &evidence.compile_error {
+        let verdict = style::verdict(Verdict::Ce);
+        return Ok(format!("{verdict} {} does not compile\n\n{}\n", paint(STRONG, name), compiler_log(log)));
     }
 
-    let mut text = stored_tests(&outcome.tests);
-    if let Some(counts) = outcome.counts.as_ref().filter(|_| outcome.failure.is_none()) {
-        text += &generated_cases(outcome, counts);
+    let mut text = String::new();
+    // Verdicts that cannot be believed are not shown as verdicts.
+    if evidence.failure.is_none() || judgement.failure().is_some() {
+        text += &stored_tests(&evidence.tests);
+        let counts = evidence.counts.iter().filter(|_| evidence.failure.is_none());
+        text.extend(counts.map(|counts| generated_cases(judgement, counts)));
+        text.extend(judgement.score.iter().map(score));
     }
-    text += &outcome.score.as_ref().map(score).unwrap_or_default();
     if !text.is_empty() {
         text.insert_str(0, &format!("{name}\n"));
     }
     text += &warnings;
-    let unmet = outcome.unmet_detail().map(|detail| style::name(&detail)).or_else(|| {
-        let got = outcome
-            .failure
-            .as_ref()
-            .map_or("was not caught".into(), |own| format!("got {}", own.trial.verdict));
-        (!is_meant_to_pass).then(|| format!("should get {}, but {got}", outcome.submission.expectation))
-    });
-    if let Some(unmet) = unmet.filter(|_| !outcome.interrupted) {
-        text += &format!("{} {name} {unmet}\n", paint(BAD, "not as promised:"));
+    if let Some(unmet) = unmet_promise(judgement) {
+        text += &format!("{} {name} {}\n", paint(BAD, "not as promised:"), style::name(&unmet));
     }
-    if let Some(found) = &outcome.failure {
-        text += &format!("\n{}", failure::draw(outcome, found, record)?);
+    if let Some(found) = judgement.failure() {
+        text += &format!("\n{}", failure::draw(report, found)?);
     }
-    if let Some((slowest, file)) =
-        outcome.counts.as_ref().and_then(|own| own.slowest.as_ref()).zip(slowest_file)
-    {
+    let slowest = evidence.counts.as_ref().and_then(|counts| counts.slowest.as_ref());
+    if let Some((slowest, file)) = slowest.zip(report.slowest_file.as_deref()) {
         text += &format!("\n{}", slowest::draw(slowest, file));
     }
     Ok(text)
 }
 
+fn unmet_promise(judgement: &Judgement) -> Option<String> {
+    let submission = &judgement.submission;
+    let got = match judgement.verdict().filter(|_| !judgement.evidence.is_interrupted)? {
+        Verdict::Ac => "was not caught".into(),
+        verdict => format!("got {verdict}"),
+    };
+    let of_the_verdict =
+        (!submission.is_meant_to_pass()).then(|| format!("should get {}, but {got}", submission.expectation));
+    judgement.broken_promise().map(wording::broken_promise).or(of_the_verdict)
+}
+
 fn score(score: &Scorecard) -> String {
-    let part =
-        |own: &SubtaskScore| format!("{}: {}", style::name(&own.name), style::out_of(own.earned, own.most));
+    let part = |subtask: &SubtaskScore| {
+        format!("{}: {}", style::name(&subtask.name), style::out_of(subtask.earned, subtask.most))
+    };
     let parts = score.0.iter().map(part).collect::<Vec<_>>().join(", ");
     let parts = if score.0.len() > 1 { paint(FAINT, format!(" ({parts})")) } else { String::new() };
     format!("  score {}{parts}\n", paint(STRONG, style::out_of(score.earned(), score.most())))
@@ -157,22 +158,22 @@ fn at_most(peak: Usage) -> String {
     paint(FAINT, format!("(at most {}, {})", time(peak.cpu), size(peak.memory)))
 }
 
-fn generated_cases(outcome: &Outcome, counts: &CaseCounts) -> String {
-    let verdict = if counts.passed() > 0 { style::verdict(Verdict::Ac) } else { "   ".into() };
-    let cases = count(counts.passed(), "generated case");
+fn generated_cases(judgement: &Judgement, counts: &CaseCounts) -> String {
+    let verdict = if judgement.verdict().is_some() { style::verdict(Verdict::Ac) } else { "   ".into() };
+    let cases = count(counts.counted(), "generated case");
     let mut text = format!(
         "  {verdict} {cases} of seed {} in {} {}\n",
-        outcome.seed,
-        time(outcome.spent),
+        judgement.seed,
+        time(judgement.spent),
         at_most(counts.peak)
     );
-    let unreached = outcome.unreached.as_deref().unwrap_or_default();
+    let unreached = judgement.unreached.as_deref().unwrap_or_default();
     let notes = [
         (counts.exhausted, "that is every valid input".to_owned()),
         (counts.guided > 0, format!("{} of them guided by earlier ones", HumanCount(counts.guided))),
         (counts.subcases > counts.cases, format!("they hold {}", count(counts.subcases, "subcase"))),
         (counts.cases > 0 && !counts.exhausted, compared(counts)),
-        (counts.passed() > 0, hardest(counts)),
+        (counts.counted() > 0, hardest(counts)),
         (counts.cases > 0 && counts.answers().1 > 0, answers(counts)),
         (
             counts.unchecked > 0,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::campaign::Event;
+use crate::campaign::{Event, Stage};
 use crate::cli::report::Progress;
 use crate::exec::os::signals;
 use crate::exec::{MB, Runner, WorkerPool};
@@ -28,7 +28,7 @@ pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
     let mut program = HelperProgram::new(Role::MoveProgram, file, &problem, &Toolchain::open()?)?;
     program.limits.output = 4 * MB;
     let progress = Progress::new();
-    progress.observe(Event::Stage { doing: "positions", total: None });
+    progress.observe(Event::Stage { stage: Stage::Positions, total: None });
     for _ in 0..MOST_ROUNDS {
         let round: Vec<Position> = graph.unexplored().take(4 * HAND * pool.size()).cloned().collect();
         if round.is_empty() {

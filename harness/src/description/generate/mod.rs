@@ -19,7 +19,7 @@ pub use design::Design;
 pub use dice::Dice;
 pub use motif::Motif;
 use plan::Plan;
-pub use plan::{OPENING_FULL, Schedule, Sizes};
+pub use plan::{OPENING_FULL, Schedule, Sizes, WARM_UP};
 use random::Random;
 pub use style::{Series, Style};
 

@@ -23,7 +23,7 @@ pub enum Sizes {
 }
 
 /// Cases whose lengths grow steadily from the very smallest.
-const WARM_UP: u64 = 48;
+pub const WARM_UP: u64 = 48;
 const TINY: u64 = 8;
 /// Even a run of 30 cases ends with full-size ones: the largest subcase, and the most subcases.
 pub const OPENING_FULL: Range<u64> = 28..30;

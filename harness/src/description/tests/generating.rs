@@ -33,6 +33,7 @@ fn assert_varied(description: &Description, full: usize) {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn every_description_in_the_manual_gives_varied_valid_inputs() {
     let manual = include_str!("../../../../docs/input-language.md");
     let sources: Vec<&str> =

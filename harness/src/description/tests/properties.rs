@@ -37,7 +37,17 @@ fn what_is_generated_validates_and_depends_on_the_seed_alone() {
 
 #[test]
 fn every_shrink_step_is_valid_new_and_smaller() {
-    for (seed, description) in (0..).zip(descriptions(500..700, 20, 3)) {
+    shrink_random_descriptions(500..530);
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn every_shrink_step_is_valid_new_and_smaller_for_many_more_descriptions() {
+    shrink_random_descriptions(530..700);
+}
+
+fn shrink_random_descriptions(seeds: Range<u64>) {
+    for (seed, description) in (0..).zip(descriptions(seeds, 20, 3)) {
         let fails = |input: &Input| fingerprint(input.text()) % 3 == 0;
         shrink(&description, generate(&description, 60 + seed, Sizes::Small), seed, fails);
     }

@@ -296,6 +296,7 @@ fn two_far_values_are_found_in_a_long_array() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_failure_that_needs_a_long_input_gets_that_length_and_simple_values() {
     for (source, least) in [
         ("n: 1..2e5; a[n]: 1..1e9", 100_000),

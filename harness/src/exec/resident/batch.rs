@@ -26,7 +26,7 @@ const ORDERS: usize = 64;
 const REPLIES: usize = 512 << 10;
 
 /// One case, as it is laid out.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Request(Vec<u8>);
 
 impl Request {

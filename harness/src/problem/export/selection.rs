@@ -25,7 +25,6 @@ pub struct Selection {
     pub tests: Vec<FinalTest>,
     /// For each wrong solution and each subtask, the verdict that catches it there.
     pub catches: HashMap<String, Vec<Option<Verdict>>>,
-    pub warnings: Vec<String>,
 }
 
 pub struct Grouping<'a> {
@@ -36,8 +35,7 @@ pub struct Grouping<'a> {
 
 impl Selection {
     pub fn empty(limits: Limits) -> Selection {
-        let (subtasks, tests, catches, warnings) = Default::default();
-        Selection { limits, subtasks, tests, catches, warnings }
+        Selection { limits, subtasks: Vec::new(), tests: Vec::new(), catches: HashMap::new() }
     }
 
     /// Each subtask's tests, among those that `counts`; or all of its tests, if it has no others.

@@ -48,6 +48,7 @@ pub const RUNTIME: Runtime = Runtime {
         (Symptom::Overrun, "*index out of bounds: the len is "),
         (Symptom::Overrun, "*range * index * out of range for slice"),
         (Symptom::Overrun, "*attempt to * with overflow"),
+        (Symptom::ArithmeticOverflow, "*attempt to * with overflow"),
         (Symptom::ShiftOverflow, "*attempt to shift * with overflow"),
         (Symptom::MissingFile, "*kind: NotFound"),
         (Symptom::DeadThread, "*thread '*' *panicked at "),

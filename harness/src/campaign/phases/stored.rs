@@ -1,0 +1,172 @@
+//! What is known comes first: the stored tests, for the checker, the solution and the references.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::{Context, Result, bail};
+
+use crate::campaign::candidate::Candidate;
+use crate::campaign::evaluate::Evaluator;
+use crate::campaign::evaluation::{Certainty, Evaluation, Question, Wait};
+use crate::campaign::events::Stage;
+use crate::campaign::failure::{Failure, Origin};
+use crate::campaign::outcome::Evidence;
+use crate::campaign::policy::TIME_MARGIN;
+use crate::campaign::test_result::{Streams, TestResult};
+use crate::exec::{Isolation, Limits, Runner};
+use crate::problem::{Placed, StoredTest, Submission, Verdict};
+use crate::support::blob::Blob;
+use crate::trial::{Case, Fault, Surroundings};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Whether to keep what each test read and wrote.
+    pub show: bool,
+    /// A test that nothing answers is run for time, memory and crashes, and is no error.
+    pub may_lack_answers: bool,
+}
+
+/// Runs a solution on all of them, each in a new process.
+pub fn run(
+    evaluator: &Evaluator,
+    submission: &Submission,
+    tests: &[&StoredTest],
+    options: Options,
+    evidence: &mut Evidence,
+) -> Result<()> {
+    let harness = evaluator.harness;
+    harness.begin(Stage::StoredTests, Some(tests.len() as u64));
+    let permitted = &submission.expectation.permitted;
+    // Only one failure is kept whole: the first that was not expected, or else the first.
+    let shown: Mutex<Option<((bool, usize), Failure)>> = Mutex::default();
+    // A solution that is meant to be too slow gets longer, to show by how much it is, until it uses all of that.
+    let gets_a_margin = AtomicBool::new(permitted.contains(&Verdict::Tle));
+    let has_given_up = AtomicBool::new(false);
+
+    let run_one = |runner: &mut Runner, position: usize, test: &StoredTest| {
+        let loaded = Loaded::new(test, &submission.files)?;
+        let mut question = loaded.question(evaluator);
+        if gets_a_margin.load(Relaxed) {
+            question.cpu *= TIME_MARGIN;
+        }
+        if test.answer.is_none() && !evaluator.oracle().is_empty() {
+            question.wait = Some(if options.may_lack_answers { Wait::IfPromising } else { Wait::Longest });
+            question.needs_answer = !options.may_lack_answers;
+        }
+        let evaluation =
+            evaluator.evaluate(runner, &question).with_context(|| format!("test {}", test.name))?;
+        let file = test.input.display();
+        let attempt = match &evaluation {
+            Evaluation::Passed(attempt) | Evaluation::Failed(attempt) | Evaluation::Flaky(attempt) => attempt,
+            Evaluation::Invalid(rejection) => bail!("{file}: {rejection}"),
+            Evaluation::Unanswered(..) if options.may_lack_answers => return Ok(None),
+            Evaluation::Unanswered(None, _) => bail!("{file} has no answer file, and no reference can do it"),
+            Evaluation::Unanswered(..) => bail!("{file} has no answer file, so its output cannot be checked"),
+        };
+        gets_a_margin.fetch_and(!attempt.was_stopped, Relaxed);
+        if let Some(sighting) = evaluation.sighting(&loaded.input) {
+            let mut failure = Failure::new(Origin::Stored(test.name.clone()), sighting);
+            failure.answer = loaded.answer.clone().or(failure.answer);
+            let rank = (permitted.contains(&attempt.trial.verdict), position);
+            let mut shown = shown.lock().unwrap();
+            *shown = shown.take().into_iter().chain([(rank, failure)]).min_by_key(|(rank, _)| *rank);
+        }
+        harness.step();
+        let streams = options.show.then(|| Streams::of(&loaded.input.text, &attempt.trial)).transpose()?;
+        Ok(Some(TestResult { streams, ..TestResult::of(&test.name, attempt) }))
+    };
+    let numbered: Vec<_> = tests.iter().enumerate().collect();
+    let results = harness.pool.map(&numbered, |runner, &(position, test)| match has_given_up.load(Relaxed) {
+        true => Ok(None),
+        false => run_one(runner, position, test).inspect_err(|_| has_given_up.store(true, Relaxed)),
+    });
+    evidence.failure = shown.into_inner().unwrap().map(|(_, failure)| failure);
+    evidence.tests.extend(results.iter().flatten().flatten().cloned());
+    results.into_iter().try_for_each(|result| result.map(drop))
+}
+
+/// The fault of a checker that rejects the stored answer to one of them.
+pub fn try_checker(evaluator: &Evaluator, tests: &[&StoredTest]) -> Result<Option<Fault>> {
+    first_fault(evaluator, tests, Evaluator::try_checker)
+}
+
+/// The fault of a reference that is wrong on one of them.
+pub fn try_references(evaluator: &Evaluator, tests: &[&StoredTest]) -> Result<Option<Fault>> {
+    // From the small ones a slow reference's reach is learnt, which spares it the large ones.
+    let mut tests = tests.to_vec();
+    tests.sort_by_cached_key(|test| test.input.metadata().map(|file| file.len()).ok());
+    first_fault(evaluator, &tests, Evaluator::try_references)
+}
+
+fn first_fault<'a, 'o>(
+    evaluator: &Evaluator<'a, 'o>,
+    tests: &[&StoredTest],
+    try_on: impl Fn(&Evaluator<'a, 'o>, &mut Runner, &Question, &str) -> Result<Option<Fault>> + Sync,
+) -> Result<Option<Fault>> {
+    let harness = evaluator.harness;
+    harness.begin(Stage::Calibrating, Some(tests.len() as u64));
+    let faults = harness.pool.map(tests, |runner, test| {
+        let loaded = Loaded::new(test, &[])?;
+        harness.step();
+        try_on(evaluator, runner, &loaded.question(evaluator), &test.name)
+            .with_context(|| format!("test {}", test.name))
+    });
+    faults.into_iter().find_map(Result::transpose).transpose()
+}
+
+/// A test with its files read.
+struct Loaded<'a> {
+    test: &'a StoredTest,
+    input: Candidate,
+    answer: Option<Blob>,
+    files: Surroundings,
+}
+
+impl<'a> Loaded<'a> {
+    fn new(test: &'a StoredTest, solution_files: &[Placed]) -> Result<Loaded<'a>> {
+        Ok(Loaded {
+            test,
+            // Whether it is valid is for `judge validate` to say.
+            input: Candidate { is_validated: true, ..Candidate::opaque(Blob::load(&test.input)?) },
+            answer: test.answer.as_deref().map(Blob::load).transpose()?,
+            files: Surroundings::load(solution_files.iter().chain(&test.files))?,
+        })
+    }
+
+    fn question(&self, evaluator: &Evaluator) -> Question<'_> {
+        let Loaded { test, input, answer, files } = self;
+        let limits = self.limits(evaluator);
+        let case = Case {
+            arguments: &test.args,
+            files,
+            comparison: test.comparison.as_ref(),
+            checker_arguments: &test.checker_args,
+            full_marks: test.full_marks,
+            // After a testlib interactor, the checker may need only the result file.
+            checker_needs_no_answer: evaluator.harness.problem.interactor.is_some(),
+            ..Case::new(&input.text, answer.as_ref(), limits)
+        };
+        Question {
+            case,
+            wait: None,
+            cpu: limits.cpu,
+            isolation: Isolation::NewProcess,
+            certainty: Certainty::Audited,
+            ..evaluator.question(input)
+        }
+    }
+
+    fn limits(&self, evaluator: &Evaluator) -> Limits {
+        let StoredTest { time_limit, memory_limit, .. } = *self.test;
+        if time_limit.is_none() && memory_limit.is_none() {
+            return evaluator.limits;
+        }
+        let problem = evaluator.harness.problem;
+        let Limits { cpu, memory, output, .. } = problem.limits;
+        problem.allowing_for_debug(Limits::new(
+            time_limit.unwrap_or(cpu),
+            memory_limit.unwrap_or(memory),
+            output,
+        ))
+    }
+}

@@ -1,0 +1,126 @@
+//! Every threshold that a campaign goes by, with its reason. The rules that use them are in `docs/verdicts.md`.
+
+use std::time::Duration;
+
+const fn millis(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+// Budgets, where the user gives none.
+
+/// `test` is run after every save, so it stops soon. Its time only ends the cases of programs that start slowly.
+pub const TEST_CASES: u64 = 2000;
+pub const TEST_TIME: Duration = millis(15_000);
+/// Nearly every bug that a hunt finds at all, it finds in this time.
+pub const STRESS_TIME: Duration = millis(10_000);
+/// Room for a few full-size runs that go well past a usual time limit.
+pub const WORST_TIME: Duration = millis(30_000);
+/// Most failures shrink in under a second, and nobody waits much longer for a smaller input.
+pub const SHRINK_TIME: Duration = millis(8000);
+/// For a search that only adds detail to a result, such as which subcase fails.
+pub const SIDE_SEARCH_TIME: Duration = millis(3000);
+/// Before `pack` believes the first solution's answers, it is compared on so many cases.
+pub const PACK_TRIAL_CASES: u64 = 500;
+/// For each run of a package's submission while its time limit is worked out. No contest allows more.
+pub const UNTIMED: Duration = millis(60_000);
+
+// What makes a pass.
+
+/// Fewer different inputs than this say little: a bug on one input in ten would escape one run in 25.
+pub const ENOUGH_INPUTS: u64 = 30;
+/// A hunt with no time limit ends once so many cases in a row have not counted. Nothing else would end it.
+/// It is also how many numbered cases are looked through to find some of a wanted size.
+pub const CASES_SURVEYED: u64 = 300;
+
+// Confirming a failure.
+
+/// Our executor is blamed for a failure if so many replays there fail, and as many new processes pass.
+/// A solution that fails by the toss of a coin does that once in 65,000 times.
+pub const REPLAYS: u32 = 8;
+/// A busy machine can make a run take this many times as long, but no more. So a slow solution is run for
+/// that many limits to show that it is slow anywhere, and a TLE whose repeat is that close is put down to noise.
+pub const TIME_MARGIN: u32 = 2;
+/// An overflow of a reference is looked for on so many of the latest inputs on which it was right.
+pub const CONTROLS: usize = 16;
+
+// Sizes of inputs.
+
+/// Within both of these, no brute force has yet filled an array, a mask or an `int`.
+pub const FEW_VALUES: u64 = 10;
+pub const SMALL_NUMBER: u128 = 15;
+/// From about here on, size can exhaust a program: 64 items overflow any mask, and Python's recursion ends.
+pub const MODEST_VALUES: u64 = 300;
+/// No exponential method does this many values, and a TLE on fewer is likelier an endless loop than slowness.
+pub const MANY_VALUES: u64 = 1000;
+/// A larger input is too costly to mutate, and one changed value would hardly show in it.
+pub const MOST_MUTATED_VALUES: u64 = 4096;
+pub const LARGEST_MUTATED_BYTES: u64 = 6 * MOST_MUTATED_VALUES;
+
+// Waiting for a reference.
+
+/// A run that takes no longer than this, beyond its start, has done next to no work.
+pub const AT_ONCE: Duration = millis(20);
+/// A brute force that needs longer for a case is better spent on many smaller ones.
+pub const BASE_WAIT: Duration = millis(100);
+/// Added for each value. It is enough for a linear solution in a slow language.
+pub const WAIT_PER_VALUE: Duration = Duration::from_micros(5);
+/// For a reference of which nothing is known yet, not even how long it takes to start.
+pub const LONG_WAIT: Duration = millis(3000);
+/// One timeout may be a hang. This many say something about size.
+pub const STRIKES: usize = 2;
+/// A reference that is not exponential is asked about inputs up to so many times its largest yet.
+pub const STRIDE: u64 = 6;
+/// Most bugs show within this many cases, so nothing waits for a huge input before then.
+pub const OPENING_ANSWERS: u64 = 100;
+/// So many of the largest inputs that were skipped get a long wait, later in the hunt.
+pub const LONG_WAITS: usize = 4;
+
+// Shares of a hunt's time, each as one part in so many. What is left goes to small inputs, which find most bugs.
+
+/// Inputs that take long, for the solution and the reference together.
+pub const COSTLY_SHARE: u32 = 3;
+/// Waiting for a reference on inputs that may be beyond it.
+pub const WAITING_SHARE: u32 = 5;
+/// The search for slow inputs that ends a stress test.
+pub const SLOW_SEARCH_SHARE: u32 = 10;
+/// Cases in a new process, for what a resident cannot renew: hash seeds, addresses and process ids.
+pub const NEW_PROCESS_SHARE: u32 = 20;
+/// That many new processes meet a bug on one seed in 25 all but surely. Where only `--cases` bounds the hunt
+/// they are its last cases, and at most one part in [`COSTLY_SHARE`] of all.
+pub const NEW_PROCESS_CASES: u64 = 200;
+/// Shares hold only after this long, so that quick programs never meet them. Background builds wait as long,
+/// so that a bug which the first cases find has the machine to itself.
+pub const GRACE: Duration = millis(400);
+
+// Handing out cases.
+
+/// A worker takes as many cases at once as it can do in this long, which pays for waking a resident.
+pub const BATCH_TIME: Duration = millis(5);
+/// Numbered and guided cases take turns in stretches of this many. No batch is longer.
+pub const STRETCH: u64 = 128;
+/// Tries at a random input that is new, before something else takes its place.
+pub const TRIES: usize = 8;
+/// What a campaign keeps of each kind: inputs to mutate, and cases with their answers for the next solution.
+pub const MEMORY_BYTES: u64 = 64 << 20;
+
+// Tracing.
+
+/// The work that tracing may add to the average case.
+pub const TRACING_PER_CASE: Duration = Duration::from_micros(400);
+/// After each so many rounds in which traces showed nothing new, fewer cases are traced. A run that must be
+/// repeatable starts tracing in this round, by when the builds are mostly ready.
+pub const ROUNDS_OF_PATIENCE: u64 = 3;
+/// However little traces show, one case in so many is traced.
+pub const WIDEST_TRACING_STRIDE: u64 = 8;
+
+// The search for slow inputs.
+
+/// The values in the sizes below the full one. A quadratic cost shows in the first, and one with a small
+/// factor in the second.
+pub const TIER_VALUES: [u64; 2] = [6000, 40_000];
+/// So many of the slowest designs at each size are varied further.
+pub const LEADERS: usize = 16;
+/// `worst` lets a run take so many time limits, so that its input is too slow by a margin.
+pub const OVERRUN: u32 = 3;
+/// Shorter times are mostly the program's start, and say nothing of how its time grows.
+pub const MEASURABLE: Duration = millis(2);
