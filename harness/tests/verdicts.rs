@@ -160,7 +160,10 @@ fn debug_builds_name_the_line() {
     judged("a.c", &source, "--debug", "RE", "");
     sandbox("a.c", &source).judge("test a.c --tests t --debug").says("a.c:8");
     let vector = "#include <vector>\nint main() {\nreturn std::vector<int>(1)[1]; }";
-    sandbox("a.cpp", vector).judge("test a.cpp --tests t --debug").says("assertion failed").says("a.cpp:3");
+    sandbox("a.cpp", vector)
+        .judge("test a.cpp --tests t --debug")
+        .says("index 1 of a vector")
+        .says("a.cpp:3");
     let rust = "fn main() { let n: u8 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap(); println!(\"{}\", n + 251 - 251); }";
     judged("a.rs", rust, "", "AC", "");
     judged("a.rs", rust, "--debug", "RE", "panicked");

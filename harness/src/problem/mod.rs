@@ -48,6 +48,9 @@ pub struct Problem {
     pub submissions: Vec<Submission>,
     pub stated_subtasks: Vec<StatedSubtask>,
     pub limits: Limits,
+    /// Whether solutions also run as checked builds.
+    #[expect(dead_code, reason = "the campaign is yet to run checked builds")]
+    pub checks: bool,
     /// Set while the package's own time limit is still to be worked out.
     pub derived_time_limit: Option<Derivation>,
     pub checker: Option<Checker>,

@@ -17,6 +17,7 @@ use super::{Program, Recipe};
 use crate::exec::MB;
 use crate::support::paths::folder_of;
 
+#[derive(Clone)]
 pub struct Build<'a> {
     pub recipe: &'a Recipe,
     pub language: &'a Language,
@@ -34,6 +35,9 @@ impl Build<'_> {
         flags.extend(Blanks::default().text("{symbol}", self.recipe.symbol()).fill(&self.language.define));
         if self.recipe.debug {
             flags.extend(self.language.debug.iter().map(OsString::from));
+        }
+        if self.recipe.checked.is_some() {
+            flags.extend(self.language.checked.iter().flatten().map(OsString::from));
         }
         if self.recipe.traced {
             flags.extend(self.language.trace.iter().flatten().map(OsString::from));
@@ -63,7 +67,7 @@ impl Build<'_> {
     /// What the language's `run` command starts.
     pub fn program(&self, blanks: &Blanks) -> Result<Program> {
         let mut environment = self.environment.clone();
-        if self.recipe.debug {
+        if self.recipe.is_instrumented() {
             environment.set("RUST_BACKTRACE", "1");
         }
         if self.recipe.traced {

@@ -11,8 +11,12 @@ use anyhow::{Context, Result, bail};
 use super::cache::{Cache, Entry, Key};
 use super::dependency::{Dependency, prerequisites};
 use super::environment::Environment;
+#[cfg(test)]
+use super::tests::Workspace;
+#[cfg(not(test))]
+use crate::exec::Workspace;
 use crate::exec::os::files::Stamp;
-use crate::exec::{Launch, Limits, MB, Run, Termination, Workspace};
+use crate::exec::{Launch, Limits, MB, Run, Termination};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;

@@ -11,6 +11,7 @@ use super::Program;
 use super::build::Build;
 use super::build_dir::{BuildDir, Compiled};
 use super::bundle::Bundle;
+use super::checks::Finding;
 use super::source::{self, StandIn};
 
 /// Whether to compile again under the language's next dialect.
@@ -69,6 +70,11 @@ pub trait Driver: Debug + Sync {
     /// Whether a failed build is the source's fault. A bad flag or a broken installation is not CE.
     fn blames_source(&self, build: &Build, log: &str) -> bool {
         build.source.is_named_in(log)
+    }
+
+    /// Where the compiler thinks that the source reads something that it never set.
+    fn suspect_unset(&self, _: &Build) -> Result<Option<Finding>> {
+        Ok(None)
     }
 
     /// `folder` holds what the build made.

@@ -25,6 +25,8 @@ pub struct Language {
     /// Standards to try in turn, unless `flags` names one. None accepts all that contestants write.
     pub dialects: Vec<String>,
     pub debug: Vec<String>,
+    /// The flags of a checked build, if there can be one.
+    pub checked: Option<Vec<String>>,
     /// The flags of a traced build, if there can be one.
     pub trace: Option<Vec<String>>,
     /// The flag that defines the symbol `{symbol}`.
@@ -49,6 +51,7 @@ impl Language {
         if changes.has_own_commands() {
             // They may not take the options that we would add.
             (self.dialects, self.debug, self.trace, self.define, self.version) = Default::default();
+            self.checked = None;
             if self.checks == Checks::InDebugBuild {
                 self.checks = Checks::Never;
             }

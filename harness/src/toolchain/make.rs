@@ -53,7 +53,8 @@ fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
     let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
     let commands = (&build.language.command, &build.language.build, &build.language.dialects);
     let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
-    let recipe = (build.recipe.symbol(), build.recipe.debug, include, &build.recipe.bundle_of);
+    let recipe =
+        (build.recipe.symbol(), build.recipe.debug, build.recipe.checked, include, &build.recipe.bundle_of);
     let mut key = Key::default()
         .with(env!("CARGO_PKG_VERSION"))
         .with(FORK_SERVER)

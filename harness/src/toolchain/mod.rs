@@ -4,6 +4,8 @@ mod build;
 mod build_dir;
 pub mod bundle;
 pub mod cache;
+#[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
+mod checks;
 mod dependency;
 mod driver;
 mod environment;
@@ -17,6 +19,8 @@ mod signs;
 mod source;
 mod standalone;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod trace;
 
@@ -28,6 +32,7 @@ use anyhow::{Result, ensure};
 
 use build::Build;
 use cache::{Cache, Entry};
+pub use checks::{Fill, Finding, FindingKind, Inspector, Instruments};
 use environment::Environment;
 pub use language::Checks;
 use languages::Row;
@@ -51,6 +56,8 @@ pub struct Recipe {
     /// Virtual machines must be told the memory limit.
     pub memory: u64,
     pub debug: bool,
+    /// Its runs give [`Finding`]s, and no verdict. Only for a source that it [`can_check`](Recipe::can_check).
+    pub checked: Option<Fill>,
     pub local: bool,
     /// Its runs leave a [`Trace`], and give no verdict.
     pub traced: bool,
@@ -59,12 +66,39 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// A plain build.
+    pub fn new(languages: Languages, memory: u64) -> Recipe {
+        Recipe {
+            languages,
+            include: Vec::new(),
+            memory,
+            debug: false,
+            checked: None,
+            local: false,
+            traced: false,
+            bundle_of: None,
+        }
+    }
+
     pub fn language_name(&self, source: &Path) -> &str {
         self.languages.of(source).map_or("executable", |row| &row.language.name)
     }
 
     pub fn checks(&self, source: &Path) -> Checks {
         self.languages.of(source).map_or(Checks::Never, |row| row.language.checks)
+    }
+
+    pub fn can_check(&self, source: &Path) -> bool {
+        self.languages.of(source).is_some_and(|row| row.language.checked.is_some())
+    }
+
+    /// A checked build takes the place of a debug one.
+    pub fn with_checks(&self, fill: Fill) -> Recipe {
+        Recipe { checked: Some(fill), debug: false, traced: false, ..self.clone() }
+    }
+
+    fn is_instrumented(&self) -> bool {
+        self.debug || self.checked.is_some()
     }
 
     pub fn can_trace(&self, source: &Path) -> bool {
@@ -100,6 +134,8 @@ pub struct Program {
     pub warning: Option<String>,
     /// Only for a traced build.
     pub source_map: Option<SourceMap>,
+    /// Only for a checked build.
+    pub inspector: Option<Inspector>,
     /// Held so that no other harness evicts them while it runs.
     entries: Vec<Entry>,
 }
@@ -112,6 +148,7 @@ impl Program {
             advice_on_tle: None,
             warning: None,
             source_map: None,
+            inspector: None,
             entries: Vec::new(),
         }
     }
@@ -120,6 +157,11 @@ impl Program {
 pub trait Builder: Sync {
     /// The inner error is the source's fault, and the outer one is not.
     fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>>;
+
+    /// Explains outputs that differ between two [`Fill`]s. It may take as long as a build.
+    fn explain_unset(&self, path: &Path, _recipe: &Recipe) -> Finding {
+        Finding::unset_somewhere(path.to_owned())
+    }
 }
 
 type ToolSlot = Arc<OnceLock<Result<Tool, MissingTool>>>;
@@ -174,5 +216,15 @@ impl Builder for Toolchain {
             None => languages::executable::row(path)?,
         };
         make::program(self.begin(&row, path, recipe)?, row.driver)
+    }
+
+    fn explain_unset(&self, path: &Path, recipe: &Recipe) -> Finding {
+        let plain = Recipe { checked: None, debug: false, ..recipe.clone() };
+        let suspect = |row: &Row| row.driver.suspect_unset(&self.begin(row, path, &plain).ok()?).ok()?;
+        recipe
+            .languages
+            .of(path)
+            .and_then(suspect)
+            .unwrap_or_else(|| Finding::unset_somewhere(path.to_owned()))
     }
 }

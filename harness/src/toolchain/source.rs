@@ -11,6 +11,7 @@ use super::language::Language;
 use crate::exec::os::files::Stamp;
 use crate::support::text;
 
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     /// The source itself, and then all else that its build may read.
@@ -18,6 +19,7 @@ pub struct Source {
 }
 
 /// A copy to compile in place of the user's file, under a name or in an encoding that the tool takes.
+#[derive(Clone)]
 pub struct StandIn {
     pub name: String,
     pub text: Vec<u8>,

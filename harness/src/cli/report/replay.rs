@@ -11,7 +11,7 @@ use crate::problem::Verdict;
 use crate::problem::catalog::Place;
 
 /// The flags that change how one run is built, limited or checked.
-const JUDGING: [&str; 9] = [
+const JUDGING: [&str; 11] = [
     "time-limit",
     "memory-limit",
     "output-limit",
@@ -21,6 +21,8 @@ const JUDGING: [&str; 9] = [
     "include",
     "debug",
     "local",
+    "site",
+    "no-checks",
 ];
 
 /// The flags of this run, as they were typed.

@@ -27,6 +27,10 @@ impl Signal {
         matches!(self.0, libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT)
     }
 
+    pub fn is_trap(self) -> bool {
+        matches!(self.0, libc::SIGILL | libc::SIGTRAP)
+    }
+
     pub fn usual_cause(self) -> &'static str {
         match self.0 {
             libc::SIGSEGV | libc::SIGBUS => {

@@ -85,6 +85,14 @@ pub struct Settings {
     #[serde(deserialize_with = "list")]
     pub include: Vec<PathBuf>,
 
+    /// Do not look for undefined behaviour with a second, checked build
+    #[arg(long)]
+    #[serde(skip)]
+    pub no_checks: bool,
+
+    #[arg(skip)]
+    pub checks: Option<bool>,
+
     /// A wrong solution that `judge test` must catch, with a verdict or a score; repeatable
     #[arg(long, value_name = "FILE=VERDICT")]
     #[serde(deserialize_with = "Wrong::table")]
@@ -150,6 +158,8 @@ impl Settings {
             validator: self.validator.or(base.validator),
             file_io: self.file_io.or(base.file_io),
             include: [self.include, base.include].concat(),
+            no_checks: self.no_checks || base.no_checks,
+            checks: self.checks.or(base.checks),
             wrong: either(self.wrong, base.wrong),
             subtask: either(self.subtask, base.subtask),
             title: self.title.or(base.title),

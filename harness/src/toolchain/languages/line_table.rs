@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use addr2line::Context;
-use addr2line::gimli::{self, Dwarf, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 
+use crate::toolchain::checks::line_table;
 use crate::toolchain::trace::SourceMap;
 
 /// An instruction of five bytes, whose last four say how far to go.
@@ -13,11 +12,7 @@ const CALL: u8 = 0xe8;
 
 pub fn map(executable: &[u8], source: &Path) -> Option<SourceMap> {
     let file = object::File::parse(executable).ok()?;
-    let section = |id: gimli::SectionId| {
-        let bytes = file.section_by_name(id.name()).and_then(|section| section.data().ok());
-        gimli::Result::Ok(EndianSlice::new(bytes.unwrap_or_default(), LittleEndian))
-    };
-    let table = Context::from_dwarf(Dwarf::load(section).ok()?).ok()?;
+    let table = line_table(&file)?;
     let hook = file.symbol_by_name("__sanitizer_cov_trace_pc")?.address();
     let origin = file.symbol_by_name("__executable_start")?.address();
     let site = |address: u64| (address - origin) as i64;

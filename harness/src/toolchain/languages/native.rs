@@ -1,11 +1,12 @@
 //! Links our runtimes into a program that is compiled to machine code.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::prelude::*;
 use super::{line_table, statics};
 use crate::exec;
+use crate::toolchain::checks::OwnCode;
 
 /// Empty where there are no fork servers.
 pub const FORK_SERVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fork_server.o"));
@@ -32,7 +33,7 @@ pub fn link(
 ) -> Result<Compiled> {
     let sanitized = flags
         .iter()
-        .any(|flag| ["sanitize=", "sanitizer="].iter().any(|own| flag.to_string_lossy().contains(own)));
+        .any(|flag| ["sanitize=", "sanitizer="].iter().any(|part| flag.to_string_lossy().contains(part)));
     let ways = match (FORK_SERVER.is_empty(), sanitized || !exec::os::process::threads_link_statically()) {
         (true, _) => &[][..],
         (false, true) => &[Linking::WithServer],
@@ -62,11 +63,28 @@ pub fn blames_source(build: &Build, log: &str) -> bool {
     build.source.is_named_in(log) || signs.iter().any(|sign| log.contains(sign))
 }
 
+/// A fault inside a library that is only included is put at the line that called the library.
+pub fn own_code(build: &Build, folder: &Path, also: Vec<PathBuf>) -> OwnCode {
+    let source = &build.source.path;
+    let libraries: Vec<PathBuf> =
+        build.recipe.include.iter().flat_map(|folder| folder.canonicalize()).collect();
+    let is_own = |file: &PathBuf| {
+        let is_in =
+            |library: &PathBuf, file: &Path| file.canonicalize().is_ok_and(|file| file.starts_with(library));
+        libraries.iter().all(|library| !is_in(library, file) || is_in(library, source))
+    };
+    let files = build.source.files.iter().cloned().chain(also).filter(is_own);
+    let mut spellings: Vec<_> = files.map(|file| (file.display().to_string(), file)).collect();
+    spellings.extend(build.stand_in.iter().map(|copy| (format!("product/{}", copy.name), source.clone())));
+    OwnCode { binary: folder.join("main"), source: source.clone(), spellings }
+}
+
 pub fn program(build: &Build, folder: &Path) -> Result<Program> {
     let mut program = build.program(&build.blanks(folder))?;
     program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
     // A sanitizer keeps far too much state to copy.
-    program.executable.resident = program.executable.fork_server.clone().filter(|_| !build.recipe.debug);
+    program.executable.resident =
+        program.executable.fork_server.clone().filter(|_| !build.recipe.is_instrumented());
     program.warning = statics::warning(&folder.join("main"), build.recipe.memory);
     if build.recipe.traced {
         program.source_map = line_table::map(&read(&folder.join("main"))?, &build.source.path);

@@ -13,15 +13,7 @@ use crate::toolchain::{Checks, Program, Recipe, Signs, Symptom, Toolchain};
 
 fn recipe(settings: &str) -> Recipe {
     let languages = Languages::new(&toml::from_str::<BTreeMap<_, _>>(settings).unwrap()).unwrap();
-    Recipe {
-        languages,
-        include: Vec::new(),
-        memory: 256 * MB,
-        debug: true,
-        local: false,
-        traced: false,
-        bundle_of: None,
-    }
+    Recipe { debug: true, ..Recipe::new(languages, 256 * MB) }
 }
 
 /// Builds by the table's command alone, since a unit test has no warden. Does nothing where `tool`

@@ -1,11 +1,13 @@
 //! C and C++, by GCC or Clang.
 
+mod checked;
 mod leading_block;
 mod link;
 mod precompiled;
 mod search;
 mod standards;
 mod subscripts;
+mod unset;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -14,17 +16,25 @@ use regex::Regex;
 
 use super::native;
 use super::prelude::*;
+use crate::toolchain::checks::{Finding, Inspector};
 use precompiled::Precompiled;
 use search::IncludePath;
 
 /// Line tables and light optimising make the build quick, and leave each faulty access in place.
 const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
 
+/// Optimising would take most of the build's time. `checked.rs` adds what depends on the compiler.
+const CHECKED: &str = "-g1 -O0 -w";
+
+const LIBRARY_ASSERTIONS: &str = "-D_GLIBCXX_ASSERTIONS";
+
 /// The driver compiles and links in two steps. `build` serves a user who has written only `run`.
 pub fn row() -> Row {
     let language = Language {
         flags: words("-O2"),
         debug: words(SANITIZE),
+        // By the standard's rules, an `inline` function that is not inlined has no definition.
+        checked: Some(words(&format!("{CHECKED} -fgnu89-inline"))),
         build: words("{command} -x c {source} -x none {flags} -o {binary} -lm"),
         ..either("c", "c", "gcc")
     };
@@ -35,7 +45,8 @@ pub fn cpp_row() -> Row {
     let language = Language {
         flags: words("-O2 -pthread"),
         dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++23"),
-        debug: words(&format!("{SANITIZE} -D_GLIBCXX_ASSERTIONS")),
+        debug: words(&format!("{SANITIZE} {LIBRARY_ASSERTIONS}")),
+        checked: Some(words(&format!("{CHECKED} {LIBRARY_ASSERTIONS}"))),
         build: words("{command} -x c++ {source} -x none {flags} -o {binary}"),
         ..either("cpp", "cpp cc cxx c++ C", "g++")
     };
@@ -66,6 +77,9 @@ pub const VARIABLES: Variables = Variables {
     fixed: &[("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0")],
 };
 
+/// How libstdc++ begins a complaint under `_GLIBCXX_DEBUG`.
+const DEBUG_MODE: &str = "Error: attempt to ";
+
 pub const RUNTIME: Runtime = Runtime {
     symptoms: &[
         (Symptom::OutOfMemory, "*std::bad_alloc"),
@@ -88,6 +102,7 @@ pub const RUNTIME: Runtime = Runtime {
     ],
     causes: &[
         ("*Assertion", signs::ASSERTION),
+        (DEBUG_MODE, signs::FAILED_CHECK),
         ("*terminate called", signs::EXCEPTION),
         ("*AddressSanitizer: ABRT", "it called abort()"),
         ("*AddressSanitizer", "AddressSanitizer found a bad memory access"),
@@ -100,12 +115,16 @@ pub const RUNTIME: Runtime = Runtime {
 fn sanitizer_report<'a>(lines: &[&'a [u8]]) -> Option<signs::Lines<'a>> {
     const REPORT: &str = "*ERROR: AddressSanitizer";
     lines.iter().find(|line| bears(line, REPORT))?;
-    let cause =
-        lines.iter().find(|line| ["*Assertion", "*what():", REPORT].iter().any(|sign| bears(line, sign)));
+    let is_cause =
+        |line: &&[u8]| ["*Assertion", "*what():", DEBUG_MODE, REPORT].iter().any(|sign| bears(line, sign));
+    let start = lines.iter().position(is_cause)?;
+    // The library's debug mode wraps its message, and ends it with a blank line.
+    let is_wrapped = bears(lines[start], DEBUG_MODE);
+    let rest = lines[start + 1..].iter().take_while(|line| is_wrapped && !line.is_empty());
     let frames = lines.iter().filter(|line| line.trim_ascii_start().starts_with(b"#"));
     // Sources are compiled by their full paths, and the C library was not.
-    let own = frames.filter(|line| bears(line, "* /") && !bears(line, "* /usr/"));
-    Some(cause.into_iter().chain(own).copied().collect())
+    let own_frames = frames.filter(|line| bears(line, "* /") && !bears(line, "* /usr/"));
+    Some(lines[start..=start].iter().chain(rest).chain(own_frames).copied().collect())
 }
 
 #[derive(Debug)]
@@ -117,22 +136,32 @@ impl Driver for Gcc {
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        let mut flags = flags.to_vec();
-        for folder in &build.recipe.include {
-            flags.extend(["-I".into(), std::path::absolute(folder)?.into()]);
+        let mut flags = [flags.to_vec(), include_flags(build)?].concat();
+        if build.recipe.is_instrumented() {
+            flags = checked::sanitizable(&flags);
         }
-        if build.recipe.debug && !is_clang(build) {
+        if build.recipe.checked.is_some() {
+            flags.extend(checked::instrument(build, dir)?);
+        }
+        if build.recipe.is_instrumented() && !is_clang(build) {
             // Also checks an array that ends a struct.
-            flags.push("-fsanitize=bounds-strict".into());
+            flags.extend(checked::strict_bounds(&flags));
         }
-        let path = include_path(build, dir, &flags)?;
-        if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path)? {
-            return Ok(Err(log));
+        if build.recipe.traced && is_clang(build) {
+            // Or Clang would leave some blocks out, and link hooks of its own in the place of ours.
+            flags.extend(["-fsanitize-coverage=no-prune", "-fno-sanitize-link-runtime"].map(OsString::from));
         }
-        flags.extend(["-MD", "-MF", "inputs.d"].map(OsString::from));
-        let linked = link::link(build, dir, &flags)?;
-        path.note_headers(dir, "inputs.d");
-        Ok(linked)
+        match compile_and_link(build, dir, flags.clone())? {
+            Err(log) if build.recipe.checked.is_some() && checked::may_need_optimising(&log) => {
+                flags.retain(|flag| flag != "-O0");
+                compile_and_link(build, dir, flags)
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn suspect_unset(&self, build: &Build) -> Result<Option<Finding>> {
+        unset::suspect(build)
     }
 
     fn retry(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString], log: &str) -> Result<Retry> {
@@ -144,8 +173,34 @@ impl Driver for Gcc {
     }
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
-        native::program(build, folder)
+        let Some(fill) = build.recipe.checked else { return native::program(build, folder) };
+        let mut build = build.clone();
+        for (name, value) in checked::variables(folder, fill) {
+            build.environment.set(name, value);
+        }
+        let code = native::own_code(&build, folder, Vec::new());
+        let inspector = Inspector { instruments: checked::instruments_of(folder), obeys_fill: true, code };
+        Ok(Program { inspector: Some(inspector), ..native::program(&build, folder)? })
     }
+}
+
+fn compile_and_link(build: &Build, dir: &mut BuildDir, mut flags: Vec<OsString>) -> Result<Compiled> {
+    let path = include_path(build, dir, &flags)?;
+    if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path)? {
+        return Ok(Err(log));
+    }
+    flags.extend(["-MD", "-MF", "inputs.d"].map(OsString::from));
+    let linked = link::link(build, dir, &flags)?;
+    path.note_headers(dir, "inputs.d");
+    Ok(linked)
+}
+
+fn include_flags(build: &Build) -> Result<Vec<OsString>> {
+    let mut flags = Vec::new();
+    for folder in &build.recipe.include {
+        flags.extend(["-I".into(), std::path::absolute(folder)?.into()]);
+    }
+    Ok(flags)
 }
 
 fn compile_object(
@@ -155,11 +210,15 @@ fn compile_object(
     path: &IncludePath,
 ) -> Result<Compiled> {
     let is_cpp = build.language.name == "cpp";
-    let checked = if is_cpp && build.recipe.debug { subscripts::checked_headers(build, path)? } else { None };
-    flags.extend(checked.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
+    let checks_subscripts = is_cpp && build.recipe.is_instrumented();
+    let headers = if checks_subscripts { subscripts::checked_headers(build, path)? } else { None };
+    flags.extend(headers.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
     let command = [&build.tool.command[..], &flags].concat();
     let may_split = is_cpp && !is_clang(build) && build.stand_in.is_none() && !build.recipe.traced;
     let precompiled = if may_split { Precompiled::find(build, &command, path)? } else { None };
+    if let Some(fill) = build.recipe.checked {
+        flags.extend(checked::fill_flags(build, dir, fill)?);
+    }
 
     let mut blanks = build.blanks(&dir.product);
     if let Some(precompiled) = &precompiled {
@@ -202,8 +261,8 @@ fn without_inputs(flags: &[OsString]) -> Vec<OsString> {
     let is_input = |flag: &OsString| match flag.as_encoded_bytes() {
         [b'-', b'l', _, ..] => true,
         [b'-', ..] => false,
-        _ => Path::new(flag).extension().is_some_and(|it| {
-            ["c", "cc", "cpp", "cxx", "s", "S", "o", "a", "so"].iter().any(|own| it == *own)
+        _ => Path::new(flag).extension().is_some_and(|extension| {
+            ["c", "cc", "cpp", "cxx", "s", "S", "o", "a", "so"].iter().any(|input| extension == *input)
         }),
     };
     let mut is_argument = false;

@@ -118,14 +118,15 @@ impl Project {
         }
         let mut arguments = words("build --release --lib --quiet --message-format=json-render-diagnostics");
         arguments.push(format!("--target-dir={}", self.target_folder(build)));
-        // rustc must be able to link what they give, and `--debug` reaches into them too.
-        let checks =
-            ["debug-assertions", "overflow-checks"].map(|name| format!("{name}={}", build.recipe.debug));
-        let profile =
-            ["lto=false".into(), "panic='unwind'".into(), format!("debug={}", u8::from(build.recipe.debug))];
-        arguments.extend(
-            profile.iter().chain(&checks).map(|setting| format!("--config=profile.release.{setting}")),
-        );
+        // rustc must be able to link what they give, and checks reach into them too.
+        let profile = [
+            "lto=false".into(),
+            "panic='unwind'".into(),
+            format!("debug={}", u8::from(build.recipe.is_instrumented())),
+            format!("debug-assertions={}", build.recipe.debug),
+            format!("overflow-checks={}", build.recipe.is_instrumented()),
+        ];
+        arguments.extend(profile.iter().map(|setting| format!("--config=profile.release.{setting}")));
         arguments.extend(links.iter().map(|(_, own)| format!("--package={}@{}", own.name, own.version)));
         let run = cargo(&self.manifest, build, dir, &arguments)?;
         let log = String::from_utf8_lossy(&run.stderr).into_owned();
@@ -151,7 +152,11 @@ impl Project {
 
     /// Apart from the user's own builds, and from ours with other settings, so that neither undoes the other.
     fn target_folder(&self, build: &Build) -> String {
-        let kind = if build.recipe.debug { "-debug" } else { "" };
+        let kind = match build.recipe {
+            recipe if recipe.debug => "-debug",
+            recipe if recipe.checked.is_some() => "-checked",
+            _ => "",
+        };
         format!("{}/judge/{}{kind}", self.metadata.target_directory, build.recipe.symbol().to_lowercase())
     }
 

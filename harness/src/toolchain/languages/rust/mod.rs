@@ -10,6 +10,7 @@ use super::native::{self, FORK_SERVER_FILE, Linking, TRACER_FILE};
 use super::prelude::*;
 use crate::support::paths::folder_of;
 use crate::toolchain::bundle;
+use crate::toolchain::checks::{Inspector, Instruments};
 use crate::toolchain::dependency::Dependency;
 use cargo::Project;
 
@@ -20,6 +21,10 @@ pub fn row() -> Row {
         flags: words("-O"),
         dialects: words("--edition=2021 --edition=2024"),
         debug: words("-Cdebuginfo=1 -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
+        // Debug assertions would also turn on the code under `cfg(debug_assertions)`, which no judge runs.
+        checked: Some(words(
+            "-Cdebuginfo=1 -Cstrip=none -Copt-level=1 -Cdebug-assertions=off -Coverflow-checks=on",
+        )),
         trace: native::trace_flags(&format!(
             "-Cdebuginfo=1 -Copt-level=0 -Cdebug-assertions=off -Cstrip=none -Cpasses=sancov-module \
              -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-prune-blocks=0 \
@@ -126,7 +131,12 @@ impl Driver for Rustc {
     }
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
-        native::program(build, folder)
+        let inspector = build.recipe.checked.map(|_| Inspector {
+            instruments: Instruments::OverflowChecks,
+            obeys_fill: false,
+            code: native::own_code(build, folder, self.also_depends_on(&build.source.path)),
+        });
+        Ok(Program { inspector, ..native::program(build, folder)? })
     }
 }
 
