@@ -90,6 +90,15 @@ fn a_message_becomes_a_folder_whose_samples_run() {
 }
 
 #[test]
+fn a_known_host_sets_the_site() {
+    let sandbox = Sandbox::new(&[("template.py", "import os\nprint(os.getenv('ONLINE_JUDGE', 'unset'))\n")]);
+    let message = json!({"url": "https://hydro.ac/p/1"});
+    assert_eq!(Listener::start(&sandbox, "--template template.py").post(message), 200);
+    assert!(sandbox.read("a-sum/problem.toml").contains("site = \"hydro\""));
+    sandbox.judge("run a-sum").exits(0).says("unset");
+}
+
+#[test]
 fn names_stay_inside_and_replace_nothing() {
     let sandbox = Sandbox::new(&[("a-sum/sol.cpp", "mine")]);
     let listener = Listener::start(&sandbox, "");

@@ -26,6 +26,7 @@ mod rules;
 mod scale;
 mod scores;
 mod sg;
+mod sites;
 mod stress;
 mod structure;
 mod verdicts;

@@ -292,3 +292,30 @@ fn checkers_generators_and_validators_stay_too() {
         assert!(sandbox.read(role).lines().collect::<HashSet<_>>().len() < CASES / 2, "{role}");
     }
 }
+
+#[test]
+#[ignore = "needs Python 3.14, in JUDGE_NEW_PYTHON"]
+fn newest_python_stays_with_a_named_tuple() {
+    let settings = format!("language.python.command = '{}'", std::env::var("JUDGE_NEW_PYTHON").unwrap());
+    let source = "import os\nfrom typing import NamedTuple\nclass Case(NamedTuple):\n    n: int\n\
+                  with open(LOG, 'r+') as log:\n    log.seek(0, 2)\n    print(os.getpid(), file=log)\n\
+                  print(Case(int(input())).n)";
+    stays("a.py", source, &settings);
+}
+
+#[test]
+#[ignore = "needs JDK 25, in JUDGE_NEW_JDK"]
+fn newest_java_stays_with_a_short_main() {
+    let jdk = std::env::var("JUDGE_NEW_JDK").unwrap();
+    let source = r#"int calls;
+        void main() throws Exception {
+            try (var log = FileChannel.open(Path.of(LOG), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                log.write(ByteBuffer.wrap((Files.readSymbolicLink(Path.of("/proc/self")) + "\n").getBytes()), log.size());
+            }
+            IO.println(Integer.parseInt(IO.readln()) + calls++);
+        }"#;
+    let settings = format!(
+        "[language.java]\ncommand = '{jdk}/bin/javac'\nrun = '{jdk}/bin/java -XX:-UsePerfData -XX:+UseSerialGC -cp {{classpath}} {{main}}'"
+    );
+    stays("a.java", source, &settings);
+}

@@ -54,11 +54,13 @@ impl Problem {
         let packaged = package.as_ref().map(settings_of).transpose()?.unwrap_or_default();
         let settings = chosen.over(packaged).over(defaults);
 
-        let limits = Limits::new(
+        let site = settings.site.unwrap_or_default();
+        let mut limits = Limits::new(
             settings.time_limit.map_or(Duration::from_secs(2), |Time(time)| time),
             settings.memory_limit.map_or(256 * MB, |Size(size)| size),
             settings.output_limit.map_or(64 * MB, |Size(size)| size),
         );
+        limits.stack = site.stack(limits.memory);
         if let Some(missing) = settings.include.iter().find(|folder| !folder.is_dir()) {
             bail!("`include` names {}, which is not a folder", missing.display());
         }
@@ -71,6 +73,7 @@ impl Problem {
             None => settings.input.as_ref().map(|input| input.parse()).transpose()?,
         };
         let mut languages = Languages::new(&settings.language)?;
+        languages.add_flags_of(site);
         if let Some(package) = &mut package {
             package.for_pypy.iter().for_each(|source| languages.prefer_pypy(source));
             for stray in std::mem::take(&mut package.strays) {
@@ -104,7 +107,7 @@ impl Problem {
             drafted,
             generator: settings.generator,
             references: settings.reference,
-            recipe: Recipe { include: settings.include, ..Recipe::new(languages, limits.memory) },
+            recipe: Recipe { site, include: settings.include, ..Recipe::new(languages, limits.memory) },
             settings_files: settings.files.into_iter().chain(description_file).chain(statement).collect(),
             language_settings: settings.language,
             tests_path,
@@ -206,6 +209,7 @@ fn settings_of(package: &Package) -> Result<Settings> {
         interactor: package.interactor.clone(),
         file_io: file_io.transpose().map_err(|cause| anyhow!("{}: {cause}", package.layout))?,
         include: package.include.clone(),
+        site: package.site,
         ..Settings::default()
     })
 }

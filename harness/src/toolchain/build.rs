@@ -31,8 +31,10 @@ pub struct Build<'a> {
 
 impl Build<'_> {
     pub fn flags(&self) -> Vec<OsString> {
-        let mut flags: Vec<OsString> = self.language.flags.iter().map(OsString::from).collect();
-        flags.extend(Blanks::default().text("{symbol}", self.recipe.symbol()).fill(&self.language.define));
+        let stated = self.language.base_flags.iter().chain(&self.language.flags);
+        let mut flags: Vec<OsString> = stated.map(OsString::from).collect();
+        flags
+            .extend(Blanks::default().optional("{symbol}", self.recipe.symbol()).fill(&self.language.define));
         if self.recipe.debug {
             flags.extend(self.language.debug.iter().map(OsString::from));
         }
@@ -45,9 +47,18 @@ impl Build<'_> {
         flags
     }
 
+    /// The standards to try, from the oldest.
+    pub fn dialects(&self) -> &[String] {
+        match self.recipe.site.language(&self.language.name) {
+            Some(site) if !site.standards.is_empty() && !self.language.has_chosen_dialect => &site.standards,
+            _ => &self.language.dialects,
+        }
+    }
+
     /// For a build that is kept in `folder`.
     pub fn blanks(&self, folder: &Path) -> Blanks {
         let megabytes = (self.recipe.memory / MB).max(32);
+        let stack = self.recipe.site.stack_of(&self.language.name, megabytes * MB) / MB;
         let source = self.stand_in.as_ref().map_or(self.source.path.clone(), |copy| folder.join(&copy.name));
         Blanks::default()
             .list("{command}", &self.tool.command)
@@ -55,9 +66,9 @@ impl Build<'_> {
             .text("{source}", source)
             .text("{binary}", folder.join("main"))
             .text("{dir}", folder)
-            .text("{symbol}", self.recipe.symbol())
+            .optional("{symbol}", self.recipe.symbol())
             .text("{memory}", megabytes.to_string())
-            .text("{stack}", megabytes.min(1024).to_string())
+            .text("{stack}", stack.min(1024).to_string())
     }
 
     pub fn run_step(&self, dir: &mut BuildDir, template: &[String], flags: &[OsString]) -> Result<Compiled> {

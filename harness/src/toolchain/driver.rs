@@ -18,8 +18,8 @@ use super::source::{self, StandIn};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
     Useless,
-    /// Only if the last step to a newer dialect, if there was one, left fewer errors.
-    WhileErrorsLessen,
+    /// Nothing in the error tells, so the newest dialect is tried next.
+    Unclear,
     Worthwhile,
 }
 

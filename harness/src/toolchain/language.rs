@@ -21,6 +21,8 @@ pub struct Language {
     pub signs: Signs,
     pub checks: Checks,
     pub command: Vec<String>,
+    /// Come before `flags`, and stay when the user replaces those.
+    pub base_flags: Vec<String>,
     pub flags: Vec<String>,
     /// Standards to try in turn, unless `flags` names one. None accepts all that contestants write.
     pub dialects: Vec<String>,
@@ -31,6 +33,9 @@ pub struct Language {
     pub trace: Option<Vec<String>>,
     /// The flag that defines the symbol `{symbol}`.
     pub define: Vec<String>,
+    /// Whether the user has named a standard, or an interpreter. Such a choice outranks the site's.
+    pub has_chosen_dialect: bool,
+    pub has_chosen_command: bool,
     /// Arguments that make `command` tell its version quickly.
     pub version: Vec<String>,
     pub build: Vec<String>,
@@ -52,6 +57,7 @@ impl Language {
             // They may not take the options that we would add.
             (self.dialects, self.debug, self.trace, self.define, self.version) = Default::default();
             self.checked = None;
+            self.base_flags.clear();
             if self.checks == Checks::InDebugBuild {
                 self.checks = Checks::Never;
             }
@@ -71,7 +77,10 @@ impl Language {
         self.extensions.iter_mut().for_each(|name| *name = name.trim_start_matches('.').to_owned());
         let is_dialect =
             |flag: &String| ["-std=", "--std", "--edition"].iter().any(|name| flag.starts_with(name));
-        if self.flags.iter().any(is_dialect) {
+        self.has_chosen_command = changes.command.is_some() || changes.has_own_commands();
+        self.has_chosen_dialect =
+            self.command.iter().chain(&self.flags).any(is_dialect) || changes.has_own_commands();
+        if self.has_chosen_dialect {
             self.dialects.clear();
         }
     }

@@ -1,6 +1,5 @@
 //! Finds one source's build in the cache, or makes it.
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -9,10 +8,10 @@ use super::build::Build;
 use super::build_dir::{BuildDir, Compiled, OVERWORKED};
 use super::cache::{Entry, Key};
 use super::dependency::Dependency;
-use super::driver::{Driver, Retry};
+use super::driver::Driver;
 use super::languages::native::FORK_SERVER;
 use super::source::{self, StandIn};
-use super::{CompileError, Program};
+use super::{CompileError, Program, dialect};
 use crate::exec::os::files::{self, Stamp};
 
 pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, CompileError>> {
@@ -24,6 +23,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     let key = key(&build, driver)?;
     let launchable = |entry: Entry| {
         let mut program = driver.program(&build, &entry.path)?;
+        program.warn(dialect::warning(&build, &entry.path));
         program.entries.push(entry);
         if build.recipe.traced {
             program.executable.never_sample();
@@ -51,7 +51,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
 
 fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
     let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
-    let commands = (&build.language.command, &build.language.build, &build.language.dialects);
+    let commands = (&build.language.command, &build.language.build, build.dialects());
     let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
     let recipe =
         (build.recipe.symbol(), build.recipe.debug, build.recipe.checked, include, &build.recipe.bundle_of);
@@ -73,52 +73,15 @@ fn fill(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compil
         dir.write(&dir.product.join(name), text)?;
         files::make_executable(&dir.product.join(name))?;
     }
-    if build.language.build.is_empty() {
-        Ok(Ok(String::new()))
-    } else {
-        compile_in_some_dialect(dir, build, driver)
-    }
-}
-
-/// Reports the errors of the dialect that understood the most.
-fn compile_in_some_dialect(dir: &mut BuildDir, build: &Build, driver: &dyn Driver) -> Result<Compiled> {
-    let errors = |log: &str| log.matches("error").count();
-    let dialects = &build.language.dialects;
-    let mut best: Option<String> = None;
-    for index in 0..dialects.len().max(1) {
-        let dialect = dialects.get(index);
-        let flags: Vec<_> = build.flags().into_iter().chain(dialect.map(OsString::from)).collect();
-        let log = match driver.compile(build, dir, &flags)? {
-            Ok(log) => return Ok(Ok(log)),
-            Err(log) => log,
-        };
-        // A compiler that is too old for a dialect says so first.
-        let is_unknown = |flag: &String| {
-            log.lines().next().is_some_and(|line| flag.split('=').all(|part| line.contains(part)))
-        };
-        if best.is_some() && dialect.is_some_and(is_unknown) {
-            break;
-        }
-        let retry =
-            if index + 1 < dialects.len() { driver.retry(build, dir, &flags, &log)? } else { Retry::Useless };
-        let fewest = best.as_deref().map_or(usize::MAX, errors);
-        let is_stalled = retry == Retry::WhileErrorsLessen && errors(&log) >= fewest;
-        if errors(&log) <= fewest {
-            best = Some(log);
-        }
-        if retry == Retry::Useless || is_stalled {
-            break;
-        }
-    }
-    Ok(Err(best.unwrap_or_default()))
+    if build.language.build.is_empty() { Ok(Ok(String::new())) } else { dialect::compile(dir, build, driver) }
 }
 
 /// Makes a compiler's messages name the user's file rather than its stand-in.
 fn with_own_path(mut log: String, build: &Build, product: &Path) -> String {
     if let Some(StandIn { name, .. }) = &build.stand_in {
-        let own = build.source.path.to_string_lossy();
-        log = log.replace(&*product.join(name).to_string_lossy(), &own);
-        log = log.replace(&format!("product/{name}"), &own);
+        let source = build.source.path.to_string_lossy();
+        log = log.replace(&*product.join(name).to_string_lossy(), &source);
+        log = log.replace(&format!("product/{name}"), &source);
     }
     match std::env::current_dir() {
         Ok(here) if here.parent().is_some() => log.replace(&format!("{}/", here.display()), ""),

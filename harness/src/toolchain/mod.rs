@@ -7,6 +7,7 @@ pub mod cache;
 #[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
 mod checks;
 mod dependency;
+mod dialect;
 mod driver;
 mod environment;
 mod language;
@@ -16,6 +17,7 @@ mod own_files;
 mod settings;
 mod shortcut;
 mod signs;
+mod site;
 mod source;
 mod standalone;
 mod template;
@@ -41,6 +43,7 @@ pub use languages::{Languages, canonical_name};
 pub use settings::LanguageSettings;
 use shortcut::Shortcuts;
 pub use signs::{Signs, Symptom};
+pub use site::Site;
 use source::Source;
 use tool::{MissingTool, Tool};
 pub use trace::{SourceMap, Trace};
@@ -52,6 +55,8 @@ use crate::exec::{Executable, Launch};
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub languages: Languages,
+    /// Whose standards, symbol, stacks and interpreters to use.
+    pub site: Site,
     pub include: Vec<PathBuf>,
     /// Virtual machines must be told the memory limit.
     pub memory: u64,
@@ -70,6 +75,7 @@ impl Recipe {
     pub fn new(languages: Languages, memory: u64) -> Recipe {
         Recipe {
             languages,
+            site: Site::None,
             include: Vec::new(),
             memory,
             debug: false,
@@ -105,8 +111,8 @@ impl Recipe {
         self.languages.of(source).is_some_and(|row| row.language.trace.is_some())
     }
 
-    fn symbol(&self) -> &'static str {
-        if self.local { "LOCAL" } else { "ONLINE_JUDGE" }
+    fn symbol(&self) -> Option<&'static str> {
+        if self.local { Some("LOCAL") } else { self.site.defines_online_judge().then_some("ONLINE_JUDGE") }
     }
 
     /// Every file whose change could change the program.
@@ -152,6 +158,11 @@ impl Program {
             entries: Vec::new(),
         }
     }
+
+    fn warn(&mut self, warning: Option<String>) {
+        let warnings = self.warning.take().into_iter().chain(warning);
+        self.warning = warnings.reduce(|earlier, later| format!("{earlier}\n{later}"));
+    }
 }
 
 pub trait Builder: Sync {
@@ -193,7 +204,9 @@ impl Toolchain {
         let (source, tool) = (row.source(path, recipe)?, self.tool(row)?);
         let (language, cache, shortcuts) = (&row.language, &self.cache, &self.shortcuts);
         let mut environment = self.environment.clone();
-        environment.set(recipe.symbol(), "1");
+        if let Some(symbol) = recipe.symbol() {
+            environment.set(symbol, "1");
+        }
         Ok(Build { recipe, language, tool, source, stand_in: None, environment, cache, shortcuts })
     }
 
@@ -215,7 +228,12 @@ impl Builder for Toolchain {
             None if path.ends_with(BUILD_SCRIPT) && !is_machine_code(path) => languages::scripted::row(),
             None => languages::executable::row(path)?,
         };
-        make::program(self.begin(&row, path, recipe)?, row.driver)
+        let (row, warning) = row.on(recipe.site);
+        let mut built = make::program(self.begin(&row, path, recipe)?, row.driver)?;
+        if let Ok(program) = &mut built {
+            program.warn(warning);
+        }
+        Ok(built)
     }
 
     fn explain_unset(&self, path: &Path, recipe: &Recipe) -> Finding {

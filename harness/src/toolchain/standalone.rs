@@ -8,7 +8,7 @@ use super::bundle::{self, Bundle, LocalOnly};
 use super::cache::{Entry, Key};
 use super::languages::Row;
 use super::tool::MissingTool;
-use super::{Builder, CompileError, Recipe, Toolchain, make, own_files};
+use super::{Builder, CompileError, Recipe, Site, Toolchain, make, own_files};
 use crate::support::blob::Blob;
 use crate::support::{paths, text};
 
@@ -16,8 +16,11 @@ const COMPILER_LINES: usize = 20;
 
 impl Toolchain {
     pub fn bundle(&self, source: &Path, recipe: &Recipe, minify: bool) -> Result<Bundle> {
-        let (mut bundle, row) = (self.unchecked_bundle(source, recipe, minify)?, recipe.languages.of(source));
-        match row.map_or(Ok(()), |row| self.compile_alone(&bundle.text, row, source, recipe)) {
+        let mut bundle = self.unchecked_bundle(source, recipe, minify)?;
+        let Some(row) = recipe.languages.of(source) else { return Ok(bundle) };
+        let (row, warning) = row.on(recipe.site);
+        bundle.warnings.extend(warning);
+        match self.compile_alone(&bundle.text, &row, source, recipe) {
             Err(error) if error.is::<MissingTool>() => {
                 bundle.warnings.push(format!("the bundle was not compiled, and may be incomplete: {error}"));
             }
@@ -60,13 +63,19 @@ impl Toolchain {
             Recipe { include: Vec::new(), bundle_of: Some(std::path::absolute(source)?), ..recipe.clone() };
         let mut build = self.begin(&row, &file, &alone)?;
         own_files::strip_search_paths(&mut build.environment);
-        if let Some(stray) = build.source.files.iter().find(|own| **own != file && !self.cache.owns(own)) {
+        if let Some(stray) = build.source.files.iter().find(|read| **read != file && !self.cache.owns(read)) {
             bail!("the bundle would still read {}; name that file in a plain `#include`", stray.display());
         }
         let Err(CompileError { log }) = make::program(build, row.driver)? else { return Ok(()) };
         // An error of the source's own is better shown at its own line.
         let (subject, log) = match self.build(source, recipe)? {
-            Err(own) => (format!("{} does not compile", source.display()), own.log),
+            Err(error) if recipe.site == Site::None => {
+                (format!("{} does not compile", source.display()), error.log)
+            }
+            Err(error) => (
+                format!("{} does not compile with the settings of {}", source.display(), recipe.site),
+                error.log,
+            ),
             Ok(_) => (
                 format!("{} compiles here, but its bundle does not compile alone", source.display()),
                 log.replace(&*paths::tidy(&file).to_string_lossy(), "(the bundle)"),

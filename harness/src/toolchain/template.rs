@@ -9,6 +9,8 @@ pub struct Blanks {
     lists: Vec<(&'static str, Vec<OsString>)>,
     /// May be part of a word.
     texts: Vec<(&'static str, OsString)>,
+    /// Have no value, so the words that hold them are left out.
+    absent: Vec<&'static str>,
 }
 
 impl Blanks {
@@ -22,9 +24,18 @@ impl Blanks {
         self
     }
 
+    pub fn optional(mut self, name: &'static str, text: Option<&str>) -> Blanks {
+        match text {
+            Some(text) => return self.text(name, text),
+            None => self.absent.push(name),
+        }
+        self
+    }
+
     pub fn fill(&self, template: &[String]) -> Vec<OsString> {
         let expand = |word: &String| match self.lists.iter().rfind(|(name, _)| name == word) {
             Some((_, words)) => words.clone(),
+            None if self.absent.iter().any(|name| word.contains(name)) => Vec::new(),
             None => vec![self.fill_word(word)],
         };
         template.iter().flat_map(expand).collect()

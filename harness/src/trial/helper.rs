@@ -39,7 +39,13 @@ impl HelperProgram {
     }
 
     pub fn recipe(problem: &Problem, debug: bool) -> Recipe {
-        Recipe { debug, local: false, memory: limits_beside(problem.limits).memory, ..problem.recipe.clone() }
+        Recipe {
+            debug,
+            local: false,
+            site: Default::default(),
+            memory: limits_beside(problem.limits).memory,
+            ..problem.recipe.clone()
+        }
     }
 
     pub fn run(&self, runner: &mut Runner, job: Job) -> Result<Run> {

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::cli::new::{Draft, Template};
 use crate::support::units;
+use crate::toolchain::Site;
 
 const MAX_SAMPLES: usize = 1000;
 /// At four bytes a character, still within a file name's 255.
@@ -61,8 +62,13 @@ impl Message {
         ensure!(self.tests.len() <= MAX_SAMPLES, "it has more than {MAX_SAMPLES} samples");
         let mut draft = Draft::new(&self.name, template, self.file_io()?);
         draft.set("tests", "tests");
-        let optional =
-            [("time_limit", self.time()), ("memory_limit", self.memory()), ("submit", self.url.clone())];
+        let site = self.url.as_deref().and_then(Site::of_url).map(|site| site.to_string());
+        let optional = [
+            ("time_limit", self.time()),
+            ("memory_limit", self.memory()),
+            ("site", site),
+            ("submit", self.url.clone()),
+        ];
         for (key, value) in optional {
             value.into_iter().filter(|value| !value.is_empty()).for_each(|value| draft.set(key, value));
         }

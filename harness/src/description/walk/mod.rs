@@ -32,7 +32,7 @@ struct Walk<'a, C> {
 
 /// Where the walk stands.
 #[derive(Clone, Copy)]
-struct Site<'a> {
+struct Standpoint<'a> {
     /// The item in hand and those after it, to the end of the block: all that can see its name.
     rest: &'a [Item],
     block: Option<&'a Block>,
@@ -46,8 +46,13 @@ struct Site<'a> {
 impl<'a, C: Chooser> Walk<'a, C> {
     fn items(&mut self, items: &'a [Item], block: Option<&'a Block>, pass: Turn) -> Result<()> {
         for (position, item) in items.iter().enumerate() {
-            let site =
-                &mut Site { rest: &items[position..], block, pass, element: Turn::ONLY, is_paced: false };
+            let site = &mut Standpoint {
+                rest: &items[position..],
+                block,
+                pass,
+                element: Turn::ONLY,
+                is_paced: false,
+            };
             match item {
                 Item::Word(word) => self.builder.writer.word(word),
                 Item::Field(id) => self.field(&self.schema.fields[*id], site)?,
@@ -59,7 +64,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(())
     }
 
-    fn block(&mut self, block: &'a Block, site: &Site<'a>) -> Result<()> {
+    fn block(&mut self, block: &'a Block, site: &Standpoint<'a>) -> Result<()> {
         let count = match &block.count {
             Count::Exactly(count) => count.eval_count(&self.builder.env, block.span)?,
             Count::Until(_) => self.count_passes(&self.schema.fields[block.counter], site)?,

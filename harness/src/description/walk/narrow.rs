@@ -1,6 +1,6 @@
 //! Builds rules in: keeps each value where the values after it can still meet them.
 
-use super::{Chooser, Site, Turn, Walk};
+use super::{Chooser, Standpoint, Turn, Walk};
 use crate::description::builder::InputBuilder;
 use crate::description::lookahead::{Lookahead, to_size};
 use crate::description::model::{Cause, Field, Interval, Kind, Part, Result, RuleId};
@@ -63,7 +63,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
     }
 
     /// The choices that can still lead to a valid input.
-    pub(super) fn domain(&mut self, field: &Field, site: &Site<'a>) -> Result<Domain> {
+    pub(super) fn domain(&mut self, field: &Field, site: &Standpoint<'a>) -> Result<Domain> {
         let declared = Domain::of(field, &self.builder.env)?;
         if field.feeds.is_empty() && field.condition.is_none() && !(field.is_used && field.size.is_none()) {
             return Ok(declared);
@@ -77,14 +77,14 @@ impl<'a, C: Chooser> Walk<'a, C> {
         }
         self.builder.env.bound(field.slot(Part::Value), Interval::ALL);
         let is_paced = self.schema.rules.iter().any(|rule| rule.total().is_some());
-        match self.shave(field, domain, &Site { is_paced, ..*site }) {
+        match self.shave(field, domain, &Standpoint { is_paced, ..*site }) {
             Err(_) if is_paced => self.shave(field, domain, site),
             shaved => shaved,
         }
     }
 
     /// Cuts off the numbers that sums, the condition or the rest of the block rule out.
-    fn shave(&mut self, field: &Field, mut domain: Domain, site: &Site<'a>) -> Result<Domain> {
+    fn shave(&mut self, field: &Field, mut domain: Domain, site: &Standpoint<'a>) -> Result<Domain> {
         let InputBuilder { env, rules, .. } = &mut self.builder;
         for state in field.feeds.iter().map(|&id| &rules[id]) {
             let Some(term) = state.rule.summand() else { continue };
@@ -98,7 +98,12 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(domain)
     }
 
-    pub(super) fn leave_room(&mut self, field: &Field, domain: Domain, site: &Site<'a>) -> Result<Domain> {
+    pub(super) fn leave_room(
+        &mut self,
+        field: &Field,
+        domain: Domain,
+        site: &Standpoint<'a>,
+    ) -> Result<Domain> {
         let mut looks = 0;
         let shaved = domain.shave(|choices| {
             looks += 1;
@@ -112,7 +117,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
     }
 
     /// The least size of the rest of the block if the field is among `choices`, unless that rules it out.
-    fn foresee(&mut self, field: &Field, choices: Interval, site: &Site<'a>) -> Option<u64> {
+    fn foresee(&mut self, field: &Field, choices: Interval, site: &Standpoint<'a>) -> Option<u64> {
         if let Item::Block(block) = &site.rest[0] {
             return self.lookahead().passes(block, choices).ok();
         }
@@ -139,7 +144,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         field: &Field,
         domain: Domain,
         length: i128,
-        site: &Site<'a>,
+        site: &Standpoint<'a>,
     ) -> i128 {
         let Some(allowance) = self.chooser.allowance().filter(|_| length > domain.bounds.lo) else {
             return length;

@@ -1,6 +1,6 @@
 //! Chooses the values of one field.
 
-use super::{Ask, Chooser, Site, Subject, Turn, Walk};
+use super::{Ask, Chooser, Standpoint, Subject, Turn, Walk};
 use crate::description::builder::InputBuilder;
 use crate::description::lookahead::to_size;
 use crate::description::model::{
@@ -10,7 +10,7 @@ use crate::description::rules::spelling::{self, Speller};
 use crate::description::rules::{Domain, Quota, keeps_quotas};
 
 impl<'a, C: Chooser> Walk<'a, C> {
-    pub(super) fn field(&mut self, field: &'a Field, site: &mut Site<'a>) -> Result<()> {
+    pub(super) fn field(&mut self, field: &'a Field, site: &mut Standpoint<'a>) -> Result<()> {
         let size = self.builder.start_field(field)?;
         let count = self.check_count(size, field.span)?;
         if !field.feeds.is_empty() && count > 0 && !(field.is_graph_part() && field.feeds.len() == 1) {
@@ -33,7 +33,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
     }
 
     /// Chooses how many passes an `until` block makes.
-    pub(super) fn count_passes(&mut self, counter: &'a Field, site: &Site<'a>) -> Result<i128> {
+    pub(super) fn count_passes(&mut self, counter: &'a Field, site: &Standpoint<'a>) -> Result<i128> {
         let mut domain = Domain::of(counter, &self.builder.env)?;
         if counter.is_open_ended() && self.chooser.is_replaying() {
             domain.bounds.hi = i128::MAX;
@@ -44,7 +44,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         Ok(self.fit_allowance(counter, domain, passes, site))
     }
 
-    fn value(&mut self, field: &'a Field, domain: Domain, site: &Site<'a>) -> Result<()> {
+    fn value(&mut self, field: &'a Field, domain: Domain, site: &Standpoint<'a>) -> Result<()> {
         let turn = if field.size.is_some() { site.element } else { site.pass };
         let is_plain = field.is_string() || field.feeds.is_empty();
         let quotas = if is_plain { Vec::new() } else { self.quotas(field, 1, site.element.left())? };
@@ -65,7 +65,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
         }
     }
 
-    fn try_value(&mut self, ask: &Ask<'_>, site: &Site<'a>) -> Result<()> {
+    fn try_value(&mut self, ask: &Ask<'_>, site: &Standpoint<'a>) -> Result<()> {
         let field = ask.field;
         let wish = self.choose(ask)?;
         let choice =

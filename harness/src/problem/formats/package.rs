@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use crate::exec::ScratchFolder;
 use crate::problem::{Checker, Doubt, Helper, StoredTest, Submission, Subtask};
+use crate::toolchain::Site;
 
 /// Each field is `None` or empty where the layout says nothing.
 #[derive(Debug, Default)]
 pub struct Package {
     /// The layout's name, for the user.
     pub layout: &'static str,
+    /// The site whose format this is.
+    pub site: Option<Site>,
     pub title: Option<String>,
     pub tests: Vec<StoredTest>,
     /// Why the files beside a source make no tests. It matters only to a command that wants them.

@@ -14,7 +14,7 @@ pub use values::{FileIo, Generator, Reference, Size, StatedSubtask, Time, Wrong}
 
 use crate::problem::{Checker, Helper};
 use crate::support::shapes::{list, parsed};
-use crate::toolchain::LanguageSettings;
+use crate::toolchain::{LanguageSettings, Site};
 
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -84,6 +84,10 @@ pub struct Settings {
     #[arg(long, value_name = "DIR")]
     #[serde(deserialize_with = "list")]
     pub include: Vec<PathBuf>,
+
+    /// Build and run solutions as this site does
+    #[arg(long)]
+    pub site: Option<Site>,
 
     /// Do not look for undefined behaviour with a second, checked build
     #[arg(long)]
@@ -158,6 +162,7 @@ impl Settings {
             validator: self.validator.or(base.validator),
             file_io: self.file_io.or(base.file_io),
             include: [self.include, base.include].concat(),
+            site: self.site.or(base.site),
             no_checks: self.no_checks || base.no_checks,
             checks: self.checks.or(base.checks),
             wrong: either(self.wrong, base.wrong),

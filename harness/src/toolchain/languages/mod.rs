@@ -40,6 +40,7 @@ use super::environment::Variables;
 use super::language::Language;
 use super::settings::LanguageSettings;
 use super::signs::Signs;
+use super::site::Site;
 use super::source::Source;
 use super::{Recipe, bundle};
 
@@ -62,6 +63,25 @@ pub struct Row {
 }
 
 impl Row {
+    /// With the site's interpreter, unless the user has chosen one. Also gives a warning if it is not installed.
+    pub fn on(&self, site: Site) -> (Row, Option<String>) {
+        let mut row = self.clone();
+        let wanted = site.language(&row.language.name).and_then(|settings| settings.command.as_ref());
+        match wanted.filter(|_| !row.language.has_chosen_command) {
+            Some(command) if which::which(command).is_err() => {
+                let usual = row.language.command.join(" ");
+                let warning = format!(
+                    "{site} runs it with {command}, which is not installed; {usual} was used, \
+                     and its speed and its modules differ"
+                );
+                return (row, Some(warning));
+            }
+            Some(command) => row.language.command = vec![command.clone()],
+            None => {}
+        }
+        (row, None)
+    }
+
     pub fn source(&self, path: &Path, recipe: &Recipe) -> Result<Source> {
         let path = std::path::absolute(path)?;
         let mut files = match self.language.syntax {
@@ -111,6 +131,14 @@ impl Languages {
         Ok(Languages { table, exceptions: BTreeMap::new() })
     }
 
+    /// A site's flags only allow more, so a reference gets them too. Its limits come with `Recipe::site`.
+    pub fn add_flags_of(&mut self, site: Site) {
+        for Row { language, .. } in &mut self.table {
+            let flags = site.language(&language.name).map(|settings| settings.flags.clone());
+            language.base_flags.extend(flags.into_iter().flatten());
+        }
+    }
+
     /// Unless the user has chosen an interpreter.
     pub fn prefer_pypy(&mut self, source: &Path) {
         let usual = python::row().language.command;
@@ -126,8 +154,9 @@ impl Languages {
 
     pub(super) fn of(&self, source: &Path) -> Option<&Row> {
         let extension = source.extension()?.to_str()?;
-        let find =
-            |name: &str| self.table.iter().find(|row| row.language.extensions.iter().any(|own| own == name));
+        let find = |name: &str| {
+            self.table.iter().find(|row| row.language.extensions.iter().any(|known| known == name))
+        };
         self.exceptions.get(source).or(find(extension)).or_else(|| find(&extension.to_lowercase()))
     }
 }

@@ -13,6 +13,7 @@ use serde_norway::Value;
 use super::{Checker, Helper, Package, Protocol, files, unread, unsupported};
 use crate::problem::doubt::Remedy;
 use crate::support::units;
+use crate::toolchain::Site;
 use subtasks::{ListedCase, ListedSubtask};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -104,6 +105,7 @@ impl Config {
         stem.map(files::enclosed).transpose()?;
         let mut package = Package {
             layout: "Hydro package",
+            site: Some(Site::Hydro),
             time_limit: time(self.time.as_ref())?.or(Some(DEFAULT_TIME)),
             memory_limit: memory(self.memory.as_ref())?.or(Some(DEFAULT_MEMORY)),
             file_io: stem.map(|stem| (format!("{stem}.in"), format!("{stem}.out"))),

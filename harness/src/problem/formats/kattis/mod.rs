@@ -13,6 +13,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use super::{Checker, Helper, Package, StoredTest, files, unsupported};
 use crate::compare::Comparison;
 use crate::problem::doubt::Remedy;
+use crate::toolchain::Site;
 use data::{DataCase, Group};
 use settings::ProblemYaml;
 
@@ -24,6 +25,7 @@ pub fn read(root: &Path) -> Result<Package> {
     let (limits, pattern) = settings.limits(root)?;
     let mut package = Package {
         layout: "Kattis package",
+        site: Some(Site::Kattis),
         title: settings.title(),
         tests_folder: Some(root.join("data/secret")),
         ..limits

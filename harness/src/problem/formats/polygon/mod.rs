@@ -13,6 +13,7 @@ use crate::problem::Verdict::{Ac, Mle, Re, Tle, Wa};
 use crate::problem::doubt::Remedy;
 use crate::problem::submission::PartExpectation;
 use crate::support::text;
+use crate::toolchain::Site;
 use testsets::Groups;
 use xml::{attribute, place, select, source};
 
@@ -45,6 +46,7 @@ fn unsupported_feature(problem: Node) -> Option<String> {
 fn package(root: &Path, problem: Node) -> Result<Package> {
     let mut package = Package {
         layout: "Polygon package",
+        site: Some(Site::Codeforces),
         title: title(problem),
         file_io: file_io(problem)?,
         include: Some(root.join("files")).into_iter().filter(|folder| folder.is_dir()).collect(),

@@ -44,7 +44,8 @@ pub fn row() -> Row {
 pub fn cpp_row() -> Row {
     let language = Language {
         flags: words("-O2 -pthread"),
-        dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++23"),
+        // Compilers keep the names that C++23 and C++26 had as drafts, and older ones know only those.
+        dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++2b -std=gnu++2c"),
         debug: words(&format!("{SANITIZE} {LIBRARY_ASSERTIONS}")),
         checked: Some(words(&format!("{CHECKED} {LIBRARY_ASSERTIONS}"))),
         build: words("{command} -x c++ {source} -x none {flags} -o {binary}"),
@@ -63,6 +64,8 @@ fn either(name: &str, extensions: &str, command: &str) -> Language {
             "-g1 -O0 -fsanitize-coverage=trace-pc,trace-cmp {}",
             native::TRACER_FILE
         )),
+        // As on every judge, and unlike the default on Arm.
+        base_flags: words("-fsigned-char"),
         define: words("-D{symbol}"),
         version: words("--version"),
         ..language

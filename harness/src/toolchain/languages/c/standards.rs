@@ -46,7 +46,7 @@ pub fn retry(
     } else if pattern(WRONG_IN_EVERY_STANDARD).is_match(message) {
         false
     } else {
-        return Ok(Retry::WhileErrorsLessen);
+        return Ok(Retry::Unclear);
     };
     Ok(if is_needed { Retry::Worthwhile } else { Retry::Useless })
 }

@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{is_clang, kind, pattern, without_inputs};
-use crate::toolchain::checks::{Finding, FindingKind};
 use crate::toolchain::languages::prelude::*;
+use crate::toolchain::{Finding, FindingKind};
 
 pub fn suspect(build: &Build) -> Result<Option<Finding>> {
     let doubts = if is_clang(build) { "-Wconditional-uninitialized" } else { "-Wmaybe-uninitialized" };
@@ -20,7 +20,7 @@ pub fn suspect(build: &Build) -> Result<Option<Finding>> {
     flags.retain(|flag| flag != "-w");
     flags.extend(super::include_flags(build)?);
     let mut dir = BuildDir::open(build.cache, &build.environment)?;
-    let dialects = &build.language.dialects;
+    let dialects = build.dialects();
     for index in 0..dialects.len().max(1) {
         let flags: Vec<_> = flags.iter().cloned().chain(dialects.get(index).map(OsString::from)).collect();
         if let Ok(log) = build.run_step(&mut dir, &template, &flags)? {

@@ -33,6 +33,9 @@ public final class JudgeResident {
     private static final Field CLOSED = field(FileDescriptor.class, "closed");
     private static final Field[] OWNERS = {field(FileDescriptor.class, "parent"), field(FileDescriptor.class, "otherParents")};
     private static final Field[] THREAD_LOCALS = {field(Thread.class, "threadLocals"), field(Thread.class, "inheritableThreadLocals")};
+    private static final Field LINE_READER = lineReader();
+    /** From Java 25, which also brought {@code IO}, {@code main} need not be public, static or take arguments. */
+    private static final boolean HAS_SHORT_MAINS = LINE_READER != null;
 
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static final Properties PROPERTIES = (Properties) System.getProperties().clone();
@@ -136,11 +139,16 @@ public final class JudgeResident {
         hasEnded = false;
         Thread us = Thread.currentThread();
         us.setContextClassLoader(new Loader(library, false));
-        Method entry = Class.forName(main, false, us.getContextClassLoader()).getMethod("main", String[].class);
+        Class<?> owner = Class.forName(main, false, us.getContextClassLoader());
+        Method entry = entryOf(owner);
+        Constructor<?> maker = Modifier.isStatic(entry.getModifiers()) ? null : owner.getDeclaredConstructor();
+        if (maker != null) maker.setAccessible(true);
+        if (LINE_READER != null) LINE_READER.set(null, null);
         entry.setAccessible(true);
         int status = 1;
         try {
-            entry.invoke(null, (Object) arguments);
+            Object instance = maker == null ? null : maker.newInstance();
+            entry.invoke(instance, entry.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
             status = 0;
         } catch (InvocationTargetException error) {
             THREADS.uncaughtException(us, error.getCause());
@@ -160,6 +168,32 @@ public final class JudgeResident {
         if (!PROPERTIES.equals(System.getProperties())) System.setProperties((Properties) PROPERTIES.clone());
         Locale.setDefault(LOCALE);
         Thread.setDefaultUncaughtExceptionHandler(null);
+    }
+
+    /** The launcher's choice: a {@code main} that takes the arguments comes before one that does not. */
+    private static Method entryOf(Class<?> main) throws NoSuchMethodException {
+        if (HAS_SHORT_MAINS) {
+            for (Class<?>[] parameters : new Class<?>[][] {{String[].class}, {}}) {
+                for (Class<?> owner = main; owner != null; owner = owner.getSuperclass()) {
+                    for (Method method : owner.getDeclaredMethods()) {
+                        if (method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), parameters)
+                            && !Modifier.isPrivate(method.getModifiers())) return method;
+                    }
+                }
+            }
+        }
+        Method entry = main.getMethod("main", String[].class);
+        if (!HAS_SHORT_MAINS && !Modifier.isStatic(entry.getModifiers())) throw new NoSuchMethodException("main");
+        return entry;
+    }
+
+    /** {@code IO.readln} keeps a reader of the first case's input. */
+    private static Field lineReader() {
+        try {
+            return field(Class.forName("java.lang.IO"), "br");
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
     }
 
     private static Thread anotherButDaemons() {

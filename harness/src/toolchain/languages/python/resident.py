@@ -34,10 +34,10 @@ REPLACED = ["argv", "stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__s
 
 # All the state of these is in sight of `Snapshot`, or is reset by name in `Resident.reset`.
 KNOWN = frozenset(
-    """__future__ __pypy__ abc array atexit bisect builtins calendar cmath collections contextlib copy
-    dataclasses datetime decimal encodings enum fractions functools gc graphlib heapq io itertools json
-    keyword linecache math numbers operator os pprint pypyjit queue random re statistics string struct sys
-    threading time token tokenize traceback types typing unicodedata warnings""".split()  # noqa: SIM905
+    """__future__ __pypy__ abc annotationlib array ast atexit bisect builtins calendar cmath collections
+    contextlib copy dataclasses datetime decimal encodings enum fractions functools gc graphlib heapq io
+    itertools json keyword linecache math numbers operator os pprint pypyjit queue random re statistics string
+    struct sys threading time token tokenize traceback types typing unicodedata warnings""".split()  # noqa: SIM905
 )
 # How to read and to set what the interpreter keeps outside any dictionary.
 SETTINGS: "list[tuple[Callable[[], Any], Callable[[Any], Any]]]" = [

@@ -157,7 +157,8 @@ impl Project {
             recipe if recipe.checked.is_some() => "-checked",
             _ => "",
         };
-        format!("{}/judge/{}{kind}", self.metadata.target_directory, build.recipe.symbol().to_lowercase())
+        let symbol = build.recipe.symbol().unwrap_or("plain");
+        format!("{}/judge/{}{kind}", self.metadata.target_directory, symbol.to_lowercase())
     }
 
     /// The files whose change calls for a new build of the libraries.
@@ -223,6 +224,7 @@ fn cargo(manifest: &Path, build: &Build, dir: &mut BuildDir, arguments: &[String
     }
     let mut environment = build.environment.clone();
     environment.set("RUSTC", &build.tool.command[0]);
-    environment.set("CARGO_ENCODED_RUSTFLAGS", format!("--cfg={}", build.recipe.symbol()));
+    let define = build.recipe.symbol().map(|symbol| format!("--cfg={symbol}"));
+    environment.set("CARGO_ENCODED_RUSTFLAGS", define.unwrap_or_default());
     dir.run_tool(&environment.launch(argv))
 }

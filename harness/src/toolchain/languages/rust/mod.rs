@@ -31,7 +31,7 @@ pub fn row() -> Row {
              -Cllvm-args=-sanitizer-coverage-trace-pc -Cllvm-args=-sanitizer-coverage-trace-compares \
              -Clink-arg={TRACER_FILE}"
         )),
-        define: words("--cfg {symbol}"),
+        define: words("--cfg={symbol}"),
         version: words("-vV"),
         build: words("{command} {source} {flags} --crate-name main -o {binary}"),
         ..Language::new("rust", "rs", "rustc", Signs(&[RUNTIME]))
@@ -109,9 +109,10 @@ impl Driver for Rustc {
         let Some(project) = project_that_cures(log, build, dir)? else { return Ok(alone) };
         let mut flags = flags.to_vec();
         // A bundle is compiled under the judge's edition, not the project's.
-        if let Some(edition) = flags
-            .last_mut()
-            .filter(|_| !build.language.dialects.is_empty() && build.recipe.bundle_of.is_none())
+        let has_our_edition =
+            flags.last().is_some_and(|last| build.dialects().iter().any(|edition| last == &**edition));
+        if let Some(edition) =
+            flags.last_mut().filter(|_| has_our_edition && build.recipe.bundle_of.is_none())
         {
             *edition = format!("--edition={}", project.edition()).into();
         }

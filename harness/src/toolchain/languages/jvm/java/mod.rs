@@ -3,6 +3,7 @@
 mod class_path;
 mod classes;
 mod outline;
+mod release;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -54,7 +55,10 @@ impl Driver for Javac {
         let file = build.stand_in.as_ref().map_or("", |copy| &copy.name);
         let preferred = [file.trim_end_matches(".java"), stem(build).unwrap_or("Main"), "Main"];
         let main = classes::main_class(folder, file, &preferred).unwrap_or_else(|| preferred[0].to_owned());
-        Ok(tuned(build.program(&blanks(build, folder).text("{main}", main))?, build))
+        let program = build.program(&blanks(build, folder).text("{main}", &main))?;
+        let class_file = folder.join(format!("{}.class", main.replace('.', "/")));
+        release::ensure_runnable(build, program.executable.launch.argv[0].as_ref(), &class_file)?;
+        Ok(tuned(program, build))
     }
 }
 
