@@ -139,6 +139,7 @@ fn node_has_the_sites_stack() {
 }
 
 #[test]
+#[ignore = "starts several JVMs"]
 fn java_has_the_sites_stack_and_symbol() {
     if has("javac") {
         let source = r#"class A { public static void main(String[] words) {

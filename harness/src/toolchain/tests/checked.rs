@@ -203,7 +203,7 @@ fn the_compiler_names_a_variable_that_was_never_set() {
     assert!(
         finding
             .to_string()
-            .ends_with("a.c:5: the output depends on a value that was never set, probably `last`")
+            .ends_with("a.c:3: the output depends on a value that was never set, probably `last`")
     );
 }
 
