@@ -50,7 +50,7 @@ fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Lang
         ("judge", stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2"))),
         (
             "judge --no-feedback",
-            stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2 --no-feedback")),
+            stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2 --no-feedback --no-checks")),
         ),
         (
             "judge --fresh-process",
@@ -58,10 +58,16 @@ fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Lang
                 bench,
                 source,
                 TINY_NIM,
-                &format!("--cases {loop_cases} -j2 --fresh-process --no-feedback"),
+                &format!("--cases {loop_cases} -j2 --fresh-process --no-feedback --no-checks"),
             ),
         ),
     ];
+    if ["C++", "Rust"].contains(name) {
+        rows.push((
+            "judge --no-checks",
+            stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j2 --no-checks")),
+        ));
+    }
     if *name == "C++" {
         let packed = format!("t: 1..1e4; cases t {{ {TINY_NIM} }}");
         rows.push(("judge -j1", stress(bench, source, TINY_NIM, &format!("--time {SECONDS} -j1"))));

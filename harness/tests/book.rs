@@ -54,7 +54,7 @@ fn stdout(command: &mut Command) -> String {
 
 /// Runs in an empty folder, so ids name the problems built into the binary.
 fn judge(arguments: &str) -> String {
-    stdout(&mut Sandbox::empty().command(arguments))
+    stdout(&mut Sandbox::empty().with_checks().command(arguments))
 }
 
 fn variable(name: &str) -> PathBuf {

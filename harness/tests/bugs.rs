@@ -53,7 +53,10 @@ fn each_is_found_and_shrunk() {
 fn its_fix_raises_no_alarm() {
     if has("python3") {
         for bug in sampled(own("typical")) {
-            Sandbox::empty().judge(&format!("stress {bug:?} --local --seed 1 --time 2")).exits(0);
+            Sandbox::empty()
+                .with_checks()
+                .judge(&format!("stress {bug:?} --local --seed 1 --time 2"))
+                .exits(0);
         }
     }
 }
@@ -71,7 +74,7 @@ mod sweep {
     #[test]
     #[ignore = "takes minutes, and reads the folder that JUDGE_SHARED names"]
     fn the_hard_ones_are_found_and_shrunk_to_twice_the_smallest() {
-        let sandbox = Sandbox::empty();
+        let sandbox = Sandbox::empty().with_checks();
         for bug in [own("hard"), shared("hard-bugs")].concat() {
             let found = sandbox.failing_input(&sandbox.report(&format!("stress {bug:?} --seed 1 --time 40")));
             let smallest = fs::read_to_string(bug.join("smallest.txt")).unwrap();

@@ -17,18 +17,19 @@ fn blocks(page: &str, kind: &str) -> Vec<String> {
 
 fn example() -> Sandbox {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/example");
-    Sandbox::new(
-        &["sol.cpp", "fixed.cpp", "brute.py"].map(|name| (name, fs::read(folder.join(name)).unwrap())),
-    )
+    let names = ["first.cpp", "sol.cpp", "fixed.cpp", "brute.py"];
+    Sandbox::new(&names.map(|name| (name, fs::read(folder.join(name)).unwrap()))).with_checks()
 }
 
 /// Blanks out what differs from run to run: measures, the folder's name, and whatever depends on a reference's speed.
 fn steady(output: &str) -> String {
     let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b|(?m)^(example|work) ").unwrap().replace_all(output, " #");
-    Regex::new(r"(?m)(^ *answers:|^ *[\d,]+ skipped|^ *compared:|^.*the slowest was).*\n")
-        .unwrap()
-        .replace_all(&output, "")
-        .into_owned()
+    Regex::new(
+        r"(?m)(^ *answers:|^ *[\d,]+ skipped|^ *[\d,]+ runs? with|^ *compared:|^.*the slowest was).*\n",
+    )
+    .unwrap()
+    .replace_all(&output, "")
+    .into_owned()
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn the_guide_shows_what_its_commands_print() {
         return;
     }
     let sandbox = example();
-    for (kind, name) in [("cpp", "sol.cpp"), ("python", "brute.py")] {
+    for (kind, name) in [("cpp", "first.cpp"), ("python", "brute.py")] {
         assert!(sandbox.read(name).contains(&blocks("docs/guide.md", kind)[0]));
     }
     let session = blocks("docs/guide.md", "console").concat();

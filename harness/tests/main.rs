@@ -5,6 +5,7 @@ mod bugs;
 mod builds;
 mod bundle;
 mod cargo;
+mod checks;
 mod cleanup;
 mod commands;
 mod common;

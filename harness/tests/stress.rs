@@ -126,7 +126,12 @@ fn stray_files_stop_a_test_but_not_a_hunt() {
 
 #[test]
 fn with_no_reference_it_says_so() {
-    overflowing().judge(&format!("stress a.c {ARRAY} --cases 50")).exits(0).says("no reference");
+    overflowing()
+        .judge(&format!("stress a.c {ARRAY} --cases 50"))
+        .exits(0)
+        .says("no crash in 50 cases; answers not checked")
+        .omits("AC")
+        .omits("passed");
 }
 
 #[test]

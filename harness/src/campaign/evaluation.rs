@@ -5,6 +5,8 @@ use std::time::Duration;
 use super::candidate::{Answer, Candidate};
 use super::remarks::Note;
 use crate::exec::Isolation;
+use crate::support::blob::Blob;
+use crate::toolchain::{Finding, FindingKind};
 use crate::trial::{Case, Trial};
 
 /// One input for the solution, and how much care it gets.
@@ -23,8 +25,39 @@ pub struct Question<'a> {
     /// Of the solution's first run.
     pub isolation: Isolation,
     pub certainty: Certainty,
-    /// A failure that was seen on this input before. It stands for the first run.
+    pub scrutiny: Scrutiny,
+    /// An earlier run on this input, which failed or which nothing answered. It stands for the first run.
     pub seen: Option<&'a Attempt>,
+}
+
+/// What is done with a run that passes, where the problem allows it.
+#[derive(Clone, Copy, Default)]
+pub struct Scrutiny {
+    /// The checked build runs too; and the other one, which shows a read of unset memory, if that is called for.
+    pub checks: bool,
+    pub unset_memory: bool,
+    /// The input's cases are run apart.
+    pub cases_apart: bool,
+}
+
+impl Scrutiny {
+    pub const ALL: Scrutiny = Scrutiny { checks: true, unset_memory: true, cases_apart: true };
+
+    /// What it takes to see the same again.
+    pub fn that_showed(attempt: &Attempt) -> Scrutiny {
+        let checks = matches!(attempt.detection, Some(Detection::Check { .. }));
+        let cases_apart = matches!(attempt.detection, Some(Detection::Dependence { .. }));
+        Scrutiny { checks, unset_memory: checks, cases_apart }
+    }
+}
+
+/// How a run that passed was found to have failed all the same.
+#[derive(Clone)]
+pub enum Detection {
+    /// The finding itself is left out for a step of a search.
+    Check { kind: FindingKind, finding: Option<Box<Finding>> },
+    /// `expected` is made of the solution's own outputs for the cases apart.
+    Dependence { expected: Blob },
 }
 
 /// How long to wait for a reference.
@@ -91,6 +124,7 @@ pub struct Attempt {
     /// It used all the time that it was given, and so would have taken longer.
     pub was_stopped: bool,
     pub note: Option<Note>,
+    pub detection: Option<Detection>,
 }
 
 /// An input on which the solution failed.
@@ -108,7 +142,18 @@ impl Attempt {
 
     /// Whether it failed for what it printed, so that a wrong reference could be the cause.
     pub fn differs_from_reference(&self) -> bool {
-        !self.trial.passed() && self.trial.run.succeeded() && self.answer.is_some()
+        !self.trial.passed()
+            && self.trial.run.succeeded()
+            && self.answer.is_some()
+            && self.detection.is_none()
+    }
+
+    pub fn finding_kind(&self) -> Option<FindingKind> {
+        if let Some(Detection::Check { kind, .. }) = self.detection { Some(kind) } else { None }
+    }
+
+    pub fn overflows(&self) -> bool {
+        self.finding_kind().is_some_and(FindingKind::is_arithmetic)
     }
 }
 

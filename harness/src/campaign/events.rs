@@ -26,6 +26,7 @@ pub enum Event {
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Building,
+    BuildingWithChecks,
     MakingTests,
     MakingAnswers,
     Calibrating,

@@ -1,9 +1,10 @@
 //! A failure as it is reported.
 
 use super::candidate::Candidate;
-use super::evaluation::Sighting;
+use super::evaluation::{Detection, Sighting};
 use super::remarks::Note;
 use crate::support::blob::{Blob, EMPTY};
+use crate::toolchain::Finding;
 use crate::trial::Trial;
 
 pub struct Failure {
@@ -18,6 +19,8 @@ pub struct Failure {
     /// The input before shrinking and its answer, where only that one is known to be valid.
     pub original: Option<(Blob, Option<Blob>)>,
     pub subcase: Option<Subcase>,
+    /// What the checked build found: the failure itself, or its explanation.
+    pub finding: Option<Box<Finding>>,
     pub notes: Vec<Note>,
 }
 
@@ -48,7 +51,7 @@ pub struct Subcase {
 
 impl Failure {
     pub fn new(origin: Origin, Sighting { input, attempt, is_flaky }: Sighting) -> Failure {
-        Failure {
+        let mut failure = Failure {
             origin,
             input: input.text,
             answer: attempt.answer.map(|answer| answer.text),
@@ -57,13 +60,27 @@ impl Failure {
             shrunk: None,
             original: None,
             subcase: None,
+            finding: None,
             notes: is_flaky.then_some(Note::Flaky).into_iter().chain(attempt.note).collect(),
+        };
+        match attempt.detection {
+            Some(Detection::Check { finding, .. }) => failure.finding = finding,
+            Some(Detection::Dependence { expected }) => {
+                failure.answer = Some(expected);
+                failure.notes.push(Note::CasesDepend);
+            }
+            None => {}
         }
+        failure
     }
 
     /// The input that is fit to become a stored test, and its answer file.
     pub fn as_test(&self) -> (&Blob, Option<&Blob>) {
         match &self.original {
+            // The solution's own outputs are no answer to hold another solution to.
+            original if self.notes.contains(&Note::CasesDepend) => {
+                (original.as_ref().map_or(&self.input, |(input, _)| input), None)
+            }
             Some((input, answer)) if self.answer.is_some() || answer.is_some() => (input, answer.as_ref()),
             Some((input, _)) => (input, self.answer_file()),
             None => (&self.input, self.answer_file()),

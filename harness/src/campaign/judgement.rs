@@ -17,6 +17,8 @@ pub struct Judgement {
     pub warnings: Vec<Warning>,
     /// The solution's lines that no traced case reached, if that is known.
     pub unreached: Option<Vec<u32>>,
+    /// How often the checked build ran.
+    pub checked_runs: u64,
     pub spent: Duration,
 }
 
@@ -28,7 +30,10 @@ pub enum BrokenPromise<'a> {
 
 impl Judgement {
     pub fn new(submission: &Submission, evidence: Evidence, subtasks: &[Subtask], seed: u64) -> Judgement {
-        let results = evidence.tests.iter().map(|test| (&*test.name, (test.verdict, test.marks))).collect();
+        // A judge has only the plain build, and so gives its points where the checks find fault.
+        let on_a_judge = |verdict| if verdict == Verdict::Ub { Verdict::Ac } else { verdict };
+        let results =
+            evidence.tests.iter().map(|test| (&*test.name, (on_a_judge(test.verdict), test.marks))).collect();
         let score =
             (!subtasks.is_empty() && !evidence.is_interrupted).then(|| Scorecard::of(subtasks, &results));
         Judgement {
@@ -39,6 +44,7 @@ impl Judgement {
             seed,
             warnings: Vec::new(),
             unreached: None,
+            checked_runs: 0,
             spent: Duration::ZERO,
         }
     }
@@ -53,6 +59,14 @@ impl Judgement {
 
     pub fn failure(&self) -> Option<&Failure> {
         self.evidence.failure.as_ref().filter(|_| matches!(self.outcome, Outcome::Failed(_)))
+    }
+
+    /// Whether it ran within its limits, and nothing looked at any output.
+    pub fn has_checked_no_answer(&self) -> bool {
+        let Evidence { tests, counts, .. } = &self.evidence;
+        matches!(self.outcome, Outcome::Passed)
+            && tests.is_empty()
+            && counts.as_ref().is_some_and(|counts| counts.cases == 0)
     }
 
     /// Why there is no verdict, unless the user stopped the run.

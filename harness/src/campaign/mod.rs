@@ -5,6 +5,7 @@
 
 mod builds;
 mod candidate;
+mod checked_builds;
 mod counts;
 mod evaluate;
 mod evaluation;
@@ -34,6 +35,7 @@ mod time_limit;
 
 pub use builds::Builds;
 pub use candidate::Candidate;
+pub use checked_builds::CheckedBuilds;
 pub use counts::CaseCounts;
 pub use evaluation::Wait;
 pub use events::{Event, Stage};

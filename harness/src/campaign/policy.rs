@@ -43,6 +43,13 @@ pub const TIME_MARGIN: u32 = 2;
 /// An overflow of a reference is looked for on so many of the latest inputs on which it was right.
 pub const CONTROLS: usize = 16;
 
+// Looking further into a run that passed.
+
+/// A checked build may be this many times as slow, since it is instrumented and not optimised.
+pub const CHECKED_SLOWDOWN: u32 = 20;
+/// An input of more cases than this is split into so many stretches, and not into single cases.
+pub const MOST_PARTS: u64 = 6;
+
 // Sizes of inputs.
 
 /// Within both of these, no brute force has yet filled an array, a mask or an `int`.
@@ -81,6 +88,9 @@ pub const LONG_WAITS: usize = 4;
 pub const COSTLY_SHARE: u32 = 3;
 /// Waiting for a reference on inputs that may be beyond it.
 pub const WAITING_SHARE: u32 = 5;
+/// Checked runs of small inputs, and again of large ones. Where there is no reference they are all the
+/// evidence that there is, and each gets [`COSTLY_SHARE`].
+pub const CHECKED_SHARE: u32 = 16;
 /// The search for slow inputs that ends a stress test.
 pub const SLOW_SEARCH_SHARE: u32 = 10;
 /// Cases in a new process, for what a resident cannot renew: hash seeds, addresses and process ids.

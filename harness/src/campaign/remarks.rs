@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::problem::Verdict;
 use crate::support::blob::Blob;
+use crate::toolchain::Finding;
 use crate::trial::Fault;
 
 /// About a run as a whole.
@@ -34,6 +35,10 @@ pub enum Warning {
     },
     /// It would have left the run inconclusive, had the solution not failed elsewhere.
     ReferenceFails(Box<Fault>),
+    /// Only on inputs where the solution's output was confirmed.
+    Overflows(Box<Finding>),
+    NoSanitizers,
+    NoCheckedBuild,
     MostlySkipped {
         compared: u64,
     },
@@ -85,6 +90,8 @@ pub enum Note {
         reference: String,
     },
     CheckerRejectsAnswer,
+    /// The expected output is the solution's own, for the cases apart.
+    CasesDepend,
     Hint(Hint),
 }
 

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
 use super::candidate::Candidate;
+use super::checked_builds::CheckedBuild;
 use super::evaluate::Evaluator;
-use super::evaluation::{Evaluation, Question, Wait};
+use super::evaluation::{Evaluation, Question, Scrutiny, Wait};
+use super::events::Stage;
 use super::failure::Origin;
 use super::hints;
 use super::judgement::Judgement;
@@ -23,6 +26,7 @@ use crate::exec::Isolation;
 use crate::problem::{StoredTest, Submission, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt;
+use crate::toolchain::Instruments;
 use crate::trial::Trial;
 
 struct Run<'c, 'a> {
@@ -32,6 +36,8 @@ struct Run<'c, 'a> {
     shard: Shard,
     evidence: Evidence,
     unreached: Option<Vec<u32>>,
+    /// Spent waiting for the checked build, which is no running time.
+    building: Duration,
 }
 
 impl Campaign<'_> {
@@ -50,7 +56,8 @@ impl Campaign<'_> {
         };
         // A wrong solution might pass a mere share, so shards divide those among themselves whole.
         let shard = if submission.is_meant_to_pass() { self.options.shard } else { Shard::WHOLE };
-        let evaluator = self.evaluator(solution);
+        let mut evaluator = self.evaluator(solution);
+        evaluator.checked = self.checked_builds.and_then(|builds| builds.of(submission));
         let mut run = Run {
             campaign: self,
             submission,
@@ -58,12 +65,15 @@ impl Campaign<'_> {
             shard,
             evidence: Evidence::default(),
             unreached: None,
+            building: Duration::ZERO,
         };
 
         let began = pool.now();
-        let result = run.phases();
-        let spent = pool.now().saturating_sub(began);
-        pool.all(|runner| runner.dismiss(&solution.executable));
+        let result = run.phases().and_then(|()| run.explain_failure());
+        let spent = pool.now().saturating_sub(began + run.building);
+        for program in run.evaluator.checked.iter().flat_map(|build| build.programs()).chain([solution]) {
+            pool.all(|runner| runner.dismiss(&program.executable));
+        }
         run.evidence.is_interrupted = interrupt::requested();
         if !run.evidence.is_interrupted {
             result?;
@@ -75,7 +85,8 @@ impl Campaign<'_> {
             .chain(run.evaluator.take_warnings())
             .chain(self.oracle.warnings())
             .collect();
-        Ok(Judgement { warnings, unreached: run.unreached, spent, ..judgement(run.evidence) })
+        let checked_runs = run.evaluator.checked_runs();
+        Ok(Judgement { warnings, checked_runs, unreached: run.unreached, spent, ..judgement(run.evidence) })
     }
 }
 
@@ -83,15 +94,24 @@ impl<'c> Run<'c, '_> {
     fn phases(&mut self) -> Result<()> {
         let Campaign { task, options, inputs, builder, .. } = self.campaign;
         if let Task::Shrink(file) = task {
+            self.await_checked_build();
             return self.shrink_file(file);
         }
         let tests = self.stored_tests()?;
         self.try_checker(&tests)?;
-        self.run_stored(&tests)?;
+        // A failing test is shown without waiting for the checked build.
+        let could_check = self.evaluator.checked.is_none_or(CheckedBuild::is_ready);
+        self.run_stored(&tests, could_check)?;
+        if self.evidence.failure.is_none() {
+            self.try_references(&tests)?;
+            self.await_checked_build();
+            if !could_check {
+                self.run_stored(&tests, true)?;
+            }
+        }
         if self.evidence.failure.is_some() {
             return self.explain_stored_failure(&tests);
         }
-        self.try_references(&tests)?;
 
         let generates = *task != Task::Test || options.only.is_none() && options.cases != Some(0);
         if let Some(inputs) = inputs.as_ref().filter(|_| generates) {
@@ -158,16 +178,54 @@ impl<'c> Run<'c, '_> {
         }
     }
 
-    fn run_stored(&mut self, tests: &[&StoredTest]) -> Result<()> {
+    fn run_stored(&mut self, tests: &[&StoredTest], checks: bool) -> Result<()> {
         let Campaign { task, options, timing, .. } = self.campaign;
         // The runs that a package's time limit came from need not be repeated.
         let timed = self.submission.source.iter().find_map(|source| timing.passed.get(source));
-        if let Some(results) = timed.filter(|results| results.len() == tests.len() && !options.show) {
+        if let Some(results) = timed.filter(|results| {
+            results.len() == tests.len() && !options.show && self.evaluator.checked.is_none()
+        }) {
             self.evidence.tests.clone_from(results);
             return Ok(());
         }
-        let options = stored::Options { show: options.show, may_lack_answers: *task == Task::Stress };
+        let options = stored::Options { show: options.show, may_lack_answers: *task == Task::Stress, checks };
+        self.evidence.tests.clear();
         stored::run(&self.evaluator, self.submission, tests, options, &mut self.evidence)
+    }
+
+    fn await_checked_build(&mut self) {
+        let Some(build) = self.evaluator.checked else { return };
+        let harness = self.campaign.harness;
+        harness.begin(Stage::BuildingWithChecks, None);
+        let began = harness.pool.now();
+        match build.patterned() {
+            None if !interrupt::requested() => self.evaluator.warn(Warning::NoCheckedBuild),
+            Some((_, inspector)) if inspector.instruments == Instruments::AssertionsAndTraps => {
+                self.evaluator.warn(Warning::NoSanitizers)
+            }
+            _ => {}
+        }
+        self.building = harness.pool.now().saturating_sub(began);
+    }
+
+    /// Adds what the checks find to a failure of the plain build, if they are ready.
+    fn explain_failure(&mut self) -> Result<()> {
+        let Some(failure) = self.evidence.failure.as_mut().filter(|failure| failure.finding.is_none()) else {
+            return Ok(());
+        };
+        let is_expected = self.submission.expectation.permitted.contains(&failure.trial.verdict);
+        if !is_expected && self.evaluator.checked.is_some_and(CheckedBuild::is_ready_soon) {
+            let input = Candidate::opaque(failure.input.clone());
+            // That takes one more build, for which a stored test does not wait.
+            let unset_memory = !matches!(failure.origin, Origin::Stored(_));
+            let question = Question {
+                scrutiny: Scrutiny { unset_memory, ..Scrutiny::ALL },
+                ..self.evaluator.question(&input)
+            };
+            failure.finding =
+                self.evaluator.explain(&mut self.campaign.harness.pool.one(), &question, &failure.trial)?;
+        }
+        Ok(())
     }
 
     /// Finds the failing subcase, and says if the checker or a reference is at odds with that test too.
@@ -202,6 +260,7 @@ impl<'c> Run<'c, '_> {
             Candidate { text, ..read.map_err(|error| anyhow!("{error}\nonly a valid input can be shrunk"))? };
         let question = Question {
             wait: Some(Wait::Longest),
+            scrutiny: Scrutiny::ALL,
             isolation: Isolation::NewProcess,
             ..self.evaluator.question(&input)
         };

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::builds::Builds;
 use super::candidate::Candidate;
+use super::checked_builds::CheckedBuilds;
 use super::evaluate::Evaluator;
 use super::evaluation::{Evaluation, Question};
 use super::events::Stage;
@@ -28,6 +29,8 @@ pub struct Campaign<'a> {
     pub(super) options: &'a HuntOptions,
     pub(super) builder: &'a dyn Builder,
     pub builds: Builds,
+    /// `None` where solutions get only their plain builds.
+    pub checked_builds: Option<&'a CheckedBuilds<'a>>,
     pub timing: Timing,
     /// None where no score is to be given.
     pub(super) subtasks: Vec<Subtask>,
@@ -75,6 +78,7 @@ impl<'a> Campaign<'a> {
             options,
             builder,
             builds,
+            checked_builds: None,
             timing,
             subtasks,
             judge,

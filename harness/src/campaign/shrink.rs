@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::candidate::Candidate;
 use super::evaluate::Evaluator;
-use super::evaluation::{Attempt, Certainty, Evaluation, Question, Sighting, Wait, Why};
+use super::evaluation::{Attempt, Certainty, Evaluation, Question, Scrutiny, Sighting, Wait, Why};
 use super::events::{Event, Stage};
 use super::failure::{Failure, Origin, Subcase};
 use super::options::Shard;
@@ -61,7 +61,7 @@ impl<'a, 'o> Shrinker<'a, 'o> {
         if failure.answer.is_none() && self.evaluator.oracle().has_rejected() {
             failure.notes.push(Note::ValidityUnknown);
         }
-        if self.inputs.keeps_unchecked_promises() && failure.input.bytes()? != found.input.text.bytes()? {
+        if self.inputs.keeps_unchecked_promises() && failure.input != found.input.text {
             let answer = self.audited(found)?.and_then(|original| original.attempt.answer);
             failure.original = Some((found.input.text.clone(), answer.map(|answer| answer.text)));
             failure.notes.push(Note::PromisesUnchecked);
@@ -79,8 +79,9 @@ impl<'a, 'o> Shrinker<'a, 'o> {
             // an overflow is slow, so the audit comes early at the first sign of one.
             let reference =
                 start.attempt.answer.as_ref().map(|answer| self.evaluator.oracle().reference_of(answer));
-            let may_be_an_overflow =
-                standing.is_none() && reference.is_some_and(|reference| reference.has_checked_build());
+            let may_be_an_overflow = standing.is_none()
+                && start.attempt.differs_from_reference()
+                && reference.is_some_and(|reference| reference.has_checked_build());
             let cpu = self.evaluator.limits.cpu.min(start.attempt.trial.run.usage.cpu * 10 + BASE_WAIT * 2);
             let descent = self.descend(start, cpu, may_be_an_overflow);
 
@@ -105,7 +106,9 @@ impl<'a, 'o> Shrinker<'a, 'o> {
                 let strays = descent.strays.iter().find_map(|stray| self.audited(stray).transpose());
                 return standing.or(fallback).map(Ok).or(strays).transpose();
             };
-            if steps_back == 0 && !descent.met_a_slow_reference || self.must_stop() {
+            // An overflow that a reference can answer may turn out to be a wrong answer, which shrinks further.
+            let is_as_it_was = audited.attempt.trial.verdict == start.attempt.trial.verdict;
+            if steps_back == 0 && is_as_it_was && !descent.met_a_slow_reference || self.must_stop() {
                 return Ok(Some(audited));
             }
             standing = Some(audited);
@@ -139,6 +142,7 @@ impl<'a, 'o> Shrinker<'a, 'o> {
     fn audited(&self, sighting: &Sighting) -> Result<Option<Sighting>> {
         let question = Question {
             certainty: Certainty::Audited,
+            scrutiny: Scrutiny::that_showed(&sighting.attempt),
             seen: Some(&sighting.attempt),
             ..self.evaluator.question(&sighting.input)
         };
@@ -251,7 +255,10 @@ impl Prober<'_, '_, '_> {
         let is_timeout = self.start.trial.verdict == Verdict::Tle;
         let fails_alike = match &evaluation {
             Evaluation::Failed(attempt) if is_timeout => attempt.was_stopped,
-            Evaluation::Failed(attempt) => attempt.trial.verdict == self.start.trial.verdict,
+            Evaluation::Failed(attempt) => {
+                attempt.trial.verdict == self.start.trial.verdict
+                    && attempt.overflows() == self.start.overflows()
+            }
             Evaluation::Unanswered(_, Why::CutOff) => is_timeout,
             _ => false,
         };
@@ -314,6 +321,7 @@ impl Prober<'_, '_, '_> {
             needs_answer: answer.is_some(),
             cpu: self.cpu,
             certainty: Certainty::Seen,
+            scrutiny: Scrutiny::that_showed(self.start),
             ..evaluator.question(input)
         };
         evaluator.evaluate(runner, &question)

@@ -34,7 +34,7 @@ impl Timing {
     /// The stated limits, if the package derives none.
     pub fn derive(harness: Harness, builds: &Builds, judge: &Judge, oracle: &Oracle) -> Result<Timing> {
         let problem = harness.problem;
-        let mut timing @ Timing { limits: Limits { memory, output, .. }, .. } = Timing::stated(problem);
+        let mut timing @ Timing { limits: Limits { memory, .. }, .. } = Timing::stated(problem);
         let Some(derivation) = problem.derived_time_limit else { return Ok(timing) };
         let mut slowest = None;
         for submission in problem.timed_submissions() {
@@ -42,7 +42,7 @@ impl Timing {
                 continue;
             };
             let evaluator =
-                Evaluator::new(harness, judge, oracle, None, solution, Limits::new(UNTIMED, memory, output));
+                Evaluator::new(harness, judge, oracle, None, solution, problem.limits_with(UNTIMED, memory));
             let mut evidence = Evidence::default();
             stored::run(
                 &evaluator,
@@ -60,7 +60,7 @@ impl Timing {
                 .extend(judgement.failure().is_none().then(|| (source.clone(), judgement.evidence.tests)));
         }
         match slowest {
-            Some(slowest) => timing.limits = Limits::new(derivation.limit(slowest), memory, output),
+            Some(slowest) => timing.limits = problem.limits_with(derivation.limit(slowest), memory),
             None => timing.warning = Some(Warning::NoTimeLimit { assumed: problem.limits.cpu }),
         }
         let limits = timing.limits;

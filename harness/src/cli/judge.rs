@@ -11,7 +11,9 @@ use super::report::{self, Junit, Replay, Reporter};
 use super::status::Status;
 use super::watch;
 use crate::campaign::policy::{STRESS_TIME, TEST_CASES, TEST_TIME, WORST_TIME};
-use crate::campaign::{Campaign, Failure, Harness, HuntOptions, Judgement, Origin, Shard, Supplier, Task};
+use crate::campaign::{
+    Campaign, CheckedBuilds, Failure, Harness, HuntOptions, Judgement, Origin, Shard, Supplier, Task,
+};
 use crate::exec::WorkerPool;
 use crate::problem::catalog::{self, Target};
 use crate::problem::{Problem, Submission};
@@ -27,7 +29,8 @@ pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Repla
     let judge = |problems: Vec<Result<Problem>>| {
         let junit =
             options.junit.as_deref().map(|path| Junit::new(path, problems.iter().flatten())).transpose()?;
-        Session::new(task, options, junit, replay)?.run(problems)
+        let reporter = Reporter::new(options.json, junit, replay.clone(), task == Task::Worst);
+        Session::new(task, options, &Toolchain::open()?, &reporter, replay)?.run(problems)
     };
     match options.watch {
         true => watch::run(options.json, || targets(words, options), load, judge),
@@ -49,18 +52,21 @@ fn targets(words: &[PathBuf], options: &JudgeOptions) -> Result<Vec<Target>> {
 struct Session<'a> {
     task: Task<'a>,
     options: &'a JudgeOptions,
-    toolchain: Toolchain,
-    reporter: Reporter,
+    toolchain: &'a Toolchain,
+    reporter: &'a Reporter,
     status: Status,
     as_expected: u64,
     broken: u64,
+    /// Some solution has passed with no answer checked.
+    lacks_answers: bool,
 }
 
 impl<'a> Session<'a> {
     fn new(
         task: Task<'a>,
         options: &'a JudgeOptions,
-        junit: Option<Junit>,
+        toolchain: &'a Toolchain,
+        reporter: &'a Reporter,
         replay: &Replay,
     ) -> Result<Session<'a>> {
         if !options.only.is_empty() && !matches!(task, Task::Test) {
@@ -73,15 +79,15 @@ impl<'a> Session<'a> {
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
             report::print_warning(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
         }
-        let reporter = Reporter::new(options.json, junit, replay.clone(), task == Task::Worst);
         Ok(Session {
             task,
             options,
-            toolchain: Toolchain::open()?,
+            toolchain,
             reporter,
             status: Status::AsExpected,
             as_expected: 0,
             broken: 0,
+            lacks_answers: false,
         })
     }
 
@@ -122,27 +128,43 @@ impl<'a> Session<'a> {
         let options = &self.hunt_options(submissions.len())?;
         let new_tests = self.options.save.then(|| problem.folder_for_new_tests("--save")).transpose()?;
         let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
-        let reporter = &self.reporter;
+        let reporter = self.reporter;
         let emit = &|event| reporter.observe(event);
         if matches!(self.task, Task::Test | Task::Stress) {
-            let supplier = Supplier { pool, emit, builder: &self.toolchain, only: options.only.as_ref() };
+            let supplier = Supplier { pool, emit, builder: self.toolchain, only: options.only.as_ref() };
             supplier.inputs(&mut problem)?;
             supplier.answers(&mut problem)?;
         }
         let problem = &problem;
-        let campaign = Campaign::new(
-            Harness { problem, pool, emit },
-            self.task,
-            options,
-            &submissions,
-            &self.toolchain,
-        )?;
+        // `worst` is about time alone, which a build in the background would disturb.
+        let checked = if self.task == Task::Worst { &[][..] } else { &submissions };
+        CheckedBuilds::during(problem, checked, self.toolchain, |checked_builds| {
+            let mut campaign = Campaign::new(
+                Harness { problem, pool, emit },
+                self.task,
+                options,
+                &submissions,
+                self.toolchain,
+            )?;
+            campaign.checked_builds = Some(checked_builds);
+            self.judge_submissions(problem, &campaign, &submissions, new_tests.as_deref())
+        })
+    }
+
+    fn judge_submissions(
+        &mut self,
+        problem: &Problem,
+        campaign: &Campaign,
+        submissions: &[Submission],
+        new_tests: Option<&Path>,
+    ) -> Result<()> {
+        let reporter = self.reporter;
         reporter.heading(problem, campaign.timing.limits)?;
         let warnings = campaign.warnings();
         warnings.iter().for_each(|warning| report::print_warning(&report::warning_in_words(warning)));
         let mut judgements = Vec::new();
 
-        for submission in &submissions {
+        for submission in submissions {
             // One submission's missing compiler should not hide the verdicts of the others.
             if let (Err(error), true) = (campaign.builds.of(submission), submissions.len() > 1) {
                 let message = reporter.error(&anyhow::anyhow!("cannot judge {}: {error:#}", submission.name));
@@ -151,7 +173,7 @@ impl<'a> Session<'a> {
             }
             let judgement = campaign.judge(submission)?;
             let reason = reporter.judgement(problem, &judgement, &warnings)?;
-            if let Some(folder) = &new_tests {
+            if let Some(folder) = new_tests {
                 let answerer = submissions
                     .first()
                     .filter(|first| first.is_meant_to_pass() && judgement.shows_weak_tests());
@@ -164,6 +186,7 @@ impl<'a> Session<'a> {
                 self.status.absorb(Status::NoVerdict(reason));
             } else if judgement.is_as_expected() {
                 self.as_expected += 1;
+                self.lacks_answers |= judgement.has_checked_no_answer();
             } else {
                 self.broken += 1;
                 self.status.absorb(Status::Failed);
@@ -226,6 +249,13 @@ impl<'a> Session<'a> {
         let judged = self.as_expected + self.broken;
         let all = count(judged, "solution");
         self.reporter.say(&match self.status {
+            Status::AsExpected if self.lacks_answers => {
+                format!(
+                    "\n{} nothing found in {all}, in {}\n",
+                    paint(WARNING, "answers not checked:"),
+                    units::time(elapsed)
+                )
+            }
             Status::AsExpected => {
                 format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), units::time(elapsed))
             }

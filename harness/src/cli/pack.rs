@@ -10,14 +10,19 @@ use super::status::Status;
 use crate::campaign::pack::{self, PackOptions, Unpacked};
 use crate::campaign::{Harness, Supplier, Task};
 use crate::exec::WorkerPool;
-use crate::problem::Problem;
 use crate::problem::export::{self, Selection};
+use crate::problem::settings::Settings;
+use crate::problem::{Problem, Verdict};
 use crate::toolchain::Toolchain;
 
 pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<Status> {
     let &PackFlags { format, ref out, jobs, json, .. } = flags;
     let toolchain = &Toolchain::open()?;
     let pool = &WorkerPool::new(jobs, false)?;
+    // A judge has no checked build, so no test could catch these there.
+    for unseen in problem.submissions.extract_if(.., |wrong| wrong.expectation.required == [Verdict::Ub]) {
+        report::print_warning(&format!("{} is left out, since only run-time checks catch it", unseen.name));
+    }
     export::require_empty(out)?;
     export::draft(format, &problem, &Selection::empty(problem.limits), toolchain)?;
 
@@ -63,6 +68,7 @@ pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<S
         style::path(out),
     ))?;
     let inputs = InputFlags { jobs, ..InputFlags::default() };
-    let options = JudgeOptions { cases: Some(0), inputs, json, ..JudgeOptions::default() };
+    let settings = Settings { no_checks: true, ..Settings::default() };
+    let options = JudgeOptions { cases: Some(0), inputs, json, settings, ..JudgeOptions::default() };
     judge::run(std::slice::from_ref(out), Task::Test, &options, &Replay::default())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::report;
 use super::report::style::{self, FAINT, WARNING, paint};
 use super::status::Status;
 use crate::campaign::{Builds, Harness, Oracle, Timing};
@@ -33,6 +34,7 @@ pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
             return Ok(Status::Failed);
         }
     };
+    program.warning.iter().for_each(|warning| report::print_warning(warning));
     let Timing { limits, .. } = if problem.derived_time_limit.is_some() {
         let (judge, oracle) = (Judge::new(problem, &toolchain)?, Oracle::new(problem, &toolchain)?);
         Timing::derive(Harness { problem, pool: &pool, emit: &drop }, &builds, &judge, &oracle)?

@@ -16,6 +16,7 @@ mod verdict;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use globset::GlobSet;
@@ -49,7 +50,6 @@ pub struct Problem {
     pub stated_subtasks: Vec<StatedSubtask>,
     pub limits: Limits,
     /// Whether solutions also run as checked builds.
-    #[expect(dead_code, reason = "the campaign is yet to run checked builds")]
     pub checks: bool,
     /// Set while the package's own time limit is still to be worked out.
     pub derived_time_limit: Option<Derivation>,
@@ -127,6 +127,12 @@ impl Problem {
         packaged.zip(chosen).is_some_and(|(packaged, chosen)| packaged.source == chosen.source)
     }
 
+    /// Whether it is one of a package's own, and the user has not named it.
+    pub fn is_packaged(&self, submission: &Submission) -> bool {
+        let mut packaged = self.package.iter().flat_map(|package| &package.submissions);
+        packaged.any(|other| other.name == submission.name && other.source == submission.source)
+    }
+
     /// What keeps any verdict from being given.
     pub fn refusal(&self) -> Option<&Doubt> {
         self.package.as_ref()?.refusals.first()
@@ -188,6 +194,11 @@ impl Problem {
     pub fn timed_submissions(&self) -> impl Iterator<Item = &Submission> {
         let packaged = self.package.iter().filter(|_| self.derived_time_limit.is_some());
         packaged.flat_map(|package| &package.submissions).filter(|own| own.bounds_the_time_limit)
+    }
+
+    /// Its limits with another time and memory, and the stack that its site gives for that memory.
+    pub fn limits_with(&self, cpu: Duration, memory: u64) -> Limits {
+        Limits { stack: self.recipe.site.stack(memory), ..Limits::new(cpu, memory, self.limits.output) }
     }
 
     /// Sanitizers make a program slower and larger, which is no fault of its own.

@@ -73,7 +73,7 @@ pub struct Expectation {
 }
 
 impl Expectation {
-    /// Every verdict of a run but AC.
+    /// Every verdict that a judge gives to a run, but AC.
     pub const FAILURES: [Verdict; 5] = [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
 
     /// Some test gets one of these verdicts, and every other test does too, or passes.

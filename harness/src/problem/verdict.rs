@@ -14,10 +14,13 @@ pub enum Verdict {
     Ole,
     Re,
     Ce,
+    /// The plain build passed, and the checked one found undefined behaviour.
+    Ub,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 7] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
+    pub const ALL: [Self; 8] =
+        [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce, Self::Ub];
 }
 
 fn unknown(text: &str) -> String {

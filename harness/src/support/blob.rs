@@ -106,6 +106,13 @@ impl Blob {
     }
 }
 
+impl PartialEq for Blob {
+    fn eq(&self, other: &Blob) -> bool {
+        self.len() == other.len()
+            && self.bytes().is_ok_and(|ours| other.bytes().is_ok_and(|theirs| ours == theirs))
+    }
+}
+
 impl From<&[u8]> for Blob {
     fn from(bytes: &[u8]) -> Blob {
         Blob::Memory(bytes.to_vec())

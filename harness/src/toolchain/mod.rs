@@ -4,7 +4,6 @@ mod build;
 mod build_dir;
 pub mod bundle;
 pub mod cache;
-#[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
 mod checks;
 mod dependency;
 mod dialect;
@@ -94,13 +93,11 @@ impl Recipe {
         self.languages.of(source).map_or(Checks::Never, |row| row.language.checks)
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
     pub fn can_check(&self, source: &Path) -> bool {
         self.languages.of(source).is_some_and(|row| row.language.checked.is_some())
     }
 
     /// A checked build takes the place of a debug one.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
     pub fn with_checks(&self, fill: Fill) -> Recipe {
         Recipe { checked: Some(fill), debug: false, traced: false, ..self.clone() }
     }
@@ -143,7 +140,6 @@ pub struct Program {
     /// Only for a traced build.
     pub source_map: Option<SourceMap>,
     /// Only for a checked build.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
     pub inspector: Option<Inspector>,
     /// Held so that no other harness evicts them while it runs.
     entries: Vec<Entry>,
@@ -173,7 +169,6 @@ pub trait Builder: Sync {
     fn build(&self, path: &Path, recipe: &Recipe) -> Result<Result<Program, CompileError>>;
 
     /// Explains outputs that differ between two [`Fill`]s. It may take as long as a build.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the campaign is yet to run checked builds"))]
     fn explain_unset(&self, path: &Path, _recipe: &Recipe) -> Finding {
         Finding::unset_somewhere(path.to_owned())
     }

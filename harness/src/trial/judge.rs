@@ -36,7 +36,12 @@ impl Judge {
     }
 
     pub fn attempt(&self, runner: &mut Runner, solution: &Program, case: &Case) -> Result<Trial> {
-        let mut trial = self.wiring.perform(runner, solution, case, false)?;
+        let trial = self.wiring.perform(runner, solution, case, false)?;
+        self.conclude(runner, case, trial)
+    }
+
+    /// Rules on a run whose output has not been checked.
+    pub fn conclude(&self, runner: &mut Runner, case: &Case, mut trial: Trial) -> Result<Trial> {
         if trial.passed() {
             self.check(runner, case, &mut trial)?;
         }

@@ -27,6 +27,9 @@ impl Sandbox {
             Sandbox { root, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), launcher: None };
         fs::create_dir(sandbox.path("")).unwrap();
         fs::create_dir(sandbox.temporary()).unwrap();
+        // A checked build would double the cost of every test that is not about it.
+        fs::create_dir_all(sandbox.personal_settings().parent().unwrap()).unwrap();
+        fs::write(sandbox.personal_settings(), "checks = false").unwrap();
         for (name, contents) in files {
             sandbox.write(name, contents);
         }
@@ -35,6 +38,16 @@ impl Sandbox {
 
     pub fn empty() -> Sandbox {
         Sandbox::new::<&str>(&[])
+    }
+
+    /// As a user has it.
+    pub fn with_checks(self) -> Sandbox {
+        fs::remove_file(self.personal_settings()).unwrap();
+        self
+    }
+
+    fn personal_settings(&self) -> PathBuf {
+        self.root.path().join("config/judge/judge.toml")
     }
 
     pub fn with_own_cache(self) -> Sandbox {

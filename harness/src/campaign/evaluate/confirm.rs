@@ -116,9 +116,8 @@ impl Evaluator<'_, '_> {
         };
         let reference = self.oracle.reference_of(shared);
         let fresh = reference.ask_again(runner, question.input, Isolation::NewProcess)?;
-        let is_same = |answer: &Option<Answer>, text: &Blob| {
-            answer.as_ref().is_some_and(|answer| answer.text.bytes().ok() == text.bytes().ok())
-        };
+        let is_same =
+            |answer: &Option<Answer>, text: &Blob| answer.as_ref().is_some_and(|answer| answer.text == *text);
         if is_same(&fresh, &shared.text) || !first.differs_from_reference() {
             return Ok(Some(Attempt { answer: fresh, ..first }));
         }

@@ -2,16 +2,21 @@
 
 mod audit;
 mod calibrate;
+mod checks;
 mod confirm;
+mod independence;
+mod joining;
+mod scrutiny;
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::candidate::{Answer, Candidate};
-use super::evaluation::{Attempt, Certainty, Evaluation, Question, Rejection, Wait, Why};
+use super::checked_builds::CheckedBuild;
+use super::evaluation::{Attempt, Certainty, Evaluation, Question, Rejection, Scrutiny, Wait, Why};
 use super::harness::Harness;
 use super::oracle::{Oracle, Reply};
 use super::remarks::{Reason, Warning};
@@ -19,10 +24,11 @@ use super::sources::Inputs;
 use crate::exec::{Isolation, Limits, Runner};
 use crate::problem::Verdict;
 use crate::support::blob::Blob;
-use crate::toolchain::Program;
+use crate::toolchain::{FindingKind, Program};
 use crate::trial::{Case, Judge};
 use audit::Blame;
 use confirm::Confirmation;
+use scrutiny::Scrutinised;
 
 /// Judges one solution.
 pub struct Evaluator<'a, 'o> {
@@ -30,12 +36,17 @@ pub struct Evaluator<'a, 'o> {
     pub solution: &'a Program,
     pub limits: Limits,
     pub inputs: Option<&'a Inputs>,
+    pub checked: Option<&'a CheckedBuild<'o>>,
     judge: &'a Judge,
     oracle: &'a Oracle<'o>,
     /// Locked while a TLE is repeated. Once one has come again, the solution's others are believed.
     has_confirmed_a_tle: Mutex<bool>,
     /// A resident or a fork has been shown to change what the solution does, and neither is used any more.
     distrusts_executors: AtomicBool,
+    /// Two runs of the solution on one input have printed different things.
+    has_varied: AtomicBool,
+    has_excused_an_overflow: AtomicBool,
+    checked_runs: AtomicU64,
     /// What keeps the run from passing, though it is no failure. It is kept here so that no caller can lose it.
     doubt: Mutex<Option<Reason>>,
     warnings: Mutex<Vec<Warning>>,
@@ -59,6 +70,10 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             oracle,
             has_confirmed_a_tle: Mutex::default(),
             distrusts_executors: AtomicBool::default(),
+            checked: None,
+            has_varied: AtomicBool::default(),
+            has_excused_an_overflow: AtomicBool::default(),
+            checked_runs: AtomicU64::default(),
             doubt: Mutex::default(),
             warnings: Mutex::default(),
         }
@@ -75,6 +90,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             cpu: self.limits.cpu,
             isolation: Isolation::Shared,
             certainty: Certainty::Confirmed,
+            scrutiny: Scrutiny::default(),
             seen: None,
         }
     }
@@ -108,10 +124,15 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             _ => None,
         };
 
-        // A run that lost a thread had failed only for want of an answer to check it by.
-        let still_fails =
-            |seen: &&Attempt| !seen.trial.lost_a_thread() || seen.answer.is_some() || answer.is_none();
-        let first = match question.seen.filter(still_fails) {
+        let first = match question.seen.filter(|seen| stands_for_a_run(seen, answer.is_some())) {
+            Some(seen) if seen.trial.passed() => {
+                let case = Case { answer: answer.as_ref().map(|answer| &answer.text), ..question.case };
+                Attempt {
+                    trial: self.judge.conclude(runner, &case, seen.trial.clone())?,
+                    answer,
+                    ..seen.clone()
+                }
+            }
             Some(seen) => Attempt { answer, ..seen.clone() },
             None => self.attempt(runner, question, answer)?,
         };
@@ -130,7 +151,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         }
 
         let (mut failure, is_flaky) = match self.confirm(runner, question, first)? {
-            Confirmation::Passed(attempt) => return Ok(self.pass(question.input, attempt, why)),
+            Confirmation::Passed(attempt) => return self.look_further(runner, question, attempt, why),
             Confirmation::InDoubt => return Ok(Evaluation::Unanswered(None, Why::InDoubt)),
             Confirmation::Failed(attempt) => (attempt, false),
             Confirmation::Flaky(attempt) => (attempt, true),
@@ -170,7 +191,14 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             self.judge.attempt(runner, self.solution, &case)
         })?;
         let was_stopped = trial.verdict == Verdict::Tle;
-        Ok(Attempt { trial: trial.under(limits), answer, isolation, was_stopped, note: None })
+        Ok(Attempt {
+            trial: trial.under(limits),
+            answer,
+            isolation,
+            was_stopped,
+            note: None,
+            detection: None,
+        })
     }
 
     /// A failure on an input that no reference answered is none if a reference rejects the input. If one
@@ -195,14 +223,44 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         })
     }
 
-    fn pass(&self, input: &Candidate, attempt: Attempt, why: Why) -> Evaluation {
+    /// For a run that the limits and the answer have passed.
+    fn look_further(
+        &self,
+        runner: &mut Runner,
+        question: &Question,
+        attempt: Attempt,
+        why: Why,
+    ) -> Result<Evaluation> {
         if let Some(answer) = &attempt.answer {
-            self.oracle.note_agreement(input, answer);
+            self.oracle.note_agreement(question.input, answer);
         }
-        if attempt.is_compared() {
-            Evaluation::Passed(attempt)
-        } else {
-            Evaluation::Unanswered(Some(attempt), why)
+        // Only a read of unset memory is inferred. Any other finding was seen, and stands though it does not repeat.
+        let seen =
+            question.seen.filter(|seen| seen.finding_kind().is_some_and(|kind| kind != FindingKind::Unset));
+        match (self.scrutinise(runner, question, &attempt)?, seen) {
+            (Scrutinised::Failed(failure), _) => {
+                // An overflow fails only for want of an answer, so a reference that was spared the input gets it now.
+                let may_be_excused =
+                    failure.overflows() && why == Why::NotAsked && question.certainty > Certainty::Seen;
+                if may_be_excused {
+                    let reply = self.oracle.ask(runner, question.input, Wait::AtLeast(Duration::ZERO), 0)?;
+                    if matches!(reply, Reply::Answer(_) | Reply::Rejected(_)) {
+                        return self.evaluate_against(runner, &Question { seen: None, ..*question }, reply);
+                    }
+                }
+                let is_unvouched = why == Why::NotAsked && !may_be_excused && !attempt.is_compared();
+                if is_unvouched
+                    && let Reply::Rejected(rejection) = self.oracle.glance(runner, question.input)?
+                {
+                    return Ok(Evaluation::Invalid(rejection));
+                }
+                Ok(Evaluation::Failed(*failure))
+            }
+            (Scrutinised::Clean, Some(seen)) if !(seen.overflows() && attempt.is_compared()) => {
+                Ok(Evaluation::Flaky(seen.clone()))
+            }
+            _ if attempt.is_compared() => Ok(Evaluation::Passed(attempt)),
+            _ => Ok(Evaluation::Unanswered(Some(attempt), why)),
         }
     }
 
@@ -247,6 +305,10 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         *doubt = doubt.take().into_iter().chain([reason]).min_by_key(|reason| reason.input().map(Blob::len));
     }
 
+    pub fn checked_runs(&self) -> u64 {
+        self.checked_runs.load(Relaxed)
+    }
+
     pub fn take_doubt(&self) -> Option<Reason> {
         self.doubt.lock().unwrap().take()
     }
@@ -263,4 +325,10 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     pub fn oracle(&self) -> &'a Oracle<'o> {
         self.oracle
     }
+}
+
+/// A failure that was found beyond the plain run is sought anew. So is that of a run which lost a thread, and
+/// had failed only for want of an answer to check it by.
+fn stands_for_a_run(seen: &Attempt, has_answer: bool) -> bool {
+    seen.detection.is_none() && !(seen.trial.lost_a_thread() && seen.answer.is_none() && has_answer)
 }

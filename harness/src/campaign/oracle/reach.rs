@@ -87,7 +87,7 @@ impl Reach {
             return AT_ONCE + self.start_time(Isolation::NewProcess) * 3;
         }
         let is_unknown = self.answers == 0 && input.is_small() && self.timeouts.len() < STRIKES;
-        let is_trusted = input.is_full_size && !was_too_slow_for_less;
+        let is_trusted = input.is_full_size && !was_too_slow_for_less && self.answers >= OPENING_ANSWERS;
         let least = if is_unknown || is_trusted { LONG_WAIT } else { score.slowest * 2 };
         least.max(self.reading_time(input) + (elapsed / SINGLE_SHARE).min(LONG_WAIT))
     }

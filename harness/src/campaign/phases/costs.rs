@@ -1,4 +1,4 @@
-//! Caps the time that a hunt gives to costly inputs and to new processes, so that many small cases always run.
+//! Caps the time that a hunt gives to costly inputs, checked runs and new processes, so that many small cases always run.
 
 use std::time::Duration;
 
@@ -6,7 +6,9 @@ use foldhash::HashMap;
 
 use crate::campaign::candidate::{Candidate, Size};
 use crate::campaign::evaluation::Attempt;
-use crate::campaign::policy::{AT_ONCE, COSTLY_SHARE, GRACE, NEW_PROCESS_CASES, NEW_PROCESS_SHARE};
+use crate::campaign::policy::{
+    AT_ONCE, COSTLY_SHARE, GRACE, MANY_VALUES, NEW_PROCESS_CASES, NEW_PROCESS_SHARE,
+};
 use crate::campaign::start_time::StartTime;
 use crate::exec::Isolation;
 
@@ -17,6 +19,8 @@ pub struct Costs {
     /// For each class of sizes, its runs that ended at once less those that did not.
     balances: HashMap<Size, i64>,
     on_costly_inputs: Duration,
+    /// For small inputs and for large ones, so that neither kind starves the other.
+    on_scrutiny: [Duration; 2],
     on_new_processes: Duration,
     new_processes: u64,
     new_processes_under_way: u64,
@@ -36,6 +40,16 @@ impl Costs {
     pub fn has_room_for_costly(&self, worked: Duration) -> bool {
         self.on_costly_inputs <= GRACE + worked / COSTLY_SHARE
             || self.balances.values().all(|&balance| balance <= 0)
+    }
+
+    pub fn has_room_for_scrutiny(&self, input: &Candidate, worked: Duration, share: u32) -> bool {
+        let is_large = input.values > MANY_VALUES;
+        self.on_scrutiny[usize::from(is_large)]
+            <= if is_large { GRACE } else { Duration::ZERO } + worked / share
+    }
+
+    pub fn charge_scrutiny(&mut self, input: &Candidate, took: Duration) {
+        self.on_scrutiny[usize::from(input.values > MANY_VALUES)] += took;
     }
 
     /// Whether the next case is to get a new process. One at a time does, since its cost is not yet known.

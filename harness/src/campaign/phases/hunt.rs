@@ -8,19 +8,21 @@ use std::time::Duration;
 
 use anyhow::{Error, Result};
 
-use super::backlog::Backlog;
+use super::backlog::{Backlog, Skipped};
 use super::budget::Budget;
 use super::costs::Costs;
 use crate::campaign::candidate::Candidate;
 use crate::campaign::counts::CaseCounts;
 use crate::campaign::evaluate::Evaluator;
-use crate::campaign::evaluation::{Attempt, Evaluation, Question, Sighting, Wait, Why};
+use crate::campaign::evaluation::{Attempt, Evaluation, Question, Scrutiny, Sighting, Wait, Why};
 use crate::campaign::events::Stage;
 use crate::campaign::options::Shard;
-use crate::campaign::policy::{BATCH_TIME, COSTLY_SHARE, GRACE, LONG_WAIT, NEW_PROCESS_CASES, STRETCH};
+use crate::campaign::policy::{
+    BATCH_TIME, CHECKED_SHARE, COSTLY_SHARE, GRACE, LONG_WAIT, NEW_PROCESS_CASES, STRETCH,
+};
 use crate::campaign::slowest::Slowest;
 use crate::campaign::sources::{InputSource, Made};
-use crate::description::Monotony;
+use crate::description::{Monotony, WARM_UP};
 use crate::exec::{Isolation, Runner};
 use crate::support::interrupt;
 
@@ -127,7 +129,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
             let began = runner.now();
             match self.take(runner, batch_size) {
                 None => return,
-                Some(Turn::Revisit(index, input)) => self.revisit(runner, index, &input),
+                Some(Turn::Revisit(skipped)) => self.revisit(runner, &skipped),
                 Some(Turn::Batch(places)) => {
                     let indices: Vec<u64> = places.map(|place| self.shard.index(place)).collect();
                     if !self.run_batch(runner, &indices) {
@@ -161,7 +163,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 .is_some_and(|(_, count)| is_ready || self.budget.is_running_out(now, count + claims_ahead))
         };
         if is_due(0) {
-            return backlog.take().map(|(index, input)| Turn::Revisit(index, input));
+            return backlog.take().map(|skipped| Turn::Revisit(skipped.into()));
         }
         let more =
             (1..room.min(batch_size)).take_while(|_| !is_due(1) && self.budget.claim(now)).count() as u64;
@@ -260,13 +262,33 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     fn evaluate(&self, runner: &mut Runner, index: u64, question: &Question) {
+        let input = question.input;
         let began = runner.now();
-        match self.evaluator.evaluate(runner, question) {
-            Ok(evaluation) => {
-                self.record(index, question.input, &evaluation, runner.now().saturating_sub(began))
-            }
+        let is_scrutinised = self.is_due_for_scrutiny(index, input, began);
+        let scrutiny = if is_scrutinised { Scrutiny::ALL } else { Scrutiny::default() };
+        let evaluation = self.evaluator.evaluate(runner, &Question { scrutiny, ..*question });
+        let took = runner.now().saturating_sub(began);
+        if is_scrutinised {
+            self.costs.lock().unwrap().charge_scrutiny(input, took);
+        }
+        match evaluation {
+            Ok(evaluation) => self.record(index, input, &evaluation, took),
             Err(error) => self.leave(index, Pending::Error(error)),
         }
+    }
+
+    /// The first cases hold the bounds and the full size, so all of them are. Later ones get a share of the
+    /// time, unless nothing else checks them and no time runs out.
+    fn is_due_for_scrutiny(&self, index: u64, input: &Candidate, now: Duration) -> bool {
+        let evaluator = self.evaluator;
+        if evaluator.checked.is_none() && !(input.subcases > 1 && evaluator.can_split_cases()) {
+            return false;
+        }
+        let is_all_the_evidence = evaluator.oracle().is_empty();
+        let share = if is_all_the_evidence { COSTLY_SHARE } else { CHECKED_SHARE };
+        index < self.shard.index(WARM_UP)
+            || is_all_the_evidence && !self.limits_costs()
+            || self.costs.lock().unwrap().has_room_for_scrutiny(input, self.worked(now), share)
     }
 
     fn record(&self, index: u64, input: &Candidate, evaluation: &Evaluation, took: Duration) {
@@ -290,10 +312,14 @@ impl<'a, 'o> Hunt<'a, 'o> {
     }
 
     /// Gives the references a little longer than a solution has, for one of the largest inputs that were skipped.
-    fn revisit(&self, runner: &mut Runner, index: u64, input: &Candidate) {
+    fn revisit(&self, runner: &mut Runner, &Skipped { index, ref input, ref attempt }: &Skipped) {
         let wait = self.budget.time_left(runner.now()).min(self.evaluator.limits.cpu * 5 / 4);
-        let question =
-            Question { wait: Some(Wait::UnlessHopeless(wait)), needs_answer: true, ..self.question(input) };
+        let question = Question {
+            wait: Some(Wait::UnlessHopeless(wait)),
+            needs_answer: true,
+            seen: Some(attempt),
+            ..self.question(input)
+        };
         let evaluation = self.evaluator.evaluate(runner, &question);
         let was_in_vain = matches!(evaluation, Ok(Evaluation::Unanswered(_, Why::BeyondReference)));
         self.backlog.lock().unwrap().finish_wait(was_in_vain);
@@ -322,7 +348,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         self.budget.finish(is_counted);
         match is_counted {
             true => self.evaluator.harness.step(),
-            false => self.backlog.lock().unwrap().offer(index, input),
+            false => self.backlog.lock().unwrap().offer(index, input, attempt),
         }
     }
 
@@ -358,5 +384,5 @@ impl<'a, 'o> Hunt<'a, 'o> {
 enum Turn {
     /// Places in the shard's sequence.
     Batch(Range<u64>),
-    Revisit(u64, Candidate),
+    Revisit(Box<Skipped>),
 }

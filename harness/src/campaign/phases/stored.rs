@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::campaign::candidate::Candidate;
 use crate::campaign::evaluate::Evaluator;
-use crate::campaign::evaluation::{Certainty, Evaluation, Question, Wait};
+use crate::campaign::evaluation::{Certainty, Evaluation, Question, Scrutiny, Wait};
 use crate::campaign::events::Stage;
 use crate::campaign::failure::{Failure, Origin};
 use crate::campaign::outcome::Evidence;
@@ -24,6 +24,8 @@ pub struct Options {
     pub show: bool,
     /// A test that nothing answers is run for time, memory and crashes, and is no error.
     pub may_lack_answers: bool,
+    /// Whether the checked build runs too.
+    pub checks: bool,
 }
 
 /// Runs a solution on all of them, each in a new process.
@@ -37,8 +39,8 @@ pub fn run(
     let harness = evaluator.harness;
     harness.begin(Stage::StoredTests, Some(tests.len() as u64));
     let permitted = &submission.expectation.permitted;
-    // Only one failure is kept whole: the first that was not expected, or else the first.
-    let shown: Mutex<Option<((bool, usize), Failure)>> = Mutex::default();
+    // Only one failure is kept whole: the first that was not expected, or else the first. UB comes last.
+    let shown: Mutex<Option<((bool, bool, usize), Failure)>> = Mutex::default();
     // A solution that is meant to be too slow gets longer, to show by how much it is, until it uses all of that.
     let gets_a_margin = AtomicBool::new(permitted.contains(&Verdict::Tle));
     let has_given_up = AtomicBool::new(false);
@@ -46,6 +48,7 @@ pub fn run(
     let run_one = |runner: &mut Runner, position: usize, test: &StoredTest| {
         let loaded = Loaded::new(test, &submission.files)?;
         let mut question = loaded.question(evaluator);
+        question.scrutiny = Scrutiny { checks: options.checks, unset_memory: true, cases_apart: false };
         if gets_a_margin.load(Relaxed) {
             question.cpu *= TIME_MARGIN;
         }
@@ -67,7 +70,8 @@ pub fn run(
         if let Some(sighting) = evaluation.sighting(&loaded.input) {
             let mut failure = Failure::new(Origin::Stored(test.name.clone()), sighting);
             failure.answer = loaded.answer.clone().or(failure.answer);
-            let rank = (permitted.contains(&attempt.trial.verdict), position);
+            let rank =
+                (permitted.contains(&attempt.trial.verdict), attempt.trial.verdict == Verdict::Ub, position);
             let mut shown = shown.lock().unwrap();
             *shown = shown.take().into_iter().chain([(rank, failure)]).min_by_key(|(rank, _)| *rank);
         }
@@ -162,11 +166,9 @@ impl<'a> Loaded<'a> {
             return evaluator.limits;
         }
         let problem = evaluator.harness.problem;
-        let Limits { cpu, memory, output, .. } = problem.limits;
-        problem.allowing_for_debug(Limits::new(
-            time_limit.unwrap_or(cpu),
-            memory_limit.unwrap_or(memory),
-            output,
-        ))
+        let Limits { cpu, memory, .. } = problem.limits;
+        problem.allowing_for_debug(
+            problem.limits_with(time_limit.unwrap_or(cpu), memory_limit.unwrap_or(memory)),
+        )
     }
 }

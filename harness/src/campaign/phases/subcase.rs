@@ -38,8 +38,8 @@ pub fn locate_subcase(evaluator: &Evaluator, failure: &Failure) -> Option<Subcas
 fn shows_failure(evaluator: &Evaluator, failure: &Failure, beginning: &Input) -> Option<bool> {
     let known = &failure.trial;
     let input = Candidate { is_validated: true, ..Candidate::described(beginning) };
-    // Only an endless loop is one case's fault.
-    if known.verdict == Verdict::Tle && input.values >= MANY_VALUES {
+    // Only an endless loop is one case's fault, and a finding has a line to show.
+    if known.verdict == Verdict::Tle && input.values >= MANY_VALUES || known.verdict == Verdict::Ub {
         return None;
     }
     let needs_answer = known.verdict == Verdict::Wa && known.difference.is_none();

@@ -133,6 +133,7 @@ fn two_empty_outputs_compare_nothing() {
 
 #[test]
 fn a_slow_solution_still_gets_hundreds_of_small_inputs_and_a_full_size_one() {
+    // The reference is spared the first full-size input, and gets it later.
     for seconds_at_full_size in [1, 4, 9, 30] {
         let scenario = Scenario::new("n: 1..2e4; a[n]: 1..9").seconds(10);
         let played = scenario.with(|scenario| scenario.problem += "time_limit = 60").play(move |call| {
@@ -143,6 +144,10 @@ fn a_slow_solution_still_gets_hundreds_of_small_inputs_and_a_full_size_one() {
         });
         let small: HashSet<_> =
             played.calls_of("sol.c").map(|call| &call.numbers).filter(|numbers| numbers[0] < 20).collect();
+        let mut full_size: Vec<_> =
+            played.calls_of("sol.c").filter(|call| call.numbers[0] == 20_000).collect();
+        full_size.retain(|call| call.repeats > 0 && seconds_at_full_size < 5);
+        assert!(full_size.is_empty(), "a finished run was repeated");
         assert!(small.len() > 200, "{} at {seconds_at_full_size} s", small.len());
         assert!(played.judgement().evidence.counts.as_ref().unwrap().full_size > 0);
     }

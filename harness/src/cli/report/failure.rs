@@ -17,7 +17,7 @@ pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) 
         "{} {name}, {}\n    {}\n\n",
         style::verdict(trial.verdict),
         origin(judgement, failure),
-        trial.message
+        style::name(&trial.message)
     );
     screen += &labelled("input", &excerpt::beginning(input)?);
     if let Some(Subcase { number, alone: Some(alone), .. }) = &failure.subcase {
@@ -43,9 +43,16 @@ pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) 
     let most = if trial.verdict == Verdict::Wa { 3 } else { 6 };
     screen += &labelled("stderr", &excerpt::ending(&trial.signs.gist(&trial.run.stderr, most), most));
     screen += "\n";
-    notes.iter().for_each(|note| screen += &labelled("note", &[style::name(note)]));
+    if let Some(finding) = &failure.finding {
+        let explanation = (trial.verdict != Verdict::Ub).then(|| style::name(&finding.to_string()));
+        screen += &labelled("checks", explanation.as_slice());
+        screen += &labelled("cure", finding.cure.map(String::from).as_slice());
+    }
+    for note in notes {
+        screen += &labelled("note", &note.lines().map(style::name).collect::<Vec<_>>());
+    }
     if let Some(SavedFailure { files, replay }) = saved {
-        if trial.verdict == Verdict::Re && !replay.contains(" --debug") {
+        if trial.verdict == Verdict::Re && failure.finding.is_none() && !replay.contains(" --debug") {
             screen += &labelled("hint", &["add --debug, which builds with checks that name the line".into()]);
         }
         if let Some(original) = &files.original {

@@ -19,6 +19,8 @@ pub struct FailureFiles {
     pub expected: Option<PathBuf>,
     pub output: PathBuf,
     pub original: Option<PathBuf>,
+    /// All that a run-time check said.
+    pub check: Option<PathBuf>,
 }
 
 /// The folder for one finding on one input.
@@ -91,7 +93,11 @@ pub fn save_failure(name: &str, solution: &str, failure: &Failure) -> Result<Fai
     let (original, original_answer) = failure.original.as_ref().map(|_| failure.as_test()).unzip();
     folder.keep_if_any("original.ans", original_answer.flatten())?;
     let original = folder.keep_if_any("original.in", original)?;
+    let said =
+        failure.finding.as_ref().map(|finding| Blob::Memory(format!("{finding}\n\n{}", finding.text).into()));
+    let check = folder.keep_if_any("check.txt", said.as_ref())?;
     Ok(FailureFiles {
+        check,
         input: folder.input,
         expected: expected.filter(|_| answer.is_some()),
         output,

@@ -9,6 +9,7 @@ use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
 use crate::problem::SubtaskScore;
 use crate::problem::export::points;
 use crate::statement::Drafted;
+use crate::support::paths;
 
 pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -> Value {
     let Report { problem, judgement, .. } = report;
@@ -38,6 +39,7 @@ pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -
         "exhausted": counts.exhausted,
         "full_size": counts.full_size,
         "guided": counts.guided,
+        "checked_runs": judgement.checked_runs,
         "slowest": counts.slowest.as_ref().map(|found| slowest(found, report.slowest_file.as_deref())),
         "unreached": judgement.unreached,
         "seconds": judgement.spent.as_micros() as f64 / 1e6,
@@ -104,5 +106,12 @@ fn failure(Report { judgement, saved, notes, .. }: &Report) -> Value {
         "flaky": failure.is_some_and(|failure| failure.is_flaky),
         "original": file(files.and_then(|files| files.original.as_deref())),
         "notes": notes,
+        "finding": failure.and_then(|failure| failure.finding.as_ref()).map(|finding| json!({
+            "file": paths::tidy(&finding.file).to_string_lossy(),
+            "line": finding.line,
+            "cause": finding.cause,
+            "cure": finding.cure,
+            "text": file(files.and_then(|files| files.check.as_deref())),
+        })),
     })
 }

@@ -50,8 +50,8 @@ impl Replay {
                 ("test", with_value("only", globset::escape(name).into()), &["tests", "reference"])
             }
             _ if can_be_checked => ("test", with_value("tests", input), &[]),
-            // `run` would pour the flood onto the screen.
-            _ if failure.trial.verdict == Verdict::Ole => {
+            // `run` would pour the flood onto the screen, and has no checked build.
+            _ if matches!(failure.trial.verdict, Verdict::Ole | Verdict::Ub) => {
                 ("shrink", vec![input], &["input", "statement", "generator"])
             }
             _ => ("run", vec![input], &[]),

@@ -23,7 +23,7 @@ pub fn keep(
     let slowest = judgement.evidence.counts.as_ref().and_then(|counts| counts.slowest.as_ref());
     let Some(input) = slowest.and_then(|slowest| slowest.input.as_ref()) else { return Ok(None) };
     Ok(Some(match judgement.failure().zip(saved) {
-        Some((failure, saved)) if failure.input.bytes()? == input.bytes()? => saved.files.input.clone(),
+        Some((failure, saved)) if failure.input == *input => saved.files.input.clone(),
         _ => Folder::of_slowest(&problem.target.id, input)?.input,
     }))
 }

@@ -159,16 +159,23 @@ fn at_most(peak: Usage) -> String {
 }
 
 fn generated_cases(judgement: &Judgement, counts: &CaseCounts) -> String {
-    let verdict = if judgement.verdict().is_some() { style::verdict(Verdict::Ac) } else { "   ".into() };
-    let cases = count(counts.counted(), "generated case");
-    let mut text = format!(
-        "  {verdict} {cases} of seed {} in {} {}\n",
-        judgement.seed,
-        time(judgement.spent),
-        at_most(counts.peak)
-    );
+    let cost = format!("of seed {} in {} {}", judgement.seed, time(judgement.spent), at_most(counts.peak));
+    let is_unanswered = judgement.verdict().is_some() && counts.cases == 0;
+    let mut text = if is_unanswered {
+        let sought = if judgement.checked_runs > 0 { "crash or undefined behaviour" } else { "crash" };
+        let result = format!("no {sought} in {}; answers not checked", count(counts.counted(), "case"));
+        format!("  {}\n", paint(WARNING, result))
+    } else {
+        let verdict = if judgement.verdict().is_some() { style::verdict(Verdict::Ac) } else { "   ".into() };
+        format!("  {verdict} {} {cost}\n", count(counts.counted(), "generated case"))
+    };
     let unreached = judgement.unreached.as_deref().unwrap_or_default();
     let notes = [
+        (
+            is_unanswered,
+            "to check them, run `judge stress` with a brute force as the --reference, or a --checker".into(),
+        ),
+        (is_unanswered, format!("generated cases {cost}")),
         (counts.exhausted, "that is every valid input".to_owned()),
         (counts.guided > 0, format!("{} of them guided by earlier ones", HumanCount(counts.guided))),
         (counts.subcases > counts.cases, format!("they hold {}", count(counts.subcases, "subcase"))),
@@ -176,8 +183,8 @@ fn generated_cases(judgement: &Judgement, counts: &CaseCounts) -> String {
         (counts.counted() > 0, hardest(counts)),
         (counts.cases > 0 && counts.answers().1 > 0, answers(counts)),
         (
-            counts.unchecked > 0,
-            paint(WARNING, "no reference: only time, memory and crashes were checked, not the answers"),
+            judgement.checked_runs > 0,
+            format!("{} with run-time checks", count(judgement.checked_runs, "run")),
         ),
         (
             counts.skipped > 0,

@@ -11,6 +11,7 @@ const STATE_ITS_SIZES: &str = "state its sizes with --set, or with its `set` in 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
         Stage::Building => "building",
+        Stage::BuildingWithChecks => "building with checks",
         Stage::MakingTests => "making tests",
         Stage::MakingAnswers => "making answers",
         Stage::Calibrating => "trying the helpers on the stored tests",
@@ -52,6 +53,16 @@ pub fn warning(warning: &Warning) -> String {
              {STATE_ITS_SIZES}\n{finding}"
         ),
         Warning::ReferenceFails(fault) => fault.to_string(),
+        Warning::Overflows(finding) => format!(
+            "{finding}\nthe output was right all the same{}",
+            finding.cure.map(|cure| format!("; {cure}")).unwrap_or_default()
+        ),
+        Warning::NoSanitizers => {
+            "the compiler has no sanitizers, so only the library's assertions and traps were checked".into()
+        }
+        Warning::NoCheckedBuild => {
+            "the solution does not build with run-time checks, so none were made; --debug shows why".into()
+        }
         Warning::MostlySkipped { compared } => format!(
             "only {compared} of the generated cases could be compared, which proves little; \
              narrow the input with --set or --size small"
@@ -106,6 +117,12 @@ pub fn note(problem: &Problem, note: &Note) -> String {
             format!("the reference {reference} is wrong on this test too")
         }
         Note::CheckerRejectsAnswer => "the checker rejects this test's stored answer too".into(),
+        Note::CasesDepend => {
+            "`expected` is what the solution itself prints for these cases apart, so one case \
+                              leaves something behind for the next, such as an array that is not cleared\n\
+                              if several answers are right, name a --checker"
+                .into()
+        }
         Note::Hint(cure) => hint(problem, cure),
     }
 }
