@@ -24,7 +24,7 @@ const SOAK: Part = ("soak", soak::run);
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let find = |name: &String| {
-        let part = PARTS.into_iter().chain([SOAK]).find(|(own, _)| own == name);
+        let part = PARTS.into_iter().chain([SOAK]).find(|(known, _)| known == name);
         part.expect("the parts are throughput, saving, reading, growth and soak")
     };
     let parts = if named.is_empty() { PARTS.to_vec() } else { named.iter().map(find).collect() };

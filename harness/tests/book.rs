@@ -140,7 +140,8 @@ fn rust_bundles_have_no_warnings_in_any_edition() {
 fn bundles_answer_untidy_input_exactly() {
     sampled(ids()).par_iter().for_each(|id| {
         let sample = |extension| fs::read_to_string(format!("{ROOT}/testdata/{id}/sample.{extension}"));
-        let (input, answer) = (sample("in").unwrap(), sample("ans").unwrap());
+        let input = sample("in").unwrap();
+        let answer = sample("ans").unwrap();
         let untidy = input.trim_end().replace('\n', "  \r\n");
         let padded = format!("\u{feff}{}", input.replace('\n', "\n\n"));
         let irregular = IRREGULAR.iter().filter(|case| case.0 == id).map(|case| (case.1, case.2));

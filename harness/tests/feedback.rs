@@ -87,7 +87,7 @@ fn a_traced_run_is_the_same_at_any_number_of_workers() {
         let ran = sandbox.judge(&format!("stress sum.c --reference sum.c --input '{input}' --cases 4000 --seed 3 {workers}"));
         ran.exits(0).stdout.lines().find(|line| line.contains("answers:")).unwrap().to_owned()
     });
-    assert!(summaries.iter().all(|own| *own == summaries[0]), "{summaries:?}");
+    assert!(summaries.iter().all(|summary| *summary == summaries[0]), "{summaries:?}");
 }
 
 #[test]

@@ -34,7 +34,8 @@ impl Listener {
 
     /// The status of the answer.
     fn send(&self, request: &str) -> u16 {
-        let (mut stream, mut answer) = (self.connect(), String::new());
+        let mut stream = self.connect();
+        let mut answer = String::new();
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer.split(' ').nth(1).unwrap().parse().unwrap()

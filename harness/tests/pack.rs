@@ -33,7 +33,7 @@ fn problem(more: &str, files: &[(&str, &str)]) -> Sandbox {
 
 fn inputs(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let files =
-        WalkDir::new(sandbox.path(folder)).into_iter().flatten().filter(|own| own.file_type().is_file());
+        WalkDir::new(sandbox.path(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let inputs = files.filter(|file| file.path().extension().is_some_and(|end| end == "in"));
     inputs.map(|file| fs::read_to_string(file.path()).unwrap()).collect()
 }

@@ -98,10 +98,10 @@ impl<'c> Run<'c, '_> {
             return self.shrink_file(file);
         }
         let tests = self.stored_tests()?;
-        self.try_checker(&tests)?;
         // A failing test is shown without waiting for the checked build.
         let could_check = self.evaluator.checked.is_none_or(CheckedBuild::is_ready);
         self.run_stored(&tests, could_check)?;
+        self.try_checker(&tests)?;
         if self.evidence.failure.is_none() {
             self.try_references(&tests)?;
             self.await_checked_build();

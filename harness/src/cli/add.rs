@@ -20,7 +20,8 @@ pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Res
     let (folder, name) = place(problem, file)?;
     let file = file.filter(|file| *file != Path::new("-"));
     let input = file.map_or_else(|| typed("input"), Blob::load)?;
-    let (origin, bytes) = (file.map_or("the input".into(), style::path), input.bytes()?);
+    let origin = file.map_or("the input".into(), style::path);
+    let bytes = input.bytes()?;
     ensure!(!bytes.trim_ascii().is_empty(), "{origin} is empty, so no test was added");
     let candidate =
         Candidate { text: input.clone(), ..Candidate::read(problem.description.as_ref(), &input, origin)? };
@@ -75,7 +76,8 @@ fn typed(what: &str) -> Result<Blob> {
 /// Has the validators look at the input, and a reference answer it if nobody has.
 fn checked_answer(problem: &Problem, input: &Candidate, given: Option<Blob>) -> Result<Option<Blob>> {
     signals::catch_interrupts()?;
-    let (toolchain, pool) = (Toolchain::open()?, WorkerPool::new(Some(1), true)?);
+    let toolchain = Toolchain::open()?;
+    let pool = WorkerPool::new(Some(1), true)?;
     if let Some(objection) = Validators::new(problem, &toolchain)?.objection(&mut pool.one(), &input.text)? {
         bail!("the input is not valid: {objection}");
     }

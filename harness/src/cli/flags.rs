@@ -374,7 +374,7 @@ pub fn glob_set(only: &[Glob]) -> Result<Option<GlobSet>> {
 pub fn typed_flags(matches: &ArgMatches) -> Replay {
     let cli = Cli::command();
     let Some((command, matches)) =
-        matches.subcommand().and_then(|(name, own)| Some((cli.find_subcommand(name)?, own)))
+        matches.subcommand().and_then(|(name, arguments)| Some((cli.find_subcommand(name)?, arguments)))
     else {
         return Replay::default();
     };

@@ -18,8 +18,9 @@ use crate::trial::{Case, Judge, Trial, Wiring};
 
 pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
     let input = file.map(Blob::load).transpose()?;
-    let (toolchain, pool, solutions) =
-        (Toolchain::open()?, WorkerPool::new(None, true)?, problem.solutions()?);
+    let toolchain = Toolchain::open()?;
+    let pool = WorkerPool::new(None, true)?;
+    let solutions = problem.solutions()?;
     let builds = Builds::new(problem, &solutions[..1], &toolchain);
     let mut stderr = anstream::stderr();
     let program = match builds.of(&solutions[0])? {
@@ -36,7 +37,8 @@ pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
     };
     program.warning.iter().for_each(|warning| report::print_warning(warning));
     let Timing { limits, .. } = if problem.derived_time_limit.is_some() {
-        let (judge, oracle) = (Judge::new(problem, &toolchain)?, Oracle::new(problem, &toolchain)?);
+        let judge = Judge::new(problem, &toolchain)?;
+        let oracle = Oracle::new(problem, &toolchain)?;
         Timing::derive(Harness { problem, pool: &pool, emit: &drop }, &builds, &judge, &oracle)?
     } else {
         Timing::stated(problem)

@@ -22,7 +22,9 @@ pub fn run(mut problem: Problem, strict: bool, only: &[Glob]) -> Result<Status> 
     if problem.description.is_none() && problem.validators.is_empty() {
         bail!("{} has nothing to validate against; give --input or --validator", problem.target.id);
     }
-    let (toolchain, pool, only) = (Toolchain::open()?, WorkerPool::new(None, false)?, glob_set(only)?);
+    let toolchain = Toolchain::open()?;
+    let pool = WorkerPool::new(None, false)?;
+    let only = glob_set(only)?;
     Supplier { pool: &pool, emit: &drop, builder: &toolchain, only: only.as_ref() }.inputs(&mut problem)?;
     let (problem, validators) = (&problem, Validators::new(&problem, &toolchain)?);
     let tests = problem.tests_named(only.as_ref())?;

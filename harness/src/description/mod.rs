@@ -145,11 +145,12 @@ impl Description {
     /// The input with only these of its subcases, counted from 0, if that is valid.
     pub fn keep_subcases(&self, input: &Input, kept: Range<u64>) -> Option<Input> {
         let tape = read::record(&self.schema, input.text());
-        let (dimension, mut edit) = (tape.subcase_dimension()?, Edit::of(&tape));
+        let dimension = tape.subcase_dimension()?;
+        let mut edit = Edit::of(&tape);
         for cut in [kept.end..input.subcases(), 0..kept.start].into_iter().filter(|cut| !cut.is_empty()) {
             edit.cut(dimension, cut.start.into()..cut.end.into(), Cut::Plain);
         }
-        edit.replay(Repair::Simply).filter(|own| own.subcases() == kept.end - kept.start)
+        edit.replay(Repair::Simply).filter(|input| input.subcases() == kept.end - kept.start)
     }
 
     fn checked(mut schema: Schema) -> Result<Description, Diagnostic> {

@@ -26,7 +26,8 @@ impl WorkerPool {
     /// With no `size`, one worker for each core.
     pub fn new(size: Option<u16>, only_new_processes: bool) -> Result<WorkerPool> {
         let size = size.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let (began, suspended) = (Instant::now(), time_suspended());
+        let began = Instant::now();
+        let suspended = time_suspended();
         let clock = move || began.elapsed().saturating_sub(time_suspended() - suspended);
         WorkerPool::of(size, Arc::new(clock), || match only_new_processes {
             true => vec![Box::<Spawner>::default()],

@@ -164,13 +164,15 @@ impl Problem {
         if self.description.is_none() && !set.is_empty() {
             bail!("{origin} narrows a description of the input, and there is none; give one with --input");
         }
-        let narrow = |whole| set.iter().try_fold(whole, |own: Description, range| own.narrow(range, origin));
+        let narrow = |whole| {
+            set.iter().try_fold(whole, |description: Description, range| description.narrow(range, origin))
+        };
         Ok(self.description.clone().map(narrow).transpose()?)
     }
 
     /// A Kattis interactor is the whole judge, so an answer would have no use.
     pub fn uses_answers(&self) -> bool {
-        self.interactor.as_ref().is_none_or(|own| own.protocol != Protocol::Kattis)
+        self.interactor.as_ref().is_none_or(|interactor| interactor.protocol != Protocol::Kattis)
     }
 
     pub fn can_generate(&self) -> bool {
@@ -193,7 +195,9 @@ impl Problem {
     /// Those of a package's own that its time limit is derived from, even where the user named another solution.
     pub fn timed_submissions(&self) -> impl Iterator<Item = &Submission> {
         let packaged = self.package.iter().filter(|_| self.derived_time_limit.is_some());
-        packaged.flat_map(|package| &package.submissions).filter(|own| own.bounds_the_time_limit)
+        packaged
+            .flat_map(|package| &package.submissions)
+            .filter(|submission| submission.bounds_the_time_limit)
     }
 
     /// Its limits with another time and memory, and the stack that its site gives for that memory.
@@ -219,7 +223,7 @@ impl Problem {
             self.tests().unwrap_or_default().iter().flat_map(|test| test.answer.iter().chain([&test.input]));
         (self.sources().flat_map(|source| self.recipe.files_of(source)))
             .chain(tests.chain(&self.settings_files).cloned())
-            .any(|own| own.canonicalize().is_ok_and(|own| own == file))
+            .any(|path| path.canonicalize().is_ok_and(|path| path == file))
     }
 
     /// Every program's main file.

@@ -41,7 +41,8 @@ impl Blob {
             return Ok(Blob::Memory(head));
         }
         let mut file = tempfile::tempfile()?;
-        let (mut whole, mut len) = (BufReader::with_capacity(CHUNK, head.chain(reader)), 0);
+        let mut whole = BufReader::with_capacity(CHUNK, head.chain(reader));
+        let mut len = 0;
         while let copied @ 1.. = io::copy(&mut whole.by_ref().take(LARGEST_IN_MEMORY), &mut file)? {
             interrupt::check().map_err(io::Error::other)?;
             len += copied;

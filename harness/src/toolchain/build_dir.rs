@@ -56,7 +56,9 @@ impl<'a> BuildDir<'a> {
         let workspace = Workspace::inside(&cache.staging)?;
         let product = workspace.folder().join("product");
         fs::create_dir(&product).with_context(|| format!("cannot make {}", product.display()))?;
-        let (opened, consulted, dependencies) = (Stamp::of(&product), BTreeSet::new(), Vec::new());
+        let opened = Stamp::of(&product);
+        let consulted = BTreeSet::new();
+        let dependencies = Vec::new();
         Ok(BuildDir { cache, environment, workspace, product, opened, consulted, dependencies })
     }
 
@@ -90,7 +92,8 @@ impl<'a> BuildDir<'a> {
         if run.succeeded() {
             return Ok(Ok(log));
         }
-        let (compiler, said) = (launch.argv[0].display(), log.to_lowercase());
+        let compiler = launch.argv[0].display();
+        let said = log.to_lowercase();
         if let Some(fault) = MACHINE_FAULTS.iter().find(|fault| said.contains(&fault.to_lowercase())) {
             bail!("{compiler} could not work in {}: {fault}", self.workspace.folder().display());
         }

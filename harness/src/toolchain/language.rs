@@ -48,7 +48,9 @@ pub fn words(text: &str) -> Vec<String> {
 
 impl Language {
     pub fn new(name: &str, extensions: &str, command: &str, signs: Signs) -> Language {
-        let (extensions, command, run) = (words(extensions), words(command), words("{binary}"));
+        let extensions = words(extensions);
+        let command = words(command);
+        let run = words("{binary}");
         Language { name: name.to_owned(), extensions, command, signs, run, ..Language::default() }
     }
 

@@ -35,7 +35,8 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     }
     let mut dir = BuildDir::open(build.cache, &build.environment)?;
     if let Err(log) = fill(&mut dir, &build, driver)? {
-        let (log, name) = (with_own_path(log, &build, &dir.product), &build.language.name);
+        let log = with_own_path(log, &build, &dir.product);
+        let name = &build.language.name;
         ensure!(
             log.contains(OVERWORKED) || driver.blames_source(&build, &log),
             "the {name} compiler failed, and not over the source; check its settings\n{log}"

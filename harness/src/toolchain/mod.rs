@@ -189,8 +189,8 @@ impl Toolchain {
     }
 
     fn new(cache: Cache) -> Toolchain {
-        let (environment, shortcuts) =
-            (Environment::new(&languages::VARIABLES), Shortcuts::new(cache.clone()));
+        let environment = Environment::new(&languages::VARIABLES);
+        let shortcuts = Shortcuts::new(cache.clone());
         Toolchain { cache, environment, shortcuts, tools: Mutex::default() }
     }
 
@@ -200,8 +200,11 @@ impl Toolchain {
     }
 
     fn begin<'a>(&'a self, row: &'a Row, path: &Path, recipe: &'a Recipe) -> Result<Build<'a>> {
-        let (source, tool) = (row.source(path, recipe)?, self.tool(row)?);
-        let (language, cache, shortcuts) = (&row.language, &self.cache, &self.shortcuts);
+        let source = row.source(path, recipe)?;
+        let tool = self.tool(row)?;
+        let language = &row.language;
+        let cache = &self.cache;
+        let shortcuts = &self.shortcuts;
         let mut environment = self.environment.clone();
         if let Some(symbol) = recipe.symbol() {
             environment.set(symbol, "1");

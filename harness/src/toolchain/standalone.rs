@@ -57,7 +57,8 @@ impl Toolchain {
     fn compile_alone(&self, text: &str, row: &Row, source: &Path, recipe: &Recipe) -> Result<()> {
         let name = Path::new(source.file_name().unwrap_or_default());
         let entry = self.store(name, text)?;
-        let (file, mut row) = (entry.path.join(name), row.clone());
+        let file = entry.path.join(name);
+        let mut row = row.clone();
         own_files::strip_options(&mut row.language);
         let alone =
             Recipe { include: Vec::new(), bundle_of: Some(std::path::absolute(source)?), ..recipe.clone() };

@@ -26,7 +26,8 @@ pub struct HelperProgram {
 
 impl HelperProgram {
     pub fn new(role: Role, source: &Path, problem: &Problem, builder: &dyn Builder) -> Result<HelperProgram> {
-        let (name, limits) = (paths::tidy(source).display().to_string(), limits_beside(problem.limits));
+        let name = paths::tidy(source).display().to_string();
+        let limits = limits_beside(problem.limits);
         let recipe = HelperProgram::recipe(problem, false);
         match builder.build(source, &recipe).with_context(|| format!("cannot build the {role} {name}"))? {
             Ok(program) => Ok(HelperProgram { role, name, program, limits }),

@@ -33,7 +33,8 @@ pub struct Referee {
 impl Referee {
     pub fn new(role: Role, helper: &Helper, problem: &Problem, builder: &dyn Builder) -> Result<Referee> {
         let mut built = HelperProgram::new(role, &helper.source, problem, builder)?;
-        let (cpu, memory) = (built.limits.cpu.max(helper.time), built.limits.memory.max(helper.memory));
+        let cpu = built.limits.cpu.max(helper.time);
+        let memory = built.limits.memory.max(helper.memory);
         built.limits = Limits { cpu, wall: cpu, memory, ..built.limits };
         Ok(Referee {
             built,
@@ -91,8 +92,8 @@ impl Referee {
         arguments: Option<&[String]>,
         files: &Surroundings,
     ) -> Result<Option<String>> {
-        let (arguments, files) =
-            (arguments.unwrap_or(&self.arguments), &self.own_files.with(&files.with(&[])));
+        let arguments = arguments.unwrap_or(&self.arguments);
+        let files = &self.own_files.with(&files.with(&[]));
         let run = self.built.run(runner, Job { arguments, files, ..self.built.job(input) })?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(None),

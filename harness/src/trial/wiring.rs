@@ -82,16 +82,19 @@ impl Wiring {
         case: &Case,
         run: impl FnOnce(Job) -> Result<Run>,
     ) -> Result<Run> {
-        let (files, outputs) = ([(input.as_str(), case.input)], [output.as_str()]);
+        let files = [(input.as_str(), case.input)];
+        let outputs = [output.as_str()];
         let (stdin, files) = if input.is_empty() { (case.input, &[][..]) } else { (&EMPTY, &files[..]) };
         let outputs = if output.is_empty() { &[][..] } else { &outputs };
-        let (arguments, files) = (case.arguments, &case.files.with(files));
+        let arguments = case.arguments;
+        let files = &case.files.with(files);
         run(Job { arguments, files, outputs, ..Job::new(&program.executable, case.limits, stdin) })
     }
 }
 
 fn interact(runner: &mut Runner, interactor: &Referee, program: &Program, case: &Case) -> Result<Trial> {
-    let (arguments, files) = (case.arguments, &case.files.with(&[]));
+    let arguments = case.arguments;
+    let files = &case.files.with(&[]);
     let solution = Job { arguments, files, ..Job::new(&program.executable, case.limits, &EMPTY) };
     let (conversation, ruling) = interactor.interact(runner, solution, case)?;
     let mut trial = Trial::of(conversation.solution, case.limits, program.signs);

@@ -1,6 +1,6 @@
 //! Tries the checker and the references on a stored test, whose answer is known.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Evaluator;
 use crate::campaign::evaluation::{Question, Wait};
@@ -19,7 +19,8 @@ impl Evaluator<'_, '_> {
         else {
             return Ok(None);
         };
-        let ruling = self.rule(runner, question, answer, answer)?;
+        let ruling =
+            self.rule(runner, question, answer, answer).context("given the stored answer as an output")?;
         // Where outputs are scored, the stored one need not be the best.
         let is_rejected = !ruling.passed() && ruling.marks.is_none();
         Ok(is_rejected.then(|| Fault {

@@ -15,13 +15,13 @@ pub struct Part<'a> {
 pub fn joinings(parts: &[Part], whole: &[u8]) -> Vec<Vec<u8>> {
     let whole_lines = lines(whole);
     let part_lines: Vec<Vec<&[u8]>> = parts.iter().map(|part| lines(part.output)).collect();
-    let is_in_all = |line_of: &dyn Fn(&[&[u8]]) -> Option<Vec<u8>>| {
-        line_of(&whole_lines).is_some()
-            && part_lines.iter().all(|lines| line_of(lines) == line_of(&whole_lines))
+    let from_start =
+        |place: usize| part_lines.iter().all(|lines| is_same_line(lines.get(place), whole_lines.get(place)));
+    let from_end = |place: usize| {
+        part_lines
+            .iter()
+            .all(|lines| is_same_line(lines.iter().nth_back(place), whole_lines.iter().nth_back(place)))
     };
-    let from_start = |place: usize| is_in_all(&|lines| Some(lines.get(place)?.trim_ascii().to_vec()));
-    let from_end =
-        |place: usize| is_in_all(&|lines| Some(lines.iter().nth_back(place)?.trim_ascii().to_vec()));
     let longest_heading = (0..FRAME_LINES).take_while(|&place| from_start(place)).count();
     let longest_closing = (0..FRAME_LINES).take_while(|&place| from_end(place)).count();
     let fewest_lines = part_lines.iter().map(Vec::len).min().unwrap_or(0);
@@ -49,6 +49,10 @@ pub fn joinings(parts: &[Part], whole: &[u8]) -> Vec<Vec<u8>> {
     // Outputs with nothing between them run into one another.
     joinings.push(parts.iter().flat_map(|part| part.output).copied().collect());
     joinings
+}
+
+fn is_same_line(one: Option<&&[u8]>, other: Option<&&[u8]>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one.trim_ascii() == other.trim_ascii())
 }
 
 /// Those that are not blank, each with its line end.

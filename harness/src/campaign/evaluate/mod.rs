@@ -124,18 +124,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             _ => None,
         };
 
-        let first = match question.seen.filter(|seen| stands_for_a_run(seen, answer.is_some())) {
-            Some(seen) if seen.trial.passed() => {
-                let case = Case { answer: answer.as_ref().map(|answer| &answer.text), ..question.case };
-                Attempt {
-                    trial: self.judge.conclude(runner, &case, seen.trial.clone())?,
-                    answer,
-                    ..seen.clone()
-                }
-            }
-            Some(seen) => Attempt { answer, ..seen.clone() },
-            None => self.attempt(runner, question, answer)?,
-        };
+        let first = self.first_attempt(runner, question, answer)?;
         if first.was_stopped && question.cpu < question.case.limits.cpu {
             return Ok(Evaluation::Unanswered(Some(first), Why::CutOff));
         }
@@ -161,12 +150,8 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             // A crash stands whatever the answer, but a wrong one must not be shown or saved with it.
             Blame::Reference(_) if !failure.differs_from_reference() => failure.answer = None,
             Blame::Reference(index) => {
-                let reply = match self.oracle.ask(
-                    runner,
-                    question.input,
-                    Wait::AtLeast(Duration::ZERO),
-                    index + 1,
-                )? {
+                let wait = Wait::AtLeast(Duration::ZERO);
+                let reply = match self.oracle.ask(runner, question.input, wait, index + 1)? {
                     Reply::NotAsked => Reply::Beyond,
                     reply => reply,
                 };
@@ -175,6 +160,24 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             Blame::Unknown => return Ok(Evaluation::Unanswered(None, Why::InDoubt)),
         }
         Ok(if is_flaky { Evaluation::Flaky(failure) } else { Evaluation::Failed(failure) })
+    }
+
+    /// A run that the caller has already seen is not made again.
+    fn first_attempt(
+        &self,
+        runner: &mut Runner,
+        question: &Question,
+        answer: Option<Answer>,
+    ) -> Result<Attempt> {
+        match question.seen.filter(|seen| stands_for_a_run(seen, answer.is_some())) {
+            Some(seen) if seen.trial.passed() => {
+                let case = Case { answer: answer.as_ref().map(|answer| &answer.text), ..question.case };
+                let trial = self.judge.conclude(runner, &case, seen.trial.clone())?;
+                Ok(Attempt { trial, answer, ..seen.clone() })
+            }
+            Some(seen) => Ok(Attempt { answer, ..seen.clone() }),
+            None => self.attempt(runner, question, answer),
+        }
     }
 
     /// One run of the solution, and the ruling on it.
@@ -238,30 +241,38 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         let seen =
             question.seen.filter(|seen| seen.finding_kind().is_some_and(|kind| kind != FindingKind::Unset));
         match (self.scrutinise(runner, question, &attempt)?, seen) {
-            (Scrutinised::Failed(failure), _) => {
-                // An overflow fails only for want of an answer, so a reference that was spared the input gets it now.
-                let may_be_excused =
-                    failure.overflows() && why == Why::NotAsked && question.certainty > Certainty::Seen;
-                if may_be_excused {
-                    let reply = self.oracle.ask(runner, question.input, Wait::AtLeast(Duration::ZERO), 0)?;
-                    if matches!(reply, Reply::Answer(_) | Reply::Rejected(_)) {
-                        return self.evaluate_against(runner, &Question { seen: None, ..*question }, reply);
-                    }
-                }
-                let is_unvouched = why == Why::NotAsked && !may_be_excused && !attempt.is_compared();
-                if is_unvouched
-                    && let Reply::Rejected(rejection) = self.oracle.glance(runner, question.input)?
-                {
-                    return Ok(Evaluation::Invalid(rejection));
-                }
-                Ok(Evaluation::Failed(*failure))
+            (Scrutinised::Failed(failure), _) if why == Why::NotAsked => {
+                self.vet_finding(runner, question, &attempt, *failure)
             }
+            (Scrutinised::Failed(failure), _) => Ok(Evaluation::Failed(*failure)),
             (Scrutinised::Clean, Some(seen)) if !(seen.overflows() && attempt.is_compared()) => {
                 Ok(Evaluation::Flaky(seen.clone()))
             }
             _ if attempt.is_compared() => Ok(Evaluation::Passed(attempt)),
             _ => Ok(Evaluation::Unanswered(Some(attempt), why)),
         }
+    }
+
+    /// For what the checks found on an input that the references were spared. They may yet reject the input,
+    /// or give the answer for want of which an overflow fails.
+    fn vet_finding(
+        &self,
+        runner: &mut Runner,
+        question: &Question,
+        plain: &Attempt,
+        failure: Attempt,
+    ) -> Result<Evaluation> {
+        if failure.overflows() && question.certainty > Certainty::Seen {
+            let reply = self.oracle.ask(runner, question.input, Wait::AtLeast(Duration::ZERO), 0)?;
+            if matches!(reply, Reply::Answer(_) | Reply::Rejected(_)) {
+                return self.evaluate_against(runner, &Question { seen: None, ..*question }, reply);
+            }
+        } else if !plain.is_compared()
+            && let Reply::Rejected(rejection) = self.oracle.glance(runner, question.input)?
+        {
+            return Ok(Evaluation::Invalid(rejection));
+        }
+        Ok(Evaluation::Failed(failure))
     }
 
     fn objection(&self, runner: &mut Runner, input: &Candidate) -> Result<Option<Rejection>> {

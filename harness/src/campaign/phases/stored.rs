@@ -28,6 +28,14 @@ pub struct Options {
     pub checks: bool,
 }
 
+/// Only the failure with the least rank is kept whole.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_expected: bool,
+    is_ub: bool,
+    position: usize,
+}
+
 /// Runs a solution on all of them, each in a new process.
 pub fn run(
     evaluator: &Evaluator,
@@ -39,8 +47,7 @@ pub fn run(
     let harness = evaluator.harness;
     harness.begin(Stage::StoredTests, Some(tests.len() as u64));
     let permitted = &submission.expectation.permitted;
-    // Only one failure is kept whole: the first that was not expected, or else the first. UB comes last.
-    let shown: Mutex<Option<((bool, bool, usize), Failure)>> = Mutex::default();
+    let shown: Mutex<Option<(Rank, Failure)>> = Mutex::default();
     // A solution that is meant to be too slow gets longer, to show by how much it is, until it uses all of that.
     let gets_a_margin = AtomicBool::new(permitted.contains(&Verdict::Tle));
     let has_given_up = AtomicBool::new(false);
@@ -70,8 +77,9 @@ pub fn run(
         if let Some(sighting) = evaluation.sighting(&loaded.input) {
             let mut failure = Failure::new(Origin::Stored(test.name.clone()), sighting);
             failure.answer = loaded.answer.clone().or(failure.answer);
+            let verdict = attempt.trial.verdict;
             let rank =
-                (permitted.contains(&attempt.trial.verdict), attempt.trial.verdict == Verdict::Ub, position);
+                Rank { is_expected: permitted.contains(&verdict), is_ub: verdict == Verdict::Ub, position };
             let mut shown = shown.lock().unwrap();
             *shown = shown.take().into_iter().chain([(rank, failure)]).min_by_key(|(rank, _)| *rank);
         }

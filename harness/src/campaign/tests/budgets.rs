@@ -117,7 +117,8 @@ fn a_tle_that_does_not_repeat_is_flaky_unless_a_busy_machine_explains_it() {
 
 #[test]
 fn the_lowest_failure_wins_though_it_is_seen_last() {
-    let (later_has_failed, news) = (Mutex::new(false), Condvar::new());
+    let later_has_failed = Mutex::new(false);
+    let news = Condvar::new();
     let played = one_to_twenty().with(|scenario| scenario.workers = 3).play(move |call| {
         match (&*call.program, call.numbers[0]) {
             // The timeout only turns a hang into a failure.

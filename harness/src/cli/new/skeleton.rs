@@ -25,7 +25,8 @@ pub const INTERACTOR: Skeleton =
 
 impl Skeleton {
     pub fn add_to(&self, folder: &Path) -> Result<()> {
-        let (key, file) = (self.key, folder.join(self.key).with_extension("py"));
+        let key = self.key;
+        let file = folder.join(self.key).with_extension("py");
         let settings_file = paths::named(folder, PROBLEM_FILE).unwrap_or(folder.join(PROBLEM_FILE));
         let settings =
             if settings_file.exists() { text::read_settings(&settings_file)? } else { String::new() };
@@ -40,7 +41,7 @@ impl Skeleton {
         Blob::from(self.text.as_bytes()).save(&file)?;
         let tests = folder.join("tests");
         if let Some(input) =
-            self.first_test.filter(|_| tests.read_dir().is_ok_and(|mut own| own.next().is_none()))
+            self.first_test.filter(|_| tests.read_dir().is_ok_and(|mut entries| entries.next().is_none()))
         {
             Blob::from(input.as_bytes()).save(&tests.join("1.in"))?;
         }

@@ -24,7 +24,8 @@ const MOST_ROUNDS: usize = 10_000;
 pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
     signals::catch_interrupts()?;
     let target = Target { word: file.into(), id: "moves".into(), place: Place::Source(file.into()) };
-    let (problem, pool) = (Problem::load(target, &Settings::default())?, WorkerPool::new(None, false)?);
+    let problem = Problem::load(target, &Settings::default())?;
+    let pool = WorkerPool::new(None, false)?;
     let mut program = HelperProgram::new(Role::MoveProgram, file, &problem, &Toolchain::open()?)?;
     program.limits.output = 4 * MB;
     let progress = Progress::new();

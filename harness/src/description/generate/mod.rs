@@ -45,7 +45,8 @@ pub fn generate_tiny(schema: &Schema, seed: u64, case: u64, scale: u64) -> Optio
 
 /// `None` if the design does not meet the rules. Each `trim` halves its lengths.
 pub fn realise(schema: &Schema, schedule: &Schedule, design: &Design, trim: u32) -> Option<Input> {
-    let (plan, dice) = (schedule.trimmed(trim, design.salt), &mut Dice::new(design.salt, 0));
+    let plan = schedule.trimmed(trim, design.salt);
+    let dice = &mut Dice::new(design.salt, 0);
     let mut input = walk(schema, &mut Random::new(schema, plan, Some(design), dice, 0)).ok()?;
     input.is_full_size = trim == 0 && input.has_long_lengths();
     Some(input)

@@ -55,9 +55,11 @@ fn shrink_random_descriptions(seeds: Range<u64>) {
 
 #[test]
 fn mutants_are_valid_and_mostly_new() {
-    let (mut tries, mut new) = (0, 0);
+    let mut tries = 0;
+    let mut new = 0;
     for (seed, description) in (0..).zip(descriptions(700..900, 1000, 4)) {
-        let (mut input, dice) = (generate(&description, 60 + seed, Sizes::Small), &mut Dice::new(seed, 0));
+        let mut input = generate(&description, 60 + seed, Sizes::Small);
+        let dice = &mut Dice::new(seed, 0);
         let hints = Hints {
             numbers: &[7, i64::MAX.into()],
             operands: &[[3, 900], [i64::MIN.into(), i64::MAX.into()]],
@@ -108,7 +110,8 @@ fn mutate(text: &[u8], author: &mut Author) -> String {
 #[test]
 fn enumeration_gives_each_valid_input_exactly_once() {
     const MOST: usize = 1500;
-    let (mut complete, mut fruitless) = (0, 0);
+    let mut complete = 0;
+    let mut fruitless = 0;
     for (seed, description) in (0..).zip(descriptions(700..1100, 2, 2)) {
         let source = &description.schema.source;
         let enumeration = Enumeration::new(&description.schema, 200_000);
@@ -167,7 +170,8 @@ fn mangled_descriptions_and_inputs_cause_no_panic() {
         "v1",
         "170141183460469231731687303715884105727",
     ];
-    let (mut parsed, mut refused) = (0, 0);
+    let mut parsed = 0;
+    let mut refused = 0;
     for seed in 0..1500 {
         let mut author = Author::new(seed, 4);
         let source = author.description(3);
@@ -241,7 +245,8 @@ fn twisted(source: &str, author: &mut Author) -> String {
 fn twisted_descriptions_work_or_are_refused(seeds: Range<u64>) {
     let mut parsed = 0;
     for seed in seeds.clone() {
-        let (mut author, dice) = (Author::new(seed, 4), &mut Dice::new(seed, 0));
+        let mut author = Author::new(seed, 4);
+        let dice = &mut Dice::new(seed, 0);
         let source = twisted(&author.description(2), &mut author);
         let Ok(description) = Description::parse(&source, "twisted") else { continue };
         parsed += 1;
@@ -249,7 +254,7 @@ fn twisted_descriptions_work_or_are_refused(seeds: Range<u64>) {
             assert_valid(&description, &input);
             description
                 .mutate(&input, Hints::default(), 500, dice)
-                .inspect(|own| assert_valid(&description, own));
+                .inspect(|input| assert_valid(&description, input));
         }
         let listed = Enumeration::new(&description.schema, 2000).take(5);
         listed.flatten().for_each(|input| assert_valid(&description, &input));

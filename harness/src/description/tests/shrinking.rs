@@ -16,7 +16,8 @@ pub fn shrink(
     seed: u64,
     fails: impl Fn(&Input) -> bool,
 ) -> (Input, usize) {
-    let (mut best, mut probed) = (failing.clone(), HashSet::new());
+    let mut best = failing.clone();
+    let mut probed = HashSet::new();
     let shrunk = description.shrink(failing, seed, &mut |candidate, _| {
         if candidate.values() < 1000 {
             assert_valid(description, candidate);
@@ -37,7 +38,8 @@ pub fn shrink(
 #[track_caller]
 fn check(source: &str, values: u64, bug: Bug) {
     let description = parse(source);
-    let (mut latest, mut most) = (0, 0);
+    let mut latest = 0;
+    let mut most = 0;
     for seed in 0..SEEDS {
         // Odd seeds skip the smallest cases, to leave the shrinker more to do.
         let cases = (if seed % 2 == 0 { 0 } else { 1000 }..3000)
@@ -361,7 +363,9 @@ fn shrunk(source: &str, text: &str, bug: Bug) -> Input {
 fn values_are_made_equal_where_fewer_of_those_fail() {
     let many_equal_pairs: Bug = |input| {
         let a = array(input);
-        (0..a.len()).map(|at| a[..at].iter().filter(|&&own| own == a[at] && own > 900).count()).sum::<usize>()
+        (0..a.len())
+            .map(|at| a[..at].iter().filter(|&&value| value == a[at] && value > 900).count())
+            .sum::<usize>()
             >= 66
     };
     let spread: String = (0..132).map(|at| format!(" {}", 901 + at / 2)).collect();
@@ -377,7 +381,7 @@ fn digits_are_dropped_from_the_middle() {
 #[test]
 fn long_stretches_that_cancel_go_together() {
     let deep_and_balanced: Bug = |input| {
-        let count = |letter| input.text().iter().filter(|&&own| own == letter).count();
+        let count = |letter| input.text().iter().filter(|&&byte| byte == letter).count();
         count(b'(') == count(b')') && count(b'(') >= 40
     };
     assert_eq!(

@@ -87,8 +87,9 @@ impl<'a, C: Chooser> Walk<'a, C> {
     fn retry_pass(&mut self, block: &'a Block, turn: Turn) -> Result<()> {
         interruptible::check()?;
         self.passes += 1;
-        let (start, bags, setbacks) =
-            (self.builder.writer.mark(), self.builder.bags.checkpoint(), self.setbacks);
+        let start = self.builder.writer.mark();
+        let bags = self.builder.bags.checkpoint();
+        let setbacks = self.setbacks;
         block.rules.iter().for_each(|&id| self.builder.rules[id].checkpoint());
         let mut outcome = Err(Cause::EmptyRange.at(block.span));
         let mut attempt = 0;
@@ -135,7 +136,8 @@ impl<'a, C: Chooser> Walk<'a, C> {
         }
         let domain = Domain::plain(Interval::new(0, block.alternatives.len() as i128 - 1));
         let counter = &self.schema.fields[block.counter];
-        let (ask, quotas) = (self.ask(counter, domain, turn), &self.quotas(counter, 1, 0)?);
+        let ask = self.ask(counter, domain, turn);
+        let quotas = &self.quotas(counter, 1, 0)?;
         let choice = self.choose(&Ask {
             slot: block.slot(Part::Index),
             subject: Subject::Alternative,
@@ -152,7 +154,10 @@ impl<'a, C: Chooser> Walk<'a, C> {
 
     /// A first question about the field's range.
     fn ask<'b>(&self, field: &'b Field, domain: Domain, turn: Turn) -> Ask<'b> {
-        let (slot, subject, pool, setbacks) = (field.ranged(), Subject::Range, domain.bounds, self.setbacks);
+        let slot = field.ranged();
+        let subject = Subject::Range;
+        let pool = domain.bounds;
+        let setbacks = self.setbacks;
         Ask { field, slot, subject, domain, turn, ahead: 0, pool, quotas: &[], attempt: 0, setbacks }
     }
 

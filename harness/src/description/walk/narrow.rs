@@ -54,7 +54,8 @@ impl<'a, C: Chooser> Walk<'a, C> {
 
     pub(super) fn forecast_pass(&mut self, rules: &[RuleId], turn: Turn) {
         for &id in rules {
-            let (state, env) = (&mut self.builder.rules[id], &self.builder.env);
+            let state = &mut self.builder.rules[id];
+            let env = &self.builder.env;
             state.start_pass(turn.left(), env);
             if self.setbacks == 0 {
                 state.pace_pass(env, self.chooser);
@@ -153,7 +154,8 @@ impl<'a, C: Chooser> Walk<'a, C> {
         let mut fits = |index| {
             self.foresee(field, Interval::point(domain.at(index)), site).is_none_or(|size| size <= spare)
         };
-        let (mut low, mut high) = (domain.indices().lo, domain.index_of(length));
+        let mut low = domain.indices().lo;
+        let mut high = domain.index_of(length);
         if fits(high) {
             return length;
         }

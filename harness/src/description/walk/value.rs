@@ -22,11 +22,11 @@ impl<'a, C: Chooser> Walk<'a, C> {
             self.builder.env.set(field.slot(Part::Index), i128::from(position) + 1);
             site.element = Turn { position, count };
             // Unless something tells the elements apart, all have the first one's domain.
-            let own = match domain {
+            let current = match domain {
                 Some(domain) if !field.varies && field.feeds.is_empty() => domain,
                 _ => *domain.insert(self.domain(field, site)?),
             };
-            self.value(field, own, site)?;
+            self.value(field, current, site)?;
             self.check_size(0, field.span)?;
         }
         self.builder.finish_field(field)
@@ -120,7 +120,7 @@ impl<'a, C: Chooser> Walk<'a, C> {
             let choice = speller
                 .as_mut()
                 .map_or(Some(wish), mend)
-                .filter(|&own| own == wish || self.chooser.bears_mending());
+                .filter(|&value| value == wish || self.chooser.bears_mending());
             let choice = choice.ok_or(Cause::EmptyRange.at(field.range.span))?;
             if !keeps_quotas(&quotas, choice) {
                 return Err(self.missed_quota(field));

@@ -64,7 +64,9 @@ pub fn exit_code(status: i32) -> Result<i32, Signal> {
 /// Call before the first spawn: children leave the terminal's session, so Ctrl-C reaches only us.
 pub fn catch_interrupts() -> io::Result<()> {
     // `nohup` asks that a closed terminal end nothing.
-    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&own| own != SIGHUP || !is_ignored(own)) {
+    for signal in
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| signal != SIGHUP || !is_ignored(signal))
+    {
         signal_hook::flag::register(signal, Arc::clone(&interrupt::SIGNALLED))?;
     }
     if !is_ignored(SIGTSTP) {
@@ -94,7 +96,8 @@ pub fn time_suspended() -> Duration {
 /// Stops every descendant and then us, since nobody would hold a program to its limits meanwhile.
 fn suspend() {
     let send = |pid, signal| _ = Pid::from_raw(pid).map(|pid| kill_process(pid, signal));
-    let (us, began) = (std::process::id() as i32, Instant::now());
+    let us = std::process::id() as i32;
+    let began = Instant::now();
     let mut stopped: Vec<i32> = Vec::new();
     loop {
         // A parent is stopped before its children are listed, so it reaps none and no id is reused.

@@ -46,7 +46,8 @@ impl Batch {
 
     /// Lays out as many as fit.
     pub fn order<'a>(&self, requests: impl Iterator<Item = &'a Request>) -> io::Result<()> {
-        let (mut bytes, mut count) = (vec![0; ORDERS], 0);
+        let mut bytes = vec![0; ORDERS];
+        let mut count = 0;
         for Request(request) in requests {
             if bytes.len() + request.len() > REPLIES {
                 break;
@@ -72,7 +73,8 @@ impl Batch {
         let [_, finished, end, peak] = self.header()?;
         let mut bytes = vec![0; (end.min(BYTES) as usize).saturating_sub(REPLIES)];
         files::read_at(&self.0, &mut bytes, REPLIES as u64)?;
-        let (mut rest, memory) = (&bytes[..], if peak > 0 { peak } else { peak_memory() });
+        let mut rest = &bytes[..];
+        let memory = if peak > 0 { peak } else { peak_memory() };
         let next = |_| {
             let fields: [[u8; 4]; 4] = rest.split_off(..16)?.as_chunks().0.try_into().ok()?;
             let [code, micros, lengths @ ..] = fields.map(u32::from_ne_bytes);

@@ -41,17 +41,18 @@ impl Selection {
     /// Each subtask's tests, among those that `counts`; or all of its tests, if it has no others.
     pub fn grouping(&self, counts: impl Fn(&FinalTest) -> bool) -> Grouping<'_> {
         let count = self.subtasks.len();
-        let those =
-            |is_member: &dyn Fn(&FinalTest) -> bool| self.tests.iter().filter(|own| is_member(own)).collect();
+        let those = |is_member: &dyn Fn(&FinalTest) -> bool| {
+            self.tests.iter().filter(|test| is_member(test)).collect()
+        };
         let chain: Vec<Vec<_>> =
-            (0..count).map(|at| those(&|own| counts(own) && own.subtasks.first() == Some(&at))).collect();
-        let is_nested = chain.iter().flatten().all(|own| own.subtasks[0] + own.subtasks.len() == count);
+            (0..count).map(|at| those(&|test| counts(test) && test.subtasks.first() == Some(&at))).collect();
+        let is_nested = chain.iter().flatten().all(|test| test.subtasks[0] + test.subtasks.len() == count);
         if is_nested && chain.iter().all(|group| !group.is_empty()) {
             return Grouping { groups: chain, is_chain: true };
         }
         let whole = |at| {
-            let counted: Vec<_> = those(&|own| counts(own) && own.subtasks.contains(&at));
-            if counted.is_empty() { those(&|own| own.subtasks.contains(&at)) } else { counted }
+            let counted: Vec<_> = those(&|test| counts(test) && test.subtasks.contains(&at));
+            if counted.is_empty() { those(&|test| test.subtasks.contains(&at)) } else { counted }
         };
         Grouping { groups: (0..count).map(whole).collect(), is_chain: false }
     }

@@ -37,12 +37,14 @@ pub fn unpack(zip: &Path) -> Result<ScratchFolder> {
         interrupt::check()?;
         let mut entry = archive.by_index(index)?;
         let name = entry.name()?.into_owned();
-        let (path, shown) = (files::enclosed(&name)?, text::escape(name.as_bytes()));
+        let path = files::enclosed(&name)?;
+        let shown = text::escape(name.as_bytes());
         if entry.is_dir() || name.ends_with('\\') || path.iter().any(files::is_litter) {
             continue;
         }
         ensure!(!entry.is_symlink(), "`{shown}` is a symbolic link; zip the file that it leads to");
-        let (size, is_executable) = (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
+        let size = entry.size();
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         extract(&mut entry, size, is_executable, &folder.path().join(path))
             .with_context(|| format!("`{shown}`"))?;
     }

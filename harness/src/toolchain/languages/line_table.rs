@@ -19,7 +19,8 @@ pub fn map(executable: &[u8], source: &Path) -> Option<SourceMap> {
 
     let mut map = SourceMap::default();
     for function in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.size() > 0) {
-        let (start, size) = (function.address(), function.size());
+        let start = function.address();
+        let size = function.size();
         let code = file.section_by_index(function.section_index()?).ok()?.data_range(start, size).ok()??;
         let is_hook = |&(last, bytes): &(u64, &[u8])| match *bytes {
             [CALL, a, b, c, d] => {
@@ -46,6 +47,6 @@ pub fn map(executable: &[u8], source: &Path) -> Option<SourceMap> {
             map.own.push(site(address)..site(address + length));
         }
     }
-    map.own.sort_by_key(|own| own.start);
+    map.own.sort_by_key(|range| range.start);
     Some(map)
 }

@@ -22,7 +22,8 @@ fn with_program(tool: &str, name: &str, source: &str, settings: &str, check: imp
     if which::which(tool).is_ok() {
         let folder = fixture::tree(&[(name, source)]);
         let toolchain = Toolchain::new(Cache::at(&folder.path().join("cache"), u64::MAX).unwrap());
-        let (path, recipe) = (folder.path().join(name), recipe(settings));
+        let path = folder.path().join(name);
+        let recipe = recipe(settings);
         let row = recipe.languages.of(&path).unwrap();
         let build = toolchain.begin(row, &path, &recipe).unwrap();
         let argv = build.spell(&row.language.build, &build.blanks(folder.path())).unwrap();

@@ -185,6 +185,15 @@ fn harmless_habits_and_the_checks_own_costs_are_no_findings() {
 }
 
 #[test]
+fn a_global_may_have_the_name_of_a_system_call() {
+    let source = "#include <iostream>\nbool read[9], write[9];\n\
+                  int main() { std::ios::sync_with_stdio(false); std::cout << read[0] + write[0] + std::cin.get(); }";
+    let project = Project::new(&[("a.cpp", source)], "");
+    let run = project.run(&project.build(Fill::Pattern), 0);
+    assert_eq!((run.succeeded(), &run.stdout.slice(0, 99).unwrap()[..]), (true, &b"-1"[..]));
+}
+
+#[test]
 fn a_source_that_links_only_when_optimised_is_checked_too() {
     let source = "struct Limit { static const int MOST = 3; };\nint a[3];\n\
                   static int least(const int &x, const int &y) { return x < y ? x : y; }\n\

@@ -115,10 +115,10 @@ impl Config {
 
         let is_interactive = self.is_interactive();
         let judged = match is_interactive {
-            true => {
-                self.helper(root, "interactor", &self.interactor).map(|own| package.interactor = Some(own))
-            }
-            false => self.checker(root).map(|own| package.checker = Some(own)),
+            true => self
+                .helper(root, "interactor", &self.interactor)
+                .map(|helper| package.interactor = Some(helper)),
+            false => self.checker(root).map(|checker| package.checker = Some(checker)),
         };
         let flag = if is_interactive { Remedy::Interactor } else { Remedy::Checker };
         package

@@ -47,10 +47,10 @@ pub fn read(root: &Path) -> Result<Package> {
     submissions::add(root, &settings, &mut package)?;
     let helpers = package.checker.iter().filter_map(Checker::program).chain(&package.interactor);
     let sources = helpers.chain(&package.validators).map(|helper| &helper.source);
-    let sources = sources.chain(package.submissions.iter().flat_map(|own| &own.source));
+    let sources = sources.chain(package.submissions.iter().flat_map(|submission| &submission.source));
     package.for_pypy.extend(sources.filter(|source| program::asks_for_pypy(source)).cloned());
     if program::all_ask_for_pypy(root) {
-        package.for_pypy.extend(package.submissions.iter().flat_map(|own| own.source.clone()));
+        package.for_pypy.extend(package.submissions.iter().flat_map(|submission| submission.source.clone()));
     }
     Ok(package)
 }
@@ -62,8 +62,10 @@ fn add_output_validator(
     pattern: &Helper,
     package: &mut Package,
 ) -> Result<()> {
-    let (program, path) = (output_validator(root, settings)?, root.join(SETTINGS));
-    let (mut flags, misplaced) = (settings.validator_flags(), settings.misplaced_flags());
+    let program = output_validator(root, settings)?;
+    let path = root.join(SETTINGS);
+    let mut flags = settings.validator_flags();
+    let misplaced = settings.misplaced_flags();
     if !misplaced.is_empty() {
         // The format's own tools ignore it there. A tolerance would pass wrong integers, and its lack fail right reals.
         let is_idle =
@@ -84,9 +86,10 @@ fn add_output_validator(
             (None, args) => test.comparison = Some(comparison(&[flags.clone(), args].concat(), &test.input)?),
         }
     }
-    let validator = program
-        .map(|own| helper(&own, pattern).map_err(|why| Error::msg(why).context(own.display().to_string())));
-    match validator.transpose()?.map(|own| Helper { args: flags.clone(), ..own }) {
+    let validator = program.map(|source| {
+        helper(&source, pattern).map_err(|why| Error::msg(why).context(source.display().to_string()))
+    });
+    match validator.transpose()?.map(|validator| Helper { args: flags.clone(), ..validator }) {
         Some(validator) if settings.has("interactive") => package.interactor = Some(validator),
         Some(validator) => package.checker = Some(Checker::Program(validator)),
         None => package.checker = Some(Checker::BuiltIn(comparison(&flags, &path)?)),

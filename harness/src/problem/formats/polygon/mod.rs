@@ -109,7 +109,7 @@ fn file_io(problem: Node) -> Result<Option<(String, String)>> {
 }
 
 fn for_pypy(root: &Path, problem: Node) -> Vec<PathBuf> {
-    let asks = |node: &Node| attribute(*node, "source", "type").is_some_and(|own| own.contains("pypy"));
+    let asks = |node: &Node| attribute(*node, "source", "type").is_some_and(|kind| kind.contains("pypy"));
     problem.descendants().filter(asks).flat_map(|node| source(root, node)).collect()
 }
 
@@ -133,9 +133,10 @@ fn submission(root: &Path, solution: Node, name: &str, groups: &Groups) -> Submi
         let mut parts = Vec::new();
         for tag in select(solution, "extra-tags/extra-tag") {
             let group = tag.attribute("group").context("a tag for a whole testset is not supported")?;
-            let (tests, expectation) = (groups.get(group).cloned().unwrap_or_default(), expectation(tag)?);
+            let tests = groups.get(group).cloned().unwrap_or_default();
+            let expectation = expectation(tag)?;
             let more: Vec<_> =
-                expectation.permitted.iter().filter(|own| !whole.permitted.contains(own)).collect();
+                expectation.permitted.iter().filter(|verdict| !whole.permitted.contains(verdict)).collect();
             whole.permitted.extend(more);
             parts.push(PartExpectation { name: format!("group {group}"), tests, expectation });
         }

@@ -125,8 +125,8 @@ fn directive(text: &[u8], line: &[CToken]) -> Option<Directive> {
             .collect(),
         _ => Vec::new(),
     };
-    let (span, holds_without_local) =
-        (line[0].span.start..line.last()?.span.end, condition::without_local(&after_hash));
+    let span = line[0].span.start..line.last()?.span.end;
+    let holds_without_local = condition::without_local(&after_hash);
     Some(Directive { span, action, mentions, holds_without_local })
 }
 

@@ -26,15 +26,18 @@ const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow
 /// Optimising would take most of the build's time. `checked.rs` adds what depends on the compiler.
 const CHECKED: &str = "-g1 -O0 -w";
 
+/// Otherwise a global named `read`, say, is exported over the sanitizers' function, and libraries call it.
+const PRIVATE_SYMBOLS: &str = "-fvisibility=hidden";
+
 const LIBRARY_ASSERTIONS: &str = "-D_GLIBCXX_ASSERTIONS";
 
 /// The driver compiles and links in two steps. `build` serves a user who has written only `run`.
 pub fn row() -> Row {
     let language = Language {
         flags: words("-O2"),
-        debug: words(SANITIZE),
+        debug: words(&format!("{SANITIZE} {PRIVATE_SYMBOLS}")),
         // By the standard's rules, an `inline` function that is not inlined has no definition.
-        checked: Some(words(&format!("{CHECKED} -fgnu89-inline"))),
+        checked: Some(words(&format!("{CHECKED} {PRIVATE_SYMBOLS} -fgnu89-inline"))),
         build: words("{command} -x c {source} -x none {flags} -o {binary} -lm"),
         ..either("c", "c", "gcc")
     };
@@ -46,8 +49,8 @@ pub fn cpp_row() -> Row {
         flags: words("-O2 -pthread"),
         // Compilers keep the names that C++23 and C++26 had as drafts, and older ones know only those.
         dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++2b -std=gnu++2c"),
-        debug: words(&format!("{SANITIZE} {LIBRARY_ASSERTIONS}")),
-        checked: Some(words(&format!("{CHECKED} {LIBRARY_ASSERTIONS}"))),
+        debug: words(&format!("{SANITIZE} {PRIVATE_SYMBOLS} {LIBRARY_ASSERTIONS}")),
+        checked: Some(words(&format!("{CHECKED} {PRIVATE_SYMBOLS} {LIBRARY_ASSERTIONS}"))),
         build: words("{command} -x c++ {source} -x none {flags} -o {binary}"),
         ..either("cpp", "cpp cc cxx c++ C", "g++")
     };

@@ -53,7 +53,8 @@ fn checked(container: &Container, path: &IncludePath) -> Option<(&'static str, S
     let file = path.folders.iter().map(|folder| folder.join(header)).find(|file| file.is_file())?;
     let original = fs::read_to_string(&file).ok()?;
     // The library's formatter knows only unsigned numbers, so the sign is given apart.
-    let (is_negative, size) = (format!("std::ptrdiff_t({index}) < 0"), "this->size()");
+    let is_negative = format!("std::ptrdiff_t({index}) < 0");
+    let size = "this->size()";
     let check = format!(
         "({index} < {size} ? void() : std::__throw_out_of_range_fmt(\
          \"index %s%zu of a {name}, which has %zu elements\", \

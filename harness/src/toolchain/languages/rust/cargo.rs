@@ -50,8 +50,11 @@ impl Project {
         }
         let metadata: Metadata =
             serde_json::from_reader(run.stdout.reader()).context("cannot read `cargo metadata`")?;
-        let package =
-            metadata.packages.iter().find(|own| own.manifest_path == manifest).map(|own| own.id.clone());
+        let package = metadata
+            .packages
+            .iter()
+            .find(|package| package.manifest_path == manifest)
+            .map(|package| package.id.clone());
         Ok(package.map(|package| Project { manifest, metadata, package }))
     }
 
@@ -77,8 +80,11 @@ impl Project {
         };
         self.inputs().iter().for_each(|file| dir.consult(file));
         let mut flags = vec![format!("-Ldependency={}/release/deps", self.target_folder(build))];
-        let linked: HashMap<_, _> =
-            links.iter().rev().filter_map(|(name, own)| Some((name, libraries.get(&own.id)?))).collect();
+        let linked: HashMap<_, _> = links
+            .iter()
+            .rev()
+            .filter_map(|(name, package)| Some((name, libraries.get(&package.id)?)))
+            .collect();
         flags.extend(linked.iter().map(|(name, file)| format!("--extern={name}={file}")));
         flags.extend(self.features(&self.package).iter().map(|name| format!("--cfg=feature=\"{name}\"")));
         Ok(Ok(flags.into_iter().map(OsString::from).collect()))
@@ -95,7 +101,7 @@ impl Project {
                 features: self.features(&package.id),
                 libraries: own
                     .into_iter()
-                    .filter_map(|(alias, own)| Some((alias, crate_name(library(own)?))))
+                    .filter_map(|(alias, package)| Some((alias, crate_name(library(package)?))))
                     .collect(),
                 foreign: foreign.into_iter().map(|(alias, _)| alias).collect(),
             }
@@ -127,10 +133,12 @@ impl Project {
             format!("overflow-checks={}", build.recipe.is_instrumented()),
         ];
         arguments.extend(profile.iter().map(|setting| format!("--config=profile.release.{setting}")));
-        arguments.extend(links.iter().map(|(_, own)| format!("--package={}@{}", own.name, own.version)));
+        arguments.extend(
+            links.iter().map(|(_, package)| format!("--package={}@{}", package.name, package.version)),
+        );
         let run = cargo(&self.manifest, build, dir, &arguments)?;
         let log = String::from_utf8_lossy(&run.stderr).into_owned();
-        if self.own_libraries().any(|(own, _)| log.contains(&format!("{FAILED} `{}`", own.name))) {
+        if self.own_libraries().any(|(package, _)| log.contains(&format!("{FAILED} `{}`", package.name))) {
             return Ok(Err(log));
         }
         if !run.succeeded() {
@@ -166,16 +174,24 @@ impl Project {
         let root = self.metadata.workspace_root.as_std_path();
         let mut files = vec![root.join("Cargo.toml"), root.join("Cargo.lock")];
         for package in self.metadata.packages.iter().filter(|package| package.source.is_none()) {
-            let built =
-                package.targets.iter().filter(|own| own.is_custom_build() || Some(*own) == library(package));
-            files.extend(built.flat_map(|own| bundle::sources(own.src_path.as_ref(), Syntax::Rust, &[])));
+            let built = package
+                .targets
+                .iter()
+                .filter(|target| target.is_custom_build() || Some(*target) == library(package));
+            files.extend(
+                built.flat_map(|target| bundle::sources(target.src_path.as_ref(), Syntax::Rust, &[])),
+            );
             files.push(package.manifest_path.clone().into());
         }
         files
     }
 
     fn own_libraries(&self) -> impl Iterator<Item = (&Package, &Target)> {
-        self.metadata.packages.iter().filter(|own| is_own(own)).filter_map(|own| Some((own, library(own)?)))
+        self.metadata
+            .packages
+            .iter()
+            .filter(|package| is_own(package))
+            .filter_map(|package| Some((package, library(package)?)))
     }
 
     fn links_of_program(&self) -> Vec<Extern<'_>> {
@@ -186,9 +202,9 @@ impl Project {
 
     fn links(&self, package: &PackageId) -> Vec<Extern<'_>> {
         let dependencies = self.node(package).into_iter().flat_map(|node| &node.deps);
-        let ordinary =
-            dependencies.filter(|own| own.dep_kinds.iter().any(|own| own.kind == DependencyKind::Normal));
-        ordinary.map(|own| (own.name.clone(), &self.metadata[&own.pkg])).collect()
+        let ordinary = dependencies
+            .filter(|dependency| dependency.dep_kinds.iter().any(|role| role.kind == DependencyKind::Normal));
+        ordinary.map(|dependency| (dependency.name.clone(), &self.metadata[&dependency.pkg])).collect()
     }
 
     fn features(&self, package: &PackageId) -> Vec<String> {
@@ -206,7 +222,7 @@ fn is_own(package: &Package) -> bool {
 }
 
 fn library(package: &Package) -> Option<&Target> {
-    package.targets.iter().find(|own| own.is_lib() || own.is_rlib() || own.is_proc_macro())
+    package.targets.iter().find(|target| target.is_lib() || target.is_rlib() || target.is_proc_macro())
 }
 
 fn crate_name(target: &Target) -> String {
