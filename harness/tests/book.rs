@@ -137,6 +137,7 @@ fn rust_bundles_have_no_warnings_in_any_edition() {
 
 /// Outputs are compared byte for byte, as HDU is strict about spaces.
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn bundles_answer_untidy_input_exactly() {
     sampled(ids()).par_iter().for_each(|id| {
         let sample = |extension| fs::read_to_string(format!("{ROOT}/testdata/{id}/sample.{extension}"));

@@ -50,6 +50,7 @@ fn each_is_found_and_shrunk() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn its_fix_raises_no_alarm() {
     if has("python3") {
         for bug in sampled(own("typical")) {

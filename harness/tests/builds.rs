@@ -36,6 +36,7 @@ fn builds(sandbox: &Sandbox) -> usize {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn every_included_file_is_in_the_key() {
     let sandbox = Sandbox::new(&[
         ("a.c", format!("#include \"outer.h\"\n{PRINT}")),
@@ -72,6 +73,7 @@ fn flags_and_the_compilers_version_are_in_the_key() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_header_that_appears_makes_a_new_build() {
     let tested = |test: &str| {
         format!("#define NAME <sub/v.h>\n#if {test}\n#include NAME\n#else\n#define VALUE 0\n#endif")

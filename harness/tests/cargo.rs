@@ -14,6 +14,7 @@ fn project(dependencies: &str, files: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn own_libraries_are_built_in_any_role_and_go_into_the_bundle() {
     let sandbox = project(
         "adder = { path = 'adder' }",

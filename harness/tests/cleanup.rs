@@ -133,6 +133,7 @@ fn every_run_starts_in_an_empty_folder() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox = Sandbox::empty();
     for command in

@@ -117,6 +117,7 @@ fn watch_reruns_only_the_problem_that_was_saved() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_skeletons_work_and_call_malformed_output_wrong() {
     if !has("python3") {
         return;

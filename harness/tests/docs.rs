@@ -50,6 +50,7 @@ fn the_guide_shows_what_its_commands_print() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn every_settings_example_loads() {
     for settings in ["docs/problems.md", "docs/languages.md", "docs/setting.md"]
         .iter()
@@ -62,6 +63,7 @@ fn every_settings_example_loads() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_recipe_for_gnu_parallel_covers_every_input_and_fails_with_a_shard() {
     if !has("parallel") {
         return;

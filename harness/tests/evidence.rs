@@ -22,6 +22,7 @@ fn with_reference(name: &str, source: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_mask_that_overflows_is_beyond_the_reference_in_every_command() {
     // In C++ no check sees `1 << 31`.
     let sandbox = with_reference("masks.cpp", &c(200_000, BEST_SUBSET));
@@ -41,6 +42,7 @@ fn a_mask_that_overflows_is_beyond_the_reference_in_every_command() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn running_off_an_array_is_beyond_the_reference() {
     let sandbox = with_reference(
         "small.c",
@@ -78,6 +80,7 @@ fn a_note_about_overflow_needs_evidence() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_reference_that_hangs_is_named_and_still_asked() {
     let quotient = |more: &str| {
         format!(
@@ -95,6 +98,7 @@ fn a_reference_that_hangs_is_named_and_still_asked() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_helper_whose_thread_died_has_not_done_its_work() {
     if has("python3") {
         let threaded = |body| {

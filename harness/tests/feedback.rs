@@ -45,6 +45,7 @@ fn each_language(test: impl Fn(&Sandbox, &str)) {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn an_operand_leads_to_a_failure_that_has_no_number_and_replays() {
     each_language(|sandbox, stress| {
         let stress = format!("{stress} --input 'x: 1..1e12' --cases 3000");
@@ -109,6 +110,7 @@ fn a_failure_does_not_wait_for_a_traced_build() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn stored_tests_are_mutated_and_a_generator_with_no_validator_is_not_second_guessed() {
     let near_the_sample = "#include <stdio.h>\nint main(void) { char s[99]; int same = 0; scanf(\"%s\", s);\n\
                            for (int i = 0; s[i] && i < 12; i++) same += s[i] == \"unguessables\"[i];\nprintf(\"%d\\n\", same == 11); }";

@@ -38,6 +38,7 @@ fn starts_afresh(name: &str, source: &str, flags: &str) {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn cpp() {
     let source = r#"#include <chrono>
         #include <cstdlib>

@@ -135,6 +135,7 @@ fn a_checker_rules_on_the_interactors_result_file() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn an_interactive_solution_keeps_its_own_faults() {
     let sandbox = sandbox();
     sandbox.write("mute.c", "#include <stdio.h>\nint main(void) { puts(\"8\"); return getchar(); }");

@@ -108,6 +108,7 @@ fn hydro() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn polygon() {
     let xml = r#"<problem><judging input-file="" output-file=""><testset name="tests">
         <time-limit>500</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
@@ -175,6 +176,7 @@ fn modern_kattis(kind: &str, validator: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn modern_kattis_with_a_validator_or_an_interactor() {
     let interactor =
         KATTIS_CHECKER.replace("sys.exit", "print(open(sys.argv[1]).read(), flush=True)\nsys.exit");

@@ -101,8 +101,8 @@ fn a_known_host_sets_the_site() {
 
 #[test]
 fn names_stay_inside_and_replace_nothing() {
-    let sandbox = Sandbox::new(&[("a-sum/sol.cpp", "mine")]);
-    let listener = Listener::start(&sandbox, "");
+    let sandbox = Sandbox::new(&[("a-sum/sol.cpp", "mine"), ("template.cpp", "int main() {}")]);
+    let listener = Listener::start(&sandbox, "--template template.cpp");
     let long = "long".repeat(100);
     for name in ["A. Sum", "A. Sum", "../../up", "..", "石子 \"\\\n\u{1b}", &long] {
         assert_eq!(listener.post(json!({"name": name, "batch": {"id": "2", "size": 6}})), 200);

@@ -39,6 +39,7 @@ fn inputs(sandbox: &Sandbox, folder: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn partial_solutions_keep_their_scores_in_every_format() {
     let subtasks = "[wrong]\n'short.c' = ['TLE', 20]\n'narrow.c' = ['WA', 30]\n\
         [[subtask]]\npoints = 20\nset = { n = '1..10' }\n\
@@ -62,6 +63,7 @@ fn partial_solutions_keep_their_scores_in_every_format() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_rare_bug_is_searched_for_and_a_survivor_is_named() {
     let files = [("rare.c", &*summing("a += a == 7654321")), ("right.c", &summing("a += 0"))];
     let sandbox = problem("[wrong]\n'rare.c' = 'WA'", &files);
@@ -74,6 +76,7 @@ fn a_rare_bug_is_searched_for_and_a_survivor_is_named() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn checkers_keep_their_meaning_in_every_format() {
     // It takes the sum in any number of digits.
     let checker = "#!/bin/sh\n[ $(cat \"$2\") -eq $(cat \"$3\") ] && echo 'ok fine' >&2";

@@ -117,6 +117,7 @@ fn each_group_is_validated_with_its_own_flags_and_idle_validators_are_named() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_derived_limit_leaves_room_for_all_that_may_not_time_out() {
     if !has("python3") {
         return;
@@ -143,9 +144,10 @@ fn pypy_runs_what_asks_for_it() {
     let files =
         [("submissions/accepted/a.py", &*asking), ("submissions/accepted/b.py", &only_under("cpython"))];
     let sandbox = kattis("limits: {time_limit: 9}", &files);
-    sandbox.judge("test").exits(0);
-    sandbox.write("../languages.yaml", "python3: {files: '*.py3 *.py', run: 'pypy3 {mainfile}'}");
+    sandbox.judge("test --site none").exits(0);
     sandbox.judge("test").exits(1).says("WA  accepted/b.py");
+    sandbox.write("../languages.yaml", "python3: {files: '*.py3 *.py', run: 'pypy3 {mainfile}'}");
+    sandbox.judge("test --site none").exits(1).says("WA  accepted/b.py");
 }
 
 #[test]

@@ -71,6 +71,7 @@ fn native_memory_is_fresh() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_c_and_cpp_libraries_are_fresh() {
     let body = r#"assert(rand() == 1804289383 && !getenv("SEEN") && !getenv("JUDGE_RESIDENT") && getenv("ONLINE_JUDGE"));
         setenv("SEEN", "1", 1); unsetenv("ONLINE_JUDGE");
@@ -93,6 +94,7 @@ fn descriptors_are_fresh() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn what_cannot_be_undone_steps_down_quietly() {
     for body in [
         r#"assert(fopen("file", "wx"))"#,
@@ -106,6 +108,7 @@ fn what_cannot_be_undone_steps_down_quietly() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_timeout_or_a_crash_costs_one_restart() {
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat"), ("log", "")]);
     let source = c("", "if (n == 50) for (;;);").replace("LOG", &format!("{:?}", sandbox.path("log")));
@@ -182,6 +185,7 @@ atexit.register(lambda: print(read()[1:]))"#;
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn python_streams_work_every_way() {
     let bodies = [
         "out = open(1, 'w')\nout.write(open(0).read())",
@@ -264,6 +268,7 @@ fn kotlin_state_is_fresh() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn checkers_generators_and_validators_stay_too() {
     let sandbox = Sandbox::new(&[("cat", "#!/bin/sh\nexec cat")]);
     let roles = [

@@ -71,7 +71,7 @@ fn a_site_has_its_standard_unless_the_user_names_one() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_compiler_that_lacks_the_sites_standard_uses_an_older_one_and_says_so() {
     let compiler = "#!/bin/sh\nexec g++ $(echo \"$*\" | grep -q ++2b && echo -std=gnu++2b9) \"$@\"";
     let sandbox = Sandbox::new(&[
@@ -106,7 +106,7 @@ fn codeforces_caps_the_stack() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes seconds, and is left to CI"]
 fn atcoder_lifts_the_limit_on_digits_for_references_too() {
     if has("python3") {
         let sandbox = Sandbox::new(&[("a.py", "print(10 ** 6000)")]);
@@ -117,7 +117,7 @@ fn atcoder_lifts_the_limit_on_digits_for_references_too() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes seconds, and is left to CI"]
 fn kattis_runs_python_on_pypy_or_says_that_it_cannot() {
     if has("pypy3") && has("python3") {
         let sandbox = Sandbox::new(&[("a.py", "import sys\nprint(sys.implementation.name)")]);
@@ -132,7 +132,7 @@ fn kattis_runs_python_on_pypy_or_says_that_it_cannot() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes seconds, and is left to CI"]
 fn node_has_the_sites_stack() {
     if has("node") {
         let sandbox =
@@ -177,7 +177,7 @@ fn newest_javac_with_an_older_java_gives_no_verdict() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_debug_report_that_goes_on_at_length_shows_its_cause_and_its_line() {
     let source = "#define _GLIBCXX_DEBUG\n#include <vector>\nint main() {\nreturn std::vector<int>(3)[3]; }";
     let sandbox = Sandbox::new(&[("a.cpp", source)]);

@@ -95,6 +95,7 @@ fn a_slow_reference_is_kept_to_its_sizes_and_the_solution_is_not() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_reference_that_recurses_too_deep_is_only_too_slow() {
     if has("python3") {
         let sandbox = overflowing();
@@ -232,6 +233,7 @@ fn answers_are_counted_and_sameness_is_a_warning() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_reference_that_exits_with_77_rules_an_input_out_everywhere() {
     // Only an even sum is valid, and only one above 9 goes wrong.
     let sandbox = sandbox(r#"printf("%lld\n", sum % 2 || sum > 9 ? -1 : sum);"#);

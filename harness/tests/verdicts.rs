@@ -61,6 +61,7 @@ fn a_flood_on_stderr_is_no_fault() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn crashes_are_put_in_words() {
     judged("a.c", &c(r#"puts("5"); return 3;"#), "", "RE", "code 3");
     judged("a.c", &c(r#"puts("5"); fflush(stdout); abort();"#), "", "RE", "SIGABRT");
@@ -140,6 +141,7 @@ fn a_run_near_a_limit_is_marked() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn the_stack_is_as_large_as_the_memory_limit() {
     judged("a.c", &c("n += deep(1000000);"), "", "AC", "");
     let rust = "fn deep(n: u32) -> u32 { let pad = std::hint::black_box([n; 8]); if n == 0 { 0 } else { deep(n - 1) + std::hint::black_box(pad)[0] - n } }
@@ -155,6 +157,7 @@ fn online_judge_is_defined_unless_local() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn debug_builds_name_the_line() {
     let source = c("volatile int table[5], at = n; table[at] = 1;");
     judged("a.c", &source, "--debug", "RE", "");

@@ -186,7 +186,7 @@ fn skips_nothing() -> bool {
     env::var_os("JUDGE_SKIP_NOTHING").is_some()
 }
 
-/// Every fourth item from the first, since each costs several builds. In CI, all of them.
+/// Every eighth item from the first, since each costs several builds. In CI, all of them.
 pub fn sampled<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items.into_iter().step_by(if skips_nothing() { 1 } else { 8 }).collect()
 }

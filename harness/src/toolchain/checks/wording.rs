@@ -53,20 +53,24 @@ fn outside(report: &str) -> Option<String> {
     Some(format!("{} of {object}, which has {size} bytes", side(is_past)))
 }
 
-/// What is subscripted at a place in the source. GCC points at the closing bracket, and Clang at the start.
+/// What is subscripted at a place in the source. GCC points at a bracket, the opening one in C and the closing
+/// one in C++. Clang points at the start.
 fn array_at(location: &Location) -> Option<String> {
     let source = text::read(&location.file).ok()?;
     let line = source.lines().nth(location.line.checked_sub(1)? as usize)?;
     let (before, after) = line.split_at_checked(location.column?.checked_sub(1)?)?;
-    if !after.starts_with(']') {
+    let opening = match after.chars().next()? {
+        '[' => before.len(),
+        ']' => {
+            let mut depth = 1;
+            before.rfind(|letter| {
+                depth += i32::from(letter == ']') - i32::from(letter == '[');
+                depth == 0
+            })?
+        }
         // With a second subscript, nothing tells which of the two was bad.
-        return Some(pattern(r"^(\w+)\[[^\[\]]*\](?:[^\[.-]|$)").captures(after)?[1].to_owned());
-    }
-    let mut depth = 1;
-    let opening = before.rfind(|letter| {
-        depth += i32::from(letter == ']') - i32::from(letter == '[');
-        depth == 0
-    })?;
+        _ => return Some(pattern(r"^(\w+)\[[^\[\]]*\](?:[^\[.-]|$)").captures(after)?[1].to_owned()),
+    };
     let array = pattern(r"\w+(?:\[[^\[\]]*\]|(?:\.|->)\w+)*$").find(&before[..opening])?;
     Some(array.as_str().to_owned())
 }
