@@ -56,7 +56,7 @@ fn its_fix_raises_no_alarm() {
         for bug in sampled(own("typical")) {
             Sandbox::empty()
                 .with_checks()
-                .judge(&format!("stress {bug:?} --local --seed 1 --time 2"))
+                .judge(&format!("stress {bug:?} --local --seed 1 --cases 100"))
                 .exits(0);
         }
     }

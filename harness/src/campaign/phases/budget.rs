@@ -1,5 +1,6 @@
 //! How many cases a phase may start, and for how long.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -10,7 +11,8 @@ pub struct Budget {
     pub time: Option<Duration>,
     /// The source ends by itself, and none of its inputs may be passed over.
     pub is_exhaustive: bool,
-    began: Duration,
+    /// Moves on by the time that is given back.
+    began: Mutex<Duration>,
     /// Cases that count toward the quota or are under way, and cases that did not count.
     claimed: AtomicU64,
     missed: AtomicU64,
@@ -18,7 +20,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(quota: Option<u64>, time: Option<Duration>, now: Duration, is_exhaustive: bool) -> Budget {
-        Budget { quota, time, is_exhaustive, began: now, claimed: 0.into(), missed: 0.into() }
+        Budget { quota, time, is_exhaustive, began: now.into(), claimed: 0.into(), missed: 0.into() }
     }
 
     /// Whether one more case may start. The first always may, however late it is.
@@ -51,7 +53,11 @@ impl Budget {
     }
 
     pub fn elapsed(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.began)
+        now.saturating_sub(*self.began.lock().unwrap())
+    }
+
+    pub fn give_back(&self, time: Duration) {
+        *self.began.lock().unwrap() += time;
     }
 
     pub fn time_left(&self, now: Duration) -> Duration {

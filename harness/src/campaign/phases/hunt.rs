@@ -270,6 +270,10 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let took = runner.now().saturating_sub(began);
         if is_scrutinised {
             self.costs.lock().unwrap().charge_scrutiny(input, took);
+            // These are checked whatever they cost, and would leave a short hunt no time for small inputs.
+            if input.is_full_size && self.is_among_first(index) {
+                self.budget.give_back(took / self.evaluator.harness.pool.size() as u32);
+            }
         }
         match evaluation {
             Ok(evaluation) => self.record(index, input, &evaluation, took),
@@ -286,9 +290,13 @@ impl<'a, 'o> Hunt<'a, 'o> {
         }
         let is_all_the_evidence = evaluator.oracle().is_empty();
         let share = if is_all_the_evidence { COSTLY_SHARE } else { CHECKED_SHARE };
-        index < self.shard.index(WARM_UP)
+        self.is_among_first(index)
             || is_all_the_evidence && !self.limits_costs()
             || self.costs.lock().unwrap().has_room_for_scrutiny(input, self.worked(now), share)
+    }
+
+    fn is_among_first(&self, index: u64) -> bool {
+        index < self.shard.index(WARM_UP)
     }
 
     fn record(&self, index: u64, input: &Candidate, evaluation: &Evaluation, took: Duration) {
