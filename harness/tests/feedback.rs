@@ -92,6 +92,7 @@ fn a_traced_run_is_the_same_at_any_number_of_workers() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn only_the_plain_build_gives_a_verdict() {
     let unoptimised_is_wrong = "#include <stdio.h>\nint main(void) {\n#ifndef __OPTIMIZE__\n__builtin_trap();\n#endif\nputs(\"0\"); }";
     let sandbox = Sandbox::new(&[("a.c", unoptimised_is_wrong), ("zero.c", ZERO)]);

@@ -79,6 +79,7 @@ fn checkers_of_both_protocols() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn interactors_of_both_protocols() {
     // The wrong solution crashes once the interactor has left, and that is still WA.
     tells_apart("guess", "count-up", "--interactor testlib:talk", "6\n", "too many");

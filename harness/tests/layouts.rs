@@ -90,6 +90,7 @@ fn cph() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn hydro() {
     let config = "checker_type: testlib\nchecker: check.py\nmemory: 256m\nsubtasks:\n\
         - cases: [{input: a.txt, output: none}]\n\

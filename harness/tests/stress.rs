@@ -23,6 +23,7 @@ fn overflowing() -> Sandbox {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn one_seed_gives_one_failure_however_it_is_run() {
     let sandbox = overflowing();
     let failures = ["-j1", "-j2", "-j7", "--fresh-process"].map(|way| {

@@ -125,6 +125,7 @@ fn a_child_that_holds_stdout_does_not_change_the_verdict() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn memory_is_resident_memory() {
     judged("a.c", &c("touch(400);"), "--memory-limit 64MB", "MLE", "64 MB");
     judged("a.c", &c("if (!fork()) { touch(400); sleep(5); } sleep(3);"), "--memory-limit 64MB", "MLE", "");

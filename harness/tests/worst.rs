@@ -15,6 +15,7 @@ fn sandbox(body: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn a_slow_input_fails_at_full_size_with_its_shape_and_growth() {
     // By the clock, so that it is as slow on any processor: 50,000 falls take 1.25 s.
     let sandbox = sandbox("while (clock() < falls * falls / 2000);");
