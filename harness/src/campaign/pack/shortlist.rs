@@ -175,15 +175,15 @@ impl<'c, 'a> Shortlist<'c, 'a> {
                 _ => None,
             });
         };
-        let origin =
-            stored.map_or(Origin::of(input, Origin::Guided), |test| Origin::Stored(test.name.clone()));
+        let origin = |of_stored: fn(String) -> Origin| {
+            stored.map_or(Origin::of(input, Origin::Guided), |test| of_stored(test.name.clone()))
+        };
         let failure = match evaluator.inputs {
             Some(inputs) => {
                 let effort = Effort { time: SHRINK_TIME, to_the_limit: false };
-                let origin = stored.map_or(origin, |test| Origin::Given(test.name.clone()));
-                Shrinker::new(evaluator, inputs, effort).failure_from(&found, origin)?
+                Shrinker::new(evaluator, inputs, effort).failure_from(&found, origin(Origin::Given))?
             }
-            None => Some(Failure::new(origin, found)),
+            None => Some(Failure::new(origin(Origin::Stored), found)),
         };
         self.require_no_failure(Evidence { failure, ..Evidence::default() }).map(|()| None)
     }

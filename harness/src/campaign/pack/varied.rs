@@ -124,20 +124,18 @@ fn most_unusual(
     next_case: impl FnMut() -> Option<u64>,
 ) -> Result<Option<Shortlisted>> {
     let source = inputs.source(Shard::WHOLE);
-    let mut best: Option<(usize, Shortlisted)> = None;
+    let mut repeats = Vec::new();
     for index in std::iter::from_fn(next_case).take(TRIES) {
         let made = source.make(&mut list.campaign.harness.pool.one(), index)?;
         let Made::Input(input) = made else { continue };
         let Some(listed) = list.answer(input, None)? else { continue };
         let alike = list.answers_like(&listed, part);
-        if best.as_ref().is_some_and(|(fewest, _)| *fewest <= alike) {
-            continue;
-        }
-        let Some(valid) = list.if_valid(listed)? else { continue };
-        best = Some((alike, valid));
-        if alike == 0 {
-            break;
+        if alike > 0 {
+            repeats.push((alike, listed));
+        } else if let Some(valid) = list.if_valid(listed)? {
+            return Ok(Some(valid));
         }
     }
-    Ok(best.map(|(_, listed)| listed))
+    repeats.sort_by_key(|(alike, _)| *alike);
+    repeats.into_iter().find_map(|(_, listed)| list.if_valid(listed).transpose()).transpose()
 }
