@@ -12,7 +12,7 @@ use crate::campaign::remarks::{Dispute, Note};
 use crate::exec::Runner;
 use crate::support::blob::Blob;
 use crate::toolchain::Symptom;
-use crate::trial::{Fault, Trial};
+use crate::trial::Trial;
 
 pub enum Blame {
     Solution(Option<Note>),
@@ -36,11 +36,7 @@ impl Evaluator<'_, '_> {
         if opinions.backs_the_answer && opinions.dissenter.is_none() {
             return Ok(Blame::Solution(None));
         }
-        let fault = |cause: String| Fault {
-            cause,
-            stderr: Vec::new(),
-            ..reference.built.fault(&failure.trial.run, Some(&question.input.text))
-        };
+        let fault = |cause| reference.fault(cause, question.input);
         let name = || reference.built.name.clone();
         let output = &failure.trial.run.stdout;
         Ok(match (reference.audit(runner, self.inputs, question.input, answer)?, opinions.dissenter) {

@@ -128,8 +128,7 @@ pub fn save_as_test(folder: &Path, name: &str, found: &Blob, answer: Option<&Blo
         .with_context(|| format!("cannot make {}", folder.display()))?;
     let mut saved =
         (1..).map(|number: u64| folder.join(format!("{name}-{number}.in"))).take_while(|file| file.exists());
-    let text = found.bytes()?;
-    if let Some(twin) = saved.find(|file| fs::read(file).is_ok_and(|old| old == *text)) {
+    if let Some(twin) = saved.find(|file| holds(file, found)) {
         return Ok(twin);
     }
     let is_free = |stem: &String| {
