@@ -45,7 +45,7 @@ pub use judgement::{BrokenPromise, Judgement};
 pub use options::{HuntOptions, Shard, Task};
 pub use oracle::{Oracle, Reply};
 pub use outcome::Outcome;
-pub use remarks::{Dispute, Hint, Note, Reason, Shortage, Warning};
+pub use remarks::{BadOutput, Dispute, Hint, Note, Reason, Shortage, Warning};
 pub use setup::Campaign;
 pub use slowest::{Growth, Slowest};
 pub use sources::{InputSource, Inputs, Made, Validators};

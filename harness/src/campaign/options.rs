@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use globset::GlobSet;
 
-use crate::description::Sizes;
+use crate::description::{Description, Sizes};
 
 /// What to put a solution through.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Task<'a> {
     Shrink(&'a Path),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct HuntOptions {
     /// Generated cases end with whichever budget ends first.
     pub cases: Option<u64>,
@@ -28,6 +28,8 @@ pub struct HuntOptions {
     pub sizes: Sizes,
     /// Ranges to narrow, as `n=1..8`.
     pub set: Vec<String>,
+    /// A subtask's description, which inputs are then made from. They must still fit the problem's.
+    pub own_input: Option<Description>,
     pub only: Option<GlobSet>,
     /// Whether to keep what each stored test read and wrote.
     pub show: bool,

@@ -21,6 +21,8 @@ pub const SHRINK_TIME: Duration = millis(8000);
 pub const SIDE_SEARCH_TIME: Duration = millis(3000);
 /// Before `pack` believes the first solution's answers, it is compared on so many cases.
 pub const PACK_TRIAL_CASES: u64 = 500;
+/// A checker is given bad outputs on so many tests. One whose answer is a bare `NO` shows little.
+pub const CHECKER_PROBES: usize = 3;
 /// For each run of a package's submission while its time limit is worked out. No contest allows more.
 pub const UNTIMED: Duration = millis(60_000);
 

@@ -21,6 +21,17 @@ pub enum Warning {
     SubtaskWithoutTests {
         subtask: String,
     },
+    /// `case` says which, as in `test 1`.
+    CheckerAccepts {
+        checker: String,
+        output: BadOutput,
+        case: String,
+    },
+    CheckerFails {
+        fault: Box<Fault>,
+        output: BadOutput,
+        case: String,
+    },
     /// A failure that came on every replay in a resident or a fork, and in no new process.
     /// It was the solution's, unless a `reference` is named.
     ExecutorAtFault {
@@ -66,6 +77,14 @@ pub enum Warning {
         alike: usize,
         all: usize,
     },
+}
+
+/// What a checker is tried on.
+#[derive(Clone, Copy, Debug)]
+pub enum BadOutput {
+    Empty,
+    Truncated,
+    Garbage,
 }
 
 /// About one failure. None changes its verdict.

@@ -17,13 +17,14 @@ use super::judgement::Judgement;
 use super::options::{Shard, Task};
 use super::outcome::{Demand, Evidence};
 use super::phases::{Search, locate_subcase, stored};
-use super::policy::{ENOUGH_INPUTS, SHRINK_TIME};
+use super::policy::{CHECKER_PROBES, ENOUGH_INPUTS, SHRINK_TIME};
 use super::remarks::{Note, Reason, Shortage, Warning};
 use super::setup::Campaign;
 use super::shrink::{Effort, Shrinker};
+use super::sources::{InputSource, Made};
 use super::test_result::TestResult;
 use crate::exec::Isolation;
-use crate::problem::{StoredTest, Submission, Verdict};
+use crate::problem::{Scorecard, StoredTest, Submission, SubtaskScore, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt;
 use crate::toolchain::Instruments;
@@ -86,7 +87,16 @@ impl Campaign<'_> {
             .chain(self.oracle.warnings())
             .collect();
         let checked_runs = run.evaluator.checked_runs();
-        Ok(Judgement { warnings, checked_runs, unreached: run.unreached, spent, ..judgement(run.evidence) })
+        let judgement = judgement(run.evidence);
+        if let Some(SubtaskScore { name, earned, most, .. }) =
+            judgement.score.as_ref().and_then(Scorecard::overpaid)
+        {
+            bail!(
+                "the checker gave {} a score of {earned} in subtask {name}, and the most is {most}",
+                submission.name
+            );
+        }
+        Ok(Judgement { warnings, checked_runs, unreached: run.unreached, spent, ..judgement })
     }
 }
 
@@ -102,6 +112,7 @@ impl<'c> Run<'c, '_> {
         let could_check = self.evaluator.checked.is_none_or(CheckedBuild::is_ready);
         self.run_stored(&tests, could_check)?;
         self.try_checker(&tests)?;
+        self.probe_checker(&tests)?;
         if self.evidence.failure.is_none() {
             self.try_references(&tests)?;
             self.await_checked_build();
@@ -167,6 +178,31 @@ impl<'c> Run<'c, '_> {
             Some(Some(fault)) => bail!(fault),
             _ => Ok(()),
         }
+    }
+
+    fn probe_checker(&self, tests: &[&StoredTest]) -> Result<()> {
+        let campaign = self.campaign;
+        let is_due = campaign.task == Task::Test
+            && campaign.judge.checker().is_some()
+            && campaign.judge.wiring.interactor().is_none()
+            && !campaign.has_probed_checker.swap(true, Relaxed);
+        if !is_due {
+            return Ok(());
+        }
+        let mut generated = Vec::new();
+        if let Some(inputs) = campaign.inputs.as_ref().filter(|_| tests.is_empty()) {
+            let source = inputs.source(Shard::WHOLE);
+            for index in 0..CHECKER_PROBES as u64 {
+                let made = source.make(&mut campaign.harness.pool.one(), index)?;
+                let Made::Input(input) = made else { continue };
+                let output = campaign.output_of(self.submission, &input.text)?;
+                generated
+                    .extend(output.filter(|output| !output.is_blank()).map(|output| (input.text, output)));
+            }
+        }
+        let warnings = stored::probe_checker(&self.evaluator, tests, &generated)?;
+        warnings.into_iter().for_each(|warning| self.evaluator.warn(warning));
+        Ok(())
     }
 
     fn try_references(&self, tests: &[&StoredTest]) -> Result<()> {

@@ -40,6 +40,7 @@ pub struct Campaign<'a> {
     pub(super) inputs: Option<Inputs>,
     /// Each is tried on the stored tests only for the first solution that needs it.
     pub(super) has_tried_checker: AtomicBool,
+    pub(super) has_probed_checker: AtomicBool,
     pub(super) has_tried_references: AtomicBool,
 }
 
@@ -85,6 +86,7 @@ impl<'a> Campaign<'a> {
             oracle,
             inputs,
             has_tried_checker: false.into(),
+            has_probed_checker: false.into(),
             has_tried_references: false.into(),
         })
     }

@@ -27,6 +27,8 @@ pub struct Comparison {
 enum Whitespace {
     #[default]
     Ignored,
+    /// Only line breaks count, and not those at the end of the stream. CMS calls it `white-diff`.
+    Breaks,
     /// Equal, but for spaces at the end of a line and blank lines at the end of the stream.
     Lines,
     Exact,
@@ -124,8 +126,11 @@ impl<E: BufRead, A: BufRead> Lockstep<'_, E, A> {
             return self.skip_both(is_space).map(|()| None);
         }
         let may_trail =
-            |byte| byte == b'\r' || spacing == Whitespace::Lines && byte != b'\n' && is_space(byte);
+            |byte| byte == b'\r' || spacing != Whitespace::Exact && byte != b'\n' && is_space(byte);
         loop {
+            if spacing == Whitespace::Breaks {
+                self.skip_both(may_trail)?;
+            }
             let (expected, actual) = (self.expected.peek()?, self.actual.peek()?);
             if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
                 return Ok(None);
@@ -147,7 +152,7 @@ impl<E: BufRead, A: BufRead> Lockstep<'_, E, A> {
         bytes: (Option<u8>, Option<u8>),
         (expected, actual): (Spot, Spot),
     ) -> io::Result<Option<Difference>> {
-        if self.rules.spacing == Whitespace::Lines {
+        if self.rules.spacing != Whitespace::Exact {
             self.skip_both(is_space)?;
             // Blank lines at the end are free, and a missing or extra token says more than its gap.
             if self.expected.peek()?.is_none() || self.actual.peek()?.is_none() {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Comparison, Tolerance, Whitespace};
 use crate::support::text;
 
-const NAMES: [&str; 6] = ["tokens", "nocase", "lines", "exact", "float:1e-6", "kattis"];
+const NAMES: [&str; 7] = ["tokens", "nocase", "white-diff", "lines", "exact", "float:1e-6", "kattis"];
 const KATTIS_FLAGS: [&str; 5] = [
     "case_sensitive",
     "space_change_sensitive",
@@ -29,6 +29,7 @@ impl FromStr for Comparison {
             let clashes = match part.split_once(':').map_or((part, None), |(a, b)| (a.trim(), Some(b.trim())))
             {
                 ("tokens", None) => spacing.replace(Whitespace::Ignored).is_some(),
+                ("white-diff", None) => spacing.replace(Whitespace::Breaks).is_some(),
                 ("lines", None) => spacing.replace(Whitespace::Lines).is_some(),
                 ("exact", None) => spacing.replace(Whitespace::Exact).is_some(),
                 ("nocase", None) => std::mem::replace(&mut comparison.ignore_case, true),
@@ -75,8 +76,12 @@ impl Comparison {
 
 /// For tools other than this one.
 impl Comparison {
-    pub fn minds_spacing(&self) -> bool {
-        self.spacing != Whitespace::Ignored
+    pub fn minds_all_spacing(&self) -> bool {
+        self.spacing == Whitespace::Exact
+    }
+
+    pub fn minds_some_spacing(&self) -> bool {
+        matches!(self.spacing, Whitespace::Breaks | Whitespace::Lines)
     }
 
     pub fn ignores_case(&self) -> bool {
@@ -88,7 +93,7 @@ impl Comparison {
         self.tolerance.map(|own| (own.absolute, own.relative))
     }
 
-    /// Kattis has nothing between ignoring all spacing and minding all of it, and `lines` gets the first.
+    /// Kattis has nothing between ignoring all spacing and minding all of it, and what lies between gets the first.
     pub fn kattis_flags(&self) -> Vec<String> {
         let words = [
             (!self.ignore_case).then(|| "case_sensitive".into()),
@@ -112,6 +117,7 @@ impl fmt::Display for Comparison {
         }
         let spacing = match self.spacing {
             Whitespace::Ignored => "tokens",
+            Whitespace::Breaks => "white-diff",
             Whitespace::Lines => "lines",
             Whitespace::Exact => "exact",
         };

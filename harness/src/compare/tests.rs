@@ -33,6 +33,8 @@ fn each_checker_draws_its_own_line() {
         ("tokens", "9007199254740993", "9007199254740993", "9007199254740992"),
         ("nocase", "Yes", "YES", "YE"),
         ("lines", "1 2\n3\n", "1 2 \r\n3\n\n", "1\n2\n3\n"),
+        ("white-diff", "1 2\n3\n", " 1\t 2 \r\n3\n \n", "1\n2 3\n"),
+        ("white-diff", "1\n2\n", "1\n  2", "1\n\n2\n"),
         ("lines", "1 2\n", "1 2", "1  2\n"),
         ("exact", "1\n", "1\r\n", "1"),
         ("exact", "1\r\n", "1\n", "1 \n"),

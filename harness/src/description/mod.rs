@@ -82,6 +82,24 @@ impl Description {
         })
     }
 
+    /// Keeps each name to the range that it has in `other` too, where that leaves any input.
+    pub fn within(&self, other: &Description) -> Description {
+        let setting = |field: &model::Field| {
+            let namesakes = other.schema.fields.iter().filter(|twin| twin.name == field.name);
+            let alike = namesakes.filter(|twin| {
+                twin.is_string() == field.is_string() && twin.range.places == field.range.places
+            });
+            let bounds = alike
+                .map(|twin| other.schema.declared.bounds(twin.ranged()))
+                .reduce(model::Interval::hull)?;
+            let [lo, hi] = [bounds.lo, bounds.hi].map(|end| model::decimal::show(end, field.range.places));
+            let is_wider = self.schema.declared.bounds(field.ranged()).hull(bounds) != bounds;
+            (is_wider && field.huge().is_none()).then(|| format!("{}={lo}..{hi}", field.name))
+        };
+        let settings = self.schema.fields.iter().filter_map(setting);
+        settings.fold(self.clone(), |so_far, setting| so_far.narrow(&setting, "").unwrap_or(so_far))
+    }
+
     /// Depends on nothing but its arguments. Cases count from 0.
     pub fn generate(&self, seed: u64, case: u64, sizes: Sizes) -> Result<Input, Diagnostic> {
         generate::generate(&self.schema, &self.schedule, seed, case, sizes)

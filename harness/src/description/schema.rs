@@ -17,6 +17,8 @@ pub struct Schema {
     pub rules: Vec<Rule>,
     /// Names that were declared together as `distinct`, which does not keep them apart from each other.
     pub namesakes: Vec<Vec<FieldId>>,
+    /// Those that expressions quote, and hold only as fingerprints.
+    pub texts: Vec<String>,
     /// What is valid, but probably means something else to its writer.
     pub doubts: Vec<String>,
     /// The bounds of every field, whatever the input. Set once the description is known to be sound.

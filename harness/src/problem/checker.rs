@@ -38,21 +38,27 @@ impl Helper {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Protocol {
     Testlib,
     Kattis,
+    /// Never an interactor's.
+    Cms,
+}
+
+/// `PROTOCOL:FILE`.
+fn named_program(text: &str) -> Option<Helper> {
+    let (protocol, file) = text.split_once(':').filter(|(_, file)| !file.is_empty())?;
+    Some(Helper::new(protocol.parse().ok()?, file.into()))
 }
 
 impl FromStr for Helper {
     type Err = String;
     fn from_str(text: &str) -> Result<Helper, String> {
-        let (protocol, file) = match text.split_once(':') {
-            Some(("testlib", file)) if !file.is_empty() => (Protocol::Testlib, file),
-            Some(("kattis", file)) if !file.is_empty() => (Protocol::Kattis, file),
-            _ => return Err("say which protocol the program speaks: `testlib:FILE` or `kattis:FILE`".into()),
-        };
-        Ok(Helper::new(protocol, file.into()))
+        named_program(text)
+            .filter(|helper| helper.protocol != Protocol::Cms)
+            .ok_or("say which protocol the program speaks: `testlib:FILE` or `kattis:FILE`".into())
     }
 }
 
@@ -60,8 +66,11 @@ impl FromStr for Checker {
     type Err = String;
     fn from_str(text: &str) -> Result<Checker, String> {
         let names_a_file = text.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
-        if names_a_file || text.starts_with("testlib:") || text.starts_with("kattis:") {
-            text.parse().map(Checker::Program)
+        let names_a_protocol = text.split_once(':').is_some_and(|(word, _)| word.parse::<Protocol>().is_ok());
+        if names_a_file || names_a_protocol {
+            named_program(text).map(Checker::Program).ok_or(
+                "say which protocol the program speaks: `testlib:FILE`, `kattis:FILE` or `cms:FILE`".into(),
+            )
         } else {
             text.parse().map(Checker::BuiltIn)
         }

@@ -6,27 +6,48 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use super::catalog::{PROBLEM_FILE, Place, Target};
-use super::formats::{self, Package};
-use super::settings::{FileIo, Settings, Size, Time, Wrong};
+use super::formats::{self, Archive, Package};
+use super::settings::{FileIo, InputSetting, Settings, Size, Time, Wrong};
 use super::submission::ExpectedScore;
 use super::{Expectation, Problem, Submission, Verdict, statement_file};
 use crate::exec::{Limits, MB};
 use crate::support::paths;
-use crate::toolchain::{Languages, Recipe};
+use crate::toolchain::{Graders, Languages, Recipe};
 
 impl Problem {
     pub fn load(target: Target, flags: &Settings) -> Result<Problem> {
         let folder = target.folder();
-        let own_file = paths::named(&folder, PROBLEM_FILE);
-        let own = own_file.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
         let defaults = match target.place {
             // The book's cache folder has no `judge.toml` of the user's above it.
             Place::BuiltIn(_) => Settings::defaults_for(Path::new(""))?,
             _ => Settings::defaults_for(&folder)?,
         };
+        match folder.is_file() && formats::is_zip(&folder) {
+            true => Problem::in_zip(target, Archive::unpack(&folder)?, flags, defaults),
+            false => Problem::in_folder(target, folder, flags, defaults),
+        }
+    }
+
+    fn in_zip(target: Target, archive: Archive, flags: &Settings, defaults: Settings) -> Result<Problem> {
+        let load = || {
+            let folder = archive.folder_with(PROBLEM_FILE)?;
+            let packed = paths::named(&folder, "judge.toml").as_deref().map(Settings::read).transpose()?;
+            Problem::in_folder(target, folder, flags, packed.unwrap_or_default().over(defaults))
+        };
+        let mut problem = load().map_err(|error| archive.explain(&error))?;
+        let of_package = problem.package.iter_mut().flat_map(Package::messages_mut);
+        let messages = of_package.chain(&mut problem.notes).chain(&mut problem.warnings);
+        messages.for_each(|message| archive.rename_in(message));
+        Ok(Problem { archive: Some(archive), ..problem })
+    }
+
+    fn in_folder(target: Target, folder: PathBuf, flags: &Settings, defaults: Settings) -> Result<Problem> {
+        let own_file = paths::named(&folder, PROBLEM_FILE);
+        let own = own_file.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
         let tests_path = [flags, &own, &defaults].iter().find_map(|settings| settings.tests.clone());
         let mut package = find_package(
             &target,
+            &folder,
             own_file.is_some(),
             flags.tests.as_deref(),
             own.tests.as_deref().or(defaults.tests.as_deref()),
@@ -64,7 +85,10 @@ impl Problem {
         if let Some(missing) = settings.include.iter().find(|folder| !folder.is_dir()) {
             bail!("`include` names {}, which is not a folder", missing.display());
         }
-        let description_file = settings.input.as_ref().and_then(|input| input.file()).map(PathBuf::from);
+        let descriptions =
+            settings.input.iter().chain(settings.subtask.iter().flat_map(|subtask| &subtask.input));
+        let description_files: Vec<PathBuf> =
+            descriptions.filter_map(InputSetting::file).map(PathBuf::from).collect();
         let statement = settings.statement.clone().filter(|_| settings.input.is_none());
         let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
         let drafted = statement.as_deref().map(|file| statement_file::draft(file, tests)).transpose()?;
@@ -85,6 +109,7 @@ impl Problem {
                 }
             }
         }
+        let graders = Graders::new(&settings.grader, &languages)?;
         let doubts = description.iter().flat_map(|description| description.doubts());
         let mut problem = Problem {
             warnings: doubts.chain(package.iter().flat_map(|package| &package.warnings)).cloned().collect(),
@@ -107,12 +132,19 @@ impl Problem {
             drafted,
             generator: settings.generator,
             references: settings.reference,
-            recipe: Recipe { site, include: settings.include, ..Recipe::new(languages, limits.memory) },
-            settings_files: settings.files.into_iter().chain(description_file).chain(statement).collect(),
+            recipe: Recipe {
+                site,
+                include: settings.include,
+                graders,
+                ..Recipe::new(languages, limits.memory)
+            },
+            settings_files: settings.files.into_iter().chain(description_files).chain(statement).collect(),
             language_settings: settings.language,
             tests_path,
             made: Vec::new(),
             package,
+            archive: None,
+            folder,
             target,
         };
         if !problem.uses_answers() {
@@ -151,19 +183,20 @@ fn submissions(
 
 fn find_package(
     target: &Target,
+    folder: &Path,
     has_file: bool,
     flag: Option<&Path>,
     key: Option<&Path>,
 ) -> Result<Option<Package>> {
     let open = |path: &Path| path.exists().then(|| formats::open(path)).transpose();
-    let folder = target.folder();
+    let is_zip = target.folder().is_file();
     let is_package = matches!(target.place, Place::Folder(_))
-        && (folder.is_file() || formats::is_package(paths::or_here(&folder)));
+        && (is_zip && !has_file || formats::is_package(paths::or_here(folder)));
     let own = || match (key, &target.place) {
         (Some(path), _) => open(path),
         (None, Place::Source(file)) => formats::beside(file),
         (None, _) if is_package || !has_file && !folder.as_os_str().is_empty() => {
-            open(paths::or_here(&folder))
+            open(paths::or_here(folder))
         }
         (None, _) => formats::beside(&folder.join(PROBLEM_FILE)),
     };
@@ -209,6 +242,7 @@ fn settings_of(package: &Package) -> Result<Settings> {
         interactor: package.interactor.clone(),
         file_io: file_io.transpose().map_err(|cause| anyhow!("{}: {cause}", package.layout))?,
         include: package.include.clone(),
+        grader: package.graders.clone(),
         site: package.site,
         ..Settings::default()
     })

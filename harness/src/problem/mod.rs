@@ -30,7 +30,7 @@ use catalog::{PROBLEM_FILE, Place, Target};
 pub use checker::{Checker, Helper, Protocol};
 pub use doubt::Doubt;
 pub use formats::Derivation;
-use formats::Package;
+use formats::{Archive, Package};
 pub use scopes::SubtaskScope;
 pub use scoring::{Marks, Scorecard, Subtask, SubtaskScore};
 use settings::{FileIo, Generator, Reference, StatedSubtask};
@@ -70,6 +70,9 @@ pub struct Problem {
     /// Hold the tests and answers that were made for it.
     pub made: Vec<Entry>,
     package: Option<Package>,
+    /// Where its files are: the target's folder, or one in `archive`.
+    folder: PathBuf,
+    archive: Option<Archive>,
 }
 
 /// A draft from a statement's file, which must also fit the tests at that path.
@@ -149,6 +152,11 @@ impl Problem {
             && self.tests_path.as_ref().is_none_or(|path| path.starts_with(self.target.folder()))
         {
             bail!("{asker} cannot add to a problem that is built in; name a folder with --tests");
+        }
+        let is_unpacked =
+            |path: &PathBuf| self.archive.as_ref().is_some_and(|zip| path.starts_with(zip.path()));
+        if is_unpacked(self.tests_path.as_ref().unwrap_or(&self.folder)) {
+            bail!("{asker} cannot add to a zip; name a folder with --tests");
         }
         match (&self.package, &self.tests_path) {
             (Some(package), _) => package.tests_folder.clone().with_context(|| {

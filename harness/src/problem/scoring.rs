@@ -33,6 +33,8 @@ pub enum Aggregation {
     Best,
     Sum,
     Mean,
+    /// It is there only to be needed.
+    Nothing,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +59,7 @@ impl Aggregation {
             Aggregation::Best => fold(f64::max),
             Aggregation::Sum => fold(|a, b| a + b),
             Aggregation::Mean => fold(|a, b| a + b) / scores.len().max(1) as f64,
+            Aggregation::Nothing => 0.0,
         }
     }
 }
@@ -65,6 +68,12 @@ impl Subtask {
     pub fn by_worst_test(name: String, points: f64, tests: impl IntoIterator<Item = String>) -> Subtask {
         let tests = tests.into_iter().map(|test| (test, points)).collect();
         Subtask { name, points, tests, ..Subtask::default() }
+    }
+
+    pub fn by_equal_parts(name: String, points: f64, tests: Vec<String>) -> Subtask {
+        let worth = points / tests.len() as f64;
+        let tests = tests.into_iter().map(|test| (test, worth)).collect();
+        Subtask { name, points, tests, aggregation: Aggregation::Sum, ..Subtask::default() }
     }
 
     fn verdict(&self, results: &TestMarks) -> Option<Verdict> {
@@ -90,9 +99,11 @@ impl Subtask {
         self.aggregation.of(&scores)
     }
 
-    fn is_open(&self, all: &[Subtask], results: &TestMarks) -> bool {
-        let (mut needed, mut next): (Vec<&Subtask>, _) = (vec![self], 0);
-        while let Some(needs) = needed.get(next).map(|own| &own.needs) {
+    /// The others that it needs, at any remove.
+    pub fn needed<'a>(&'a self, all: &'a [Subtask]) -> Vec<&'a Subtask> {
+        let mut needed = vec![self];
+        let mut next = 0;
+        while let Some(needs) = needed.get(next).map(|subtask| &subtask.needs) {
             for other in all.iter().filter(|other| needs.contains(&other.name)) {
                 if needed.iter().all(|known| known.name != other.name) {
                     needed.push(other);
@@ -100,7 +111,13 @@ impl Subtask {
             }
             next += 1;
         }
-        needed[1..].iter().all(|own| own.verdict(results).is_none_or(|verdict| verdict == Verdict::Ac))
+        needed.split_off(1)
+    }
+
+    fn is_open(&self, all: &[Subtask], results: &TestMarks) -> bool {
+        self.needed(all)
+            .iter()
+            .all(|other| other.verdict(results).is_none_or(|verdict| verdict == Verdict::Ac))
     }
 }
 
@@ -117,6 +134,11 @@ impl Scorecard {
 
     pub fn earned(&self) -> f64 {
         rounded(self.0.iter().map(|own| own.earned).sum())
+    }
+
+    /// One to which a checker has given more than it can have. Each of its tests may have been rounded up.
+    pub fn overpaid(&self) -> Option<&SubtaskScore> {
+        self.0.iter().find(|subtask| subtask.earned > subtask.most + 1e-3)
     }
 
     pub fn most(&self) -> f64 {

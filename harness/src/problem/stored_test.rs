@@ -28,7 +28,7 @@ pub struct StoredTest {
     pub checker_args: Vec<String>,
     /// For each of the problem's validators in turn, in place of its own arguments.
     pub validator_args: Vec<Vec<String>>,
-    /// The `points` that a testlib checker gives it for a perfect output, if the package says.
+    /// The points that a checker gives it for a perfect output, if the package says.
     pub full_marks: Option<f64>,
     /// Set while its input has yet to be generated.
     pub making: Option<Making>,

@@ -64,6 +64,7 @@ impl Build<'_> {
             .list("{command}", &self.tool.command)
             .list("{flags}", self.flags())
             .text("{source}", source)
+            .optional("{grader}", self.source.grader.as_ref())
             .text("{binary}", folder.join("main"))
             .text("{dir}", folder)
             .optional("{symbol}", self.recipe.symbol())

@@ -29,6 +29,15 @@ pub trait Driver: Debug + Sync {
         false
     }
 
+    /// Whether it builds a source with its grader, though the commands have no `{grader}`.
+    fn adds_the_grader(&self) -> bool {
+        false
+    }
+
+    fn traces_under_a_grader(&self) -> bool {
+        true
+    }
+
     /// What else a build of `source` may read, where bundling cannot tell.
     fn read_at_build_time(&self, _source: &Path) -> Vec<PathBuf> {
         Vec::new()

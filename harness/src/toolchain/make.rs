@@ -11,7 +11,7 @@ use super::dependency::Dependency;
 use super::driver::Driver;
 use super::languages::native::FORK_SERVER;
 use super::source::{self, StandIn};
-use super::{CompileError, Program, dialect};
+use super::{CompileError, Program, dialect, grader};
 use crate::exec::os::files::{self, Stamp};
 
 pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, CompileError>> {
@@ -37,6 +37,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     if let Err(log) = fill(&mut dir, &build, driver)? {
         let log = with_own_path(log, &build, &dir.product);
         let name = &build.language.name;
+        ensure!(!log.contains(grader::FAULT), "{}", log.trim_end());
         ensure!(
             log.contains(OVERWORKED) || driver.blames_source(&build, &log),
             "the {name} compiler failed, and not over the source; check its settings\n{log}"
@@ -54,8 +55,8 @@ fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
     let builder = build.language.build.first().and_then(|name| Stamp::of(&which::which(name).ok()?));
     let commands = (&build.language.command, &build.language.build, build.dialects());
     let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
-    let recipe =
-        (build.recipe.symbol(), build.recipe.debug, build.recipe.checked, include, &build.recipe.bundle_of);
+    let roles = (&build.recipe.bundle_of, &build.source.grader);
+    let recipe = (build.recipe.symbol(), build.recipe.debug, build.recipe.checked, include, roles);
     let mut key = Key::default()
         .with(env!("CARGO_PKG_VERSION"))
         .with(FORK_SERVER)

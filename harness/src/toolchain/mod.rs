@@ -9,6 +9,7 @@ mod dependency;
 mod dialect;
 mod driver;
 mod environment;
+mod grader;
 mod language;
 mod languages;
 mod make;
@@ -35,6 +36,7 @@ use build::Build;
 use cache::{Cache, Entry};
 pub use checks::{Fill, Finding, FindingKind, Inspector, Instruments};
 use environment::Environment;
+pub use grader::Graders;
 pub use language::Checks;
 use languages::Row;
 pub use languages::scripted::SCRIPT as BUILD_SCRIPT;
@@ -49,6 +51,7 @@ pub use trace::{SourceMap, Trace};
 
 use crate::exec::os::files::is_machine_code;
 use crate::exec::{Executable, Launch};
+use crate::support::paths;
 
 /// How to build, whatever the source.
 #[derive(Clone, Debug)]
@@ -57,6 +60,7 @@ pub struct Recipe {
     /// Whose standards, symbol, stacks and interpreters to use.
     pub site: Site,
     pub include: Vec<PathBuf>,
+    pub graders: Graders,
     /// Virtual machines must be told the memory limit.
     pub memory: u64,
     pub debug: bool,
@@ -76,6 +80,7 @@ impl Recipe {
             languages,
             site: Site::None,
             include: Vec::new(),
+            graders: Graders::default(),
             memory,
             debug: false,
             checked: None,
@@ -107,7 +112,16 @@ impl Recipe {
     }
 
     pub fn can_trace(&self, source: &Path) -> bool {
-        self.languages.of(source).is_some_and(|row| row.language.trace.is_some())
+        let has_grader = self.graders.of(self.language_name(source)).is_some();
+        let can_trace =
+            |row: &Row| row.language.trace.is_some() && (!has_grader || row.driver.traces_under_a_grader());
+        self.languages.of(source).is_some_and(can_trace)
+    }
+
+    /// Headers beside a grader are found too.
+    fn header_folders(&self, language: &str) -> Vec<PathBuf> {
+        let of_grader = self.graders.of(language).map(|grader| paths::folder_of(grader).to_owned());
+        of_grader.into_iter().chain(self.include.iter().cloned()).collect()
     }
 
     fn symbol(&self) -> Option<&'static str> {
@@ -118,7 +132,7 @@ impl Recipe {
     pub fn files_of(&self, source: &Path) -> Vec<PathBuf> {
         let files = |row: &Row| {
             let include = own_files::header_folders(&row.language, &self.include);
-            let Source { path, files } = row.source(source, &Recipe { include, ..self.clone() }).ok()?;
+            let Source { path, files, .. } = row.source(source, &Recipe { include, ..self.clone() }).ok()?;
             Some([files, row.driver.also_depends_on(&path)].concat())
         };
         self.languages.of(source).and_then(files).unwrap_or_else(|| vec![source.to_owned()])
@@ -231,7 +245,13 @@ impl Builder for Toolchain {
             None => languages::executable::row(path)?,
         };
         let (row, warning) = row.on(recipe.site);
+        recipe.graders.require_one_for(&row.language.name)?;
         let mut built = make::program(self.begin(&row, path, recipe)?, row.driver)?;
+        if built.is_err() && recipe.graders.are_optional && !recipe.graders.is_empty() {
+            let alone = Recipe { graders: Graders::default(), ..recipe.clone() };
+            let built_alone = make::program(self.begin(&row, path, &alone)?, row.driver)?;
+            built = built_alone.or(built);
+        }
         if let Ok(program) = &mut built {
             program.warn(warning);
         }

@@ -16,6 +16,7 @@ pub struct Source {
     pub path: PathBuf,
     /// The source itself, and then all else that its build may read.
     pub files: Vec<PathBuf>,
+    pub grader: Option<PathBuf>,
 }
 
 /// A copy to compile in place of the user's file, under a name or in an encoding that the tool takes.

@@ -24,7 +24,7 @@ impl Blanks {
         self
     }
 
-    pub fn optional(mut self, name: &'static str, text: Option<&str>) -> Blanks {
+    pub fn optional(mut self, name: &'static str, text: Option<impl AsRef<OsStr>>) -> Blanks {
         match text {
             Some(text) => return self.text(name, text),
             None => self.absent.push(name),

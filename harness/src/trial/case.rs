@@ -20,7 +20,7 @@ pub struct Case<'a> {
     pub files: &'a Surroundings,
     pub comparison: Option<&'a Comparison>,
     pub checker_arguments: &'a [String],
-    /// The `points` that a testlib checker gives for a perfect output, if that is known.
+    /// The points that a checker gives for a perfect output, if that is known.
     pub full_marks: Option<f64>,
 }
 

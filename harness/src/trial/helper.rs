@@ -11,7 +11,7 @@ use crate::exec::{Job, Limits, MB, Run, Runner, Termination};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::support::paths;
-use crate::toolchain::{Builder, CompileError, Program, Recipe, Symptom};
+use crate::toolchain::{Builder, CompileError, Graders, Program, Recipe, Symptom};
 
 const TIME: Duration = Duration::from_secs(10);
 const MEMORY: u64 = 2048 * MB;
@@ -28,7 +28,7 @@ impl HelperProgram {
     pub fn new(role: Role, source: &Path, problem: &Problem, builder: &dyn Builder) -> Result<HelperProgram> {
         let name = paths::tidy(source).display().to_string();
         let limits = limits_beside(problem.limits);
-        let recipe = HelperProgram::recipe(problem, false);
+        let recipe = HelperProgram::recipe(role, problem, false);
         match builder.build(source, &recipe).with_context(|| format!("cannot build the {role} {name}"))? {
             Ok(program) => Ok(HelperProgram { role, name, program, limits }),
             Err(CompileError { log }) => {
@@ -39,8 +39,10 @@ impl HelperProgram {
         }
     }
 
-    pub fn recipe(problem: &Problem, debug: bool) -> Recipe {
+    pub fn recipe(role: Role, problem: &Problem, debug: bool) -> Recipe {
+        let is_a_solution = matches!(role, Role::Reference);
         Recipe {
+            graders: if is_a_solution { problem.recipe.graders.optional() } else { Graders::default() },
             debug,
             local: false,
             site: Default::default(),

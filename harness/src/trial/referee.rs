@@ -1,4 +1,4 @@
-//! Speaks testlib's and Kattis's protocols with checkers, interactors and validators.
+//! Speaks the protocols of testlib, Kattis and CMS with checkers, interactors and validators.
 
 use anyhow::Result;
 
@@ -16,6 +16,8 @@ use crate::toolchain::{Builder, Symptom};
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
+/// Where task-maker leaves the input for a validator, whose arguments name it.
+const VALIDATED: &str = "tm_validation_file";
 const FEEDBACK: &str = "feedback/";
 const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
 const NEXT_PASS: &str = "feedback/nextpass.in";
@@ -47,7 +49,9 @@ impl Referee {
     pub fn check(&self, runner: &mut Runner, case: &Case, output: &Blob) -> Result<Ruling> {
         let answer = case.answer.unwrap_or(&EMPTY);
         let (files, stdin) = match self.protocol {
-            Protocol::Testlib => ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &EMPTY),
+            Protocol::Testlib | Protocol::Cms => {
+                ([(INPUT, case.input), (OUTPUT, output), (ANSWER, answer)], &EMPTY)
+            }
             Protocol::Kattis => ([(INPUT, case.input), (ANSWER, answer), (FEEDBACK, &EMPTY)], output),
         };
         let arguments = [&self.arguments, case.checker_arguments].concat();
@@ -80,11 +84,12 @@ impl Referee {
 
     /// Says which inputs it will probably validate next.
     pub fn announce(&self, runner: &mut Runner, inputs: &[&Blob]) {
+        let needs_no_files = self.own_files.is_empty() && self.protocol != Protocol::Cms;
         let job = |&input| Job { arguments: &self.arguments, ..self.built.job(input) };
-        runner.expect(&inputs.iter().filter(|_| self.own_files.is_empty()).map(job).collect::<Vec<_>>());
+        runner.expect(&inputs.iter().filter(|_| needs_no_files).map(job).collect::<Vec<_>>());
     }
 
-    /// What it has against an input. Both protocols let a validator reject with any other exit code.
+    /// What it has against an input. Every protocol lets a validator reject with any other exit code.
     pub fn validate(
         &self,
         runner: &mut Runner,
@@ -93,8 +98,12 @@ impl Referee {
         files: &Surroundings,
     ) -> Result<Option<String>> {
         let arguments = arguments.unwrap_or(&self.arguments);
-        let files = &self.own_files.with(&files.with(&[]));
-        let run = self.built.run(runner, Job { arguments, files, ..self.built.job(input) })?;
+        let (paths, by_name): (&[_], &[_]) = match self.protocol {
+            Protocol::Cms => (&[VALIDATED], &[(VALIDATED, input)]),
+            _ => (&[], &[]),
+        };
+        let files = &self.own_files.with(&files.with(by_name));
+        let run = self.built.run(runner, Job { paths, arguments, files, ..self.built.job(input) })?;
         match run.exit_code() {
             Some(code) if code == self.accepting_code() => Ok(None),
             None if !self.built.program.signs.shows(&run.stderr, Symptom::FailedAssertion) => {
@@ -106,7 +115,7 @@ impl Referee {
 
     fn accepting_code(&self) -> i32 {
         match self.protocol {
-            Protocol::Testlib => 0,
+            Protocol::Testlib | Protocol::Cms => 0,
             Protocol::Kattis => 42,
         }
     }
@@ -114,6 +123,7 @@ impl Referee {
     fn job<'a>(&'a self, stdin: &'a Blob, arguments: &'a [String]) -> Job<'a> {
         let (paths, outputs): (&[_], &[_]) = match self.protocol {
             Protocol::Testlib => (&[INPUT, OUTPUT, ANSWER], &[]),
+            Protocol::Cms => (&[INPUT, ANSWER, OUTPUT], &[]),
             Protocol::Kattis => (&[INPUT, ANSWER, FEEDBACK], &[JUDGE_MESSAGE, NEXT_PASS, SCORE, MULTIPLIER]),
         };
         Job { paths, arguments, outputs, ..self.built.job(stdin) }
@@ -131,12 +141,21 @@ impl Referee {
         // A runtime dies with codes that look like verdicts. A Python checker may reject with `assert`.
         let crashed = says(b"FAIL ")
             || (shows(Symptom::Uncaught) || shows(Symptom::DeadThread)) && !says(b"AssertionError");
+        let misscored = |cause: marks::BadScore| Fault { cause: cause.to_string(), ..fault() };
+        let by_share = |share: Option<f64>| Ruling {
+            objection: objection(&run.stderr).filter(|_| share != Some(1.0)),
+            marks: share.map(Marks::Share),
+        };
         match (self.protocol, run.exit_code()) {
+            (Protocol::Cms, Some(0)) => {
+                let share = marks::from_cms(&run.stdout.slice(0, 4096)?).map_err(misscored)?;
+                // All or nothing is a plain verdict.
+                let marks = (0.0 < share && share < 1.0).then_some(Marks::Share(share));
+                Ok(Ruling { marks, ..by_share(Some(share)) })
+            }
             // `_pc(n)` exits with n, whatever that code would otherwise mean.
             (Protocol::Testlib, Some(code)) if code == 7 && !crashed || says(b"partially correct") => {
-                let share = marks::from_testlib(&run.stderr, case.full_marks);
-                let objection = objection(&run.stderr).filter(|_| share != Some(1.0));
-                Ok(Ruling { objection, marks: share.map(Marks::Share) })
+                Ok(by_share(marks::from_testlib(&run.stderr, case.full_marks).map_err(misscored)?))
             }
             (Protocol::Testlib, Some(0)) => Ok(Ruling::default()),
             (Protocol::Testlib, Some(1 | 2 | 4 | 8)) if !crashed => Ok(objection(&run.stderr).into()),
@@ -146,10 +165,8 @@ impl Referee {
             }
             (Protocol::Kattis, Some(42)) => {
                 let Some(file) = multiplier.as_ref().or(score.as_ref()) else { return Ok(Ruling::default()) };
-                match marks::from_kattis(&file.slice(0, 4096)?, multiplier.is_some()) {
-                    None => Err(Fault { cause: "wrote a score that is not valid".into(), ..fault() }.into()),
-                    marks => Ok(Ruling { objection: None, marks }),
-                }
+                let marks = marks::from_kattis(&file.slice(0, 4096)?, multiplier.is_some(), case.full_marks);
+                Ok(Ruling { objection: None, marks: Some(marks.map_err(misscored)?) })
             }
             (Protocol::Kattis, Some(43)) => match judge_message {
                 Some(said) => Ok(objection(&said.slice(0, 4096)?).into()),

@@ -6,6 +6,7 @@ mod checks;
 mod confirm;
 mod independence;
 mod joining;
+mod probe;
 mod scrutiny;
 
 use std::sync::Mutex;

@@ -92,7 +92,8 @@ impl<'a> Reference<'a> {
     ) -> Result<Self> {
         let settings::Reference { file, set } = &problem.references[index];
         let built = HelperProgram::new(Role::Reference, file, problem, builder)?;
-        let with_checks = move || builder.build(file, &HelperProgram::recipe(problem, true)).ok()?.ok();
+        let with_checks =
+            move || builder.build(file, &HelperProgram::recipe(Role::Reference, problem, true)).ok()?.ok();
         Ok(Reference {
             index,
             domain: problem.narrowed(set, &format!("`set` of {}", built.name))?.filter(|_| !set.is_empty()),

@@ -11,7 +11,8 @@ use crate::campaign::evaluation::{Certainty, Evaluation, Question, Scrutiny, Wai
 use crate::campaign::events::Stage;
 use crate::campaign::failure::{Failure, Origin};
 use crate::campaign::outcome::Evidence;
-use crate::campaign::policy::TIME_MARGIN;
+use crate::campaign::policy::{CHECKER_PROBES, TIME_MARGIN};
+use crate::campaign::remarks::{BadOutput, Warning};
 use crate::campaign::test_result::{Streams, TestResult};
 use crate::exec::{Isolation, Limits, Runner};
 use crate::problem::{Placed, StoredTest, Submission, Verdict};
@@ -100,6 +101,36 @@ pub fn run(
 /// The fault of a checker that rejects the stored answer to one of them.
 pub fn try_checker(evaluator: &Evaluator, tests: &[&StoredTest]) -> Result<Option<Fault>> {
     first_fault(evaluator, tests, Evaluator::try_checker)
+}
+
+/// What the checker makes of bad outputs: on the smallest tests that have answers, or else on these inputs with
+/// these answers.
+pub fn probe_checker(
+    evaluator: &Evaluator,
+    tests: &[&StoredTest],
+    generated: &[(Blob, Blob)],
+) -> Result<Vec<Warning>> {
+    let size = |test: &&StoredTest| test.input.metadata().map(|file| file.len()).ok();
+    let mut tests = tests.to_vec();
+    tests.sort_by_cached_key(size);
+    let has_answer = |loaded: &Result<Loaded>| match loaded {
+        Ok(loaded) => loaded.answer.as_ref().is_some_and(|answer| !answer.is_blank()),
+        Err(_) => true,
+    };
+    let loaded = tests.iter().map(|test| Loaded::new(test, &[])).filter(has_answer);
+    let loaded: Vec<Loaded> = loaded.take(CHECKER_PROBES).collect::<Result<_>>()?;
+    let stored =
+        loaded.iter().map(|loaded| (format!("test {}", loaded.test.name), loaded.question(evaluator).case));
+    let generated = generated
+        .iter()
+        .map(|(input, answer)| ("a generated case".into(), Case::new(input, Some(answer), evaluator.limits)));
+    let cases: Vec<(String, Case)> = stored.chain(generated).collect();
+    let outputs = [BadOutput::Empty, BadOutput::Truncated, BadOutput::Garbage];
+    let warnings = evaluator
+        .harness
+        .pool
+        .map(&outputs, |runner, &output| evaluator.probe_checker(runner, output, &cases));
+    warnings.into_iter().filter_map(Result::transpose).collect()
 }
 
 /// The fault of a reference that is wrong on one of them.

@@ -31,7 +31,7 @@ pub use source::{InputSource, Made};
 pub use validators::Validators;
 
 pub struct Inputs {
-    /// The problem's own, narrowed by `--set`.
+    /// The problem's own or a subtask's, narrowed by `--set`.
     pub description: Option<Description>,
     pub validators: Validators,
     pub seed: u64,
@@ -56,9 +56,14 @@ enum Maker {
 
 impl Inputs {
     pub fn new(problem: &Problem, options: &HuntOptions, builder: &dyn Builder) -> Result<Inputs> {
-        let description = problem.narrowed(&options.set, "--set")?;
+        let narrowed = problem.narrowed(&options.set, "--set")?;
+        let (description, generator, also_fits) = match (&options.own_input, narrowed) {
+            (None, narrowed) => (narrowed, problem.generator.as_ref(), None),
+            (Some(own_input), None) => (Some(own_input.clone()), None, None),
+            (Some(own_input), Some(whole)) => (Some(own_input.within(&whole)), None, Some(whole)),
+        };
         let maker = || {
-            Ok(match (&problem.generator, &description) {
+            Ok(match (generator, &description) {
                 (None, None) => bail!(
                     "{} has no way to make inputs\n\
                      describe them, as in --input 'n: 1..2e5; a[n]: 1..1e9', or name a --generator",
@@ -78,7 +83,7 @@ impl Inputs {
         let HuntOptions { seed, sizes, feedback, .. } = *options;
         Ok(Inputs {
             maker: maker?,
-            validators: validators?,
+            validators: Validators { description: also_fits, ..validators? },
             description,
             seed,
             sizes,

@@ -117,7 +117,9 @@ fn bounds(judgements: &[Judgement], limit: Duration) -> String {
     let timed = |judgement| Some((slowest(judgement, limit)?, &judgement.submission.name));
     let accepted = judgements
         .iter()
-        .filter(|judgement| judgement.verdict() == Some(Verdict::Ac))
+        .filter(|judgement| {
+            judgement.submission.is_meant_to_pass() && judgement.verdict() == Some(Verdict::Ac)
+        })
         .filter_map(timed)
         .max();
     let too_slow = judgements.iter().filter(is_too_slow).filter_map(timed).min();

@@ -2,7 +2,7 @@
 
 use super::style::count;
 use crate::campaign::policy::ENOUGH_INPUTS;
-use crate::campaign::{BrokenPromise, Dispute, Hint, Note, Reason, Shortage, Stage, Warning};
+use crate::campaign::{BadOutput, BrokenPromise, Dispute, Hint, Note, Reason, Shortage, Stage, Warning};
 use crate::problem::Problem;
 use crate::support::{paths, units};
 
@@ -42,6 +42,13 @@ pub fn warning(warning: &Warning) -> String {
         ),
         Warning::SubtaskWithoutTests { subtask } => {
             format!("no stored test counts in subtask {subtask}, so it gives no points")
+        }
+        Warning::CheckerAccepts { checker, output, case } => format!(
+            "the checker {checker} accepts {} on {case}, so a wrong solution may pass",
+            bad_output(*output)
+        ),
+        Warning::CheckerFails { fault, output, case } => {
+            format!("{fault}, given {} on {case}; it should reject that", bad_output(*output))
         }
         Warning::ExecutorAtFault { reference, .. } => format!(
             "{} behaves differently as a resident or a fork than in a new process, every time; \
@@ -89,6 +96,14 @@ pub fn warning(warning: &Warning) -> String {
         Warning::AnswersHardlyVary { subtask, alike, all } => {
             format!("the answers{} hardly vary: {alike} of {all} tests have the same one", of(subtask))
         }
+    }
+}
+
+fn bad_output(output: BadOutput) -> &'static str {
+    match output {
+        BadOutput::Empty => "an empty output",
+        BadOutput::Truncated => "the first half of the answer",
+        BadOutput::Garbage => "garbage for an output",
     }
 }
 

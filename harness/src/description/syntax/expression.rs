@@ -213,7 +213,10 @@ impl Parser<'_> {
                 Typed::new(Expr::Const(value), Type::Number { places }, start)
             }
             Some('"') => {
-                Typed::new(Expr::Const(fingerprint(self.scanner.quoted()?.0.as_bytes())), Type::Text, start)
+                let (text, _) = self.scanner.quoted()?;
+                let value = Expr::Const(fingerprint(text.as_bytes()));
+                self.schema.texts.push(text);
+                Typed::new(value, Type::Text, start)
             }
             _ if self.scanner.eat("(") => self.bracketed(Self::either)?,
             _ => match self.scanner.name() {

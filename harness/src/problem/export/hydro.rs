@@ -65,7 +65,7 @@ fn built_in(
         "lines" => return Ok((Some("default"), None)),
         "exact" => return Ok((Some("strict"), None)),
         name => ensure!(
-            !comparison.minds_spacing(),
+            !comparison.minds_all_spacing(),
             "Hydro has no checker like `{name}`; choose another --format"
         ),
     }

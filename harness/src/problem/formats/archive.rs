@@ -2,9 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use zip::ZipArchive;
 
 use super::files;
@@ -20,7 +20,53 @@ pub fn is_zip(path: &Path) -> bool {
         .is_some_and(|extension| ["zip", "kpp"].iter().any(|zip| extension.eq_ignore_ascii_case(zip)))
 }
 
-pub fn unpack(zip: &Path) -> Result<ScratchFolder> {
+/// A zip, unpacked for as long as this lives.
+pub struct Archive {
+    zip: PathBuf,
+    pub folder: ScratchFolder,
+}
+
+impl Archive {
+    pub fn unpack(zip: &Path) -> Result<Archive> {
+        let folder = unpack(zip).with_context(|| format!("cannot unpack {}", zip.display()))?;
+        Ok(Archive { zip: zip.to_owned(), folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The folder that has this file, if only others wrap it; or else the top.
+    pub fn folder_with(&self, name: &str) -> Result<PathBuf> {
+        let holder = unwrapped(self.path())?.into_iter().find(|folder| folder.join(name).is_file());
+        Ok(holder.unwrap_or_else(|| self.path().to_owned()))
+    }
+
+    /// Has a message name the zip, and not a folder that will be gone.
+    pub fn rename_in(&self, message: &mut String) {
+        *message = message.replace(&*self.path().to_string_lossy(), &self.zip.to_string_lossy());
+    }
+
+    pub fn explain(&self, error: &Error) -> Error {
+        let mut message = format!("{error:#}");
+        self.rename_in(&mut message);
+        Error::msg(message)
+    }
+}
+
+/// The folder, and then each that is all that the one before it holds.
+pub fn unwrapped(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut chain = vec![folder.to_owned()];
+    while let [only] = &files::children(&chain[chain.len() - 1])?[..]
+        && only.is_dir()
+        && !only.is_symlink()
+    {
+        chain.push(only.clone());
+    }
+    Ok(chain)
+}
+
+fn unpack(zip: &Path) -> Result<ScratchFolder> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is corrupt, or no zip")?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries; unpack it yourself");

@@ -4,6 +4,7 @@
 //! the refusal waits to see if there is one.
 
 mod archive;
+mod cms;
 mod cph;
 mod files;
 mod hydro;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Checker, Expectation, Helper, Protocol, StoredTest, Submission};
-pub use archive::is_zip;
+pub use archive::{Archive, is_zip};
 pub use package::{Derivation, Package};
 
 /// Reads a folder, a zip or one input file.
@@ -35,7 +36,7 @@ pub fn open(path: &Path) -> Result<Package> {
     }
 }
 
-/// Whether the folder has the settings file of a Kattis, Polygon or Hydro package.
+/// Whether the folder has the settings file of a Kattis, Polygon, Hydro or CMS package.
 pub fn is_package(folder: &Path) -> bool {
     reader(folder).is_some()
 }
@@ -64,25 +65,23 @@ fn reader(folder: &Path) -> Option<fn(&Path) -> Result<Package>> {
         Some(kattis::read)
     } else if folder.join(polygon::SETTINGS).is_file() {
         Some(polygon::read)
+    } else if cms::settings_file(folder).is_some() {
+        Some(cms::read)
     } else {
         None
     }
 }
 
 fn open_folder(folder: &Path) -> Result<Package> {
-    let mut inner = folder.to_owned();
-    loop {
+    for inner in archive::unwrapped(folder)? {
         if let Some(read) = reader(&inner) {
             return read(&inner).and_then(require_answers);
-        }
-        match &files::children(&inner)?[..] {
-            [only] if only.is_dir() && !only.is_symlink() => inner.clone_from(only),
-            _ => break,
         }
     }
     let found = files::walk(folder)?;
     // Read as plain pairs, a package's tests would lose their checker and limits.
-    let settings = found.iter().filter(|file| file.extension().is_some_and(|e| e == "yaml" || e == "xml"));
+    let settings =
+        found.iter().filter(|file| file.extension().is_some_and(|end| end == "yaml" || end == "xml"));
     let mut holders = settings.map(|file| folder.join(files::folder_of(file)));
     if let Some(package) = holders.find(|holder| is_package(holder)) {
         bail!("{} is a package among other files; name that folder itself", package.display());
@@ -101,12 +100,10 @@ fn require_answers(package: Package) -> Result<Package> {
 }
 
 fn open_zip(zip: &Path) -> Result<Package> {
-    let unpacked = archive::unpack(zip).with_context(|| format!("cannot unpack {}", zip.display()))?;
-    let in_zip = |text: &str| text.replace(&*unpacked.path().to_string_lossy(), &zip.to_string_lossy());
-    let mut package = open_folder(unpacked.path()).map_err(|error| anyhow!(in_zip(&format!("{error:#}"))))?;
-    let causes = package.refusals.iter_mut().chain(&mut package.doubts).map(|doubt| &mut doubt.cause);
-    causes.chain(&mut package.notes).chain(&mut package.warnings).for_each(|text| *text = in_zip(text));
-    Ok(Package { tests_folder: None, unpacked: Some(unpacked), ..package })
+    let archive = Archive::unpack(zip)?;
+    let mut package = open_folder(archive.path()).map_err(|error| archive.explain(&error))?;
+    package.messages_mut().for_each(|message| archive.rename_in(message));
+    Ok(Package { tests_folder: None, unpacked: Some(archive.folder), ..package })
 }
 
 /// The package that has the source at its top, or among its own solutions.
@@ -116,8 +113,10 @@ fn enclosing_package(source: &Path) -> Option<PathBuf> {
         return Some(folder.into());
     }
     let folder = folder.canonicalize().ok()?;
-    let holders =
-        folder.ancestors().take(3).filter(|up| up.ends_with("submissions") || up.ends_with("solutions"));
+    let holders = folder
+        .ancestors()
+        .take(3)
+        .filter(|up| ["submissions", "solutions", "sol"].iter().any(|name| up.ends_with(name)));
     holders.filter_map(Path::parent).find(|root| is_package(root)).map(Path::to_owned)
 }
 

@@ -33,6 +33,7 @@ pub struct Package {
     /// The names of the solution's input and output files; an empty one means the standard stream.
     pub file_io: Option<(String, String)>,
     pub include: Vec<PathBuf>,
+    pub graders: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
     /// Files among them in no language that the layout knows, though the user's settings may.
     pub strays: Vec<Submission>,
@@ -51,6 +52,14 @@ pub struct Package {
     pub doubts: Vec<Doubt>,
     /// Keeps alive the files that had to be written out of a zip or a JSON file.
     pub unpacked: Option<ScratchFolder>,
+}
+
+impl Package {
+    /// All that it has to tell the user.
+    pub fn messages_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let causes = self.refusals.iter_mut().chain(&mut self.doubts).map(|doubt| &mut doubt.cause);
+        causes.chain(&mut self.notes).chain(&mut self.warnings)
+    }
 }
 
 /// Kattis's rule: a multiple of the slowest accepted run, rounded up to a whole number of steps.

@@ -6,9 +6,8 @@ use super::{Package, files};
 use crate::problem::doubt::{Doubt, Remedy};
 use crate::support::text;
 
-const SETTINGS: [(&str, &str); 6] = [
+const SETTINGS: [(&str, &str); 5] = [
     ("problem.conf", "UOJ"),
-    ("task.yaml", "CMS"),
     ("config.yml", "Luogu"),
     ("data.yml", "LOJ"),
     ("judge.json", "LOJ"),

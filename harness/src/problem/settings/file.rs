@@ -31,9 +31,8 @@ impl Settings {
         }
         let mut settings: Settings =
             toml::from_str(&source).map_err(|error| explain(&error, path, &source))?;
-        if let Some(input) = &mut settings.input {
-            input.found_in(path, &source);
-        }
+        let of_subtasks = settings.subtask.iter_mut().flat_map(|subtask| &mut subtask.input);
+        settings.input.iter_mut().chain(of_subtasks).for_each(|input| input.found_in(path, &source));
         settings.anchor(paths::folder_of(path));
         settings.files.push(path.to_owned());
         Ok(settings)
@@ -62,6 +61,7 @@ impl Settings {
         let files = helpers
             .map(|helper| &mut helper.source)
             .chain(&mut self.solution)
+            .chain(&mut self.grader)
             .chain(&mut self.statement)
             .chain(&mut self.tests)
             .chain(&mut self.include)

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 pub use input::InputSetting;
-pub use values::{FileIo, Generator, Reference, Size, StatedSubtask, Time, Wrong};
+pub use values::{FileIo, Generator, Reference, Scoring, Size, StatedSubtask, Time, Wrong};
 
 use crate::problem::{Checker, Helper};
 use crate::support::shapes::{list, parsed};
@@ -61,7 +61,7 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     pub output_limit: Option<Size>,
 
-    /// tokens, nocase, lines, exact, float:1e-6, kattis, testlib:FILE or kattis:FILE [default: tokens]
+    /// tokens, nocase, lines, exact, float:1e-6, kattis, testlib:FILE, kattis:FILE or cms:FILE [default: tokens]
     #[arg(long)]
     #[serde(deserialize_with = "parsed")]
     pub checker: Option<Checker>,
@@ -75,6 +75,11 @@ pub struct Settings {
     #[arg(long, value_name = "PROGRAM")]
     #[serde(deserialize_with = "parsed")]
     pub validator: Option<Helper>,
+
+    /// A program that is built with each solution, and calls it; one for each language
+    #[arg(long, value_name = "FILE")]
+    #[serde(deserialize_with = "list")]
+    pub grader: Vec<PathBuf>,
 
     /// The solution uses NAME.in and NAME.out, or the two files INPUT,OUTPUT
     #[arg(long, value_name = "NAME")]
@@ -160,6 +165,7 @@ impl Settings {
             checker: self.checker.or(base.checker),
             interactor: self.interactor.or(base.interactor),
             validator: self.validator.or(base.validator),
+            grader: either(self.grader, base.grader),
             file_io: self.file_io.or(base.file_io),
             include: [self.include, base.include].concat(),
             site: self.site.or(base.site),

@@ -10,6 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::InputSetting;
 use crate::problem::{Expectation, Verdict};
 use crate::support::shapes::{OneOrMany, Parsed, list};
 use crate::support::units;
@@ -170,9 +171,24 @@ pub struct StatedSubtask {
     pub points: f64,
     #[serde(default, deserialize_with = "ranges")]
     pub set: Vec<String>,
+    pub input: Option<InputSetting>,
     /// Globs.
     #[serde(default, deserialize_with = "list")]
     pub tests: Vec<String>,
+    #[serde(default)]
+    pub scoring: Scoring,
+}
+
+/// How a subtask's points come from its tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Scoring {
+    /// By the worst of them.
+    #[default]
+    Min,
+    /// Each is worth an equal part.
+    Sum,
 }
 
 /// A solution that must be caught with one of these verdicts.

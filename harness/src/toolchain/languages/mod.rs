@@ -34,6 +34,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use indexmap::IndexSet;
 
 use super::driver::{Driver, Verbatim};
 use super::environment::Variables;
@@ -84,14 +85,16 @@ impl Row {
 
     pub fn source(&self, path: &Path, recipe: &Recipe) -> Result<Source> {
         let path = std::path::absolute(path)?;
-        let mut files = match self.language.syntax {
-            Some(syntax) => bundle::sources(&path, syntax, &recipe.include),
+        let grader = recipe.graders.of(&self.language.name).map(Path::to_owned);
+        let include = recipe.header_folders(&self.language.name);
+        let read_with = |file: &PathBuf| match self.language.syntax {
+            Some(syntax) => bundle::sources(file, syntax, &include),
             None if self.language.build.is_empty() => Vec::new(),
-            None => self.driver.read_at_build_time(&path),
+            None => self.driver.read_at_build_time(file),
         };
-        files.retain(|file| *file != path);
-        files.insert(0, path.clone());
-        Ok(Source { path, files })
+        let roots = [&path].into_iter().chain(&grader);
+        let files: IndexSet<PathBuf> = roots.clone().cloned().chain(roots.flat_map(read_with)).collect();
+        Ok(Source { files: Vec::from_iter(files), path, grader })
     }
 }
 

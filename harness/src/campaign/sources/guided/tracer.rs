@@ -19,7 +19,7 @@ use crate::support::blob::Blob;
 use crate::support::interrupt::{self, Cancellation};
 use crate::support::text;
 use crate::toolchain::{Builder, Program, Recipe, Trace};
-use crate::trial::{Case, HelperProgram, Wiring};
+use crate::trial::{Case, HelperProgram, Role, Wiring};
 
 pub struct Tracer<'a> {
     harness: Harness<'a>,
@@ -64,7 +64,7 @@ impl<'a> Tracer<'a> {
         work: impl FnOnce(&Tracer<'a>) -> T,
     ) -> T {
         let problem = harness.problem;
-        let helper_recipe = || HelperProgram::recipe(problem, false);
+        let helper_recipe = || HelperProgram::recipe(Role::Reference, problem, false);
         let references = problem.references.iter().map(|reference| (&*reference.file, helper_recipe()));
         let traced = |(source, recipe)| {
             let recipe = Recipe { traced: true, debug: false, ..recipe };

@@ -35,7 +35,7 @@ pub type Keys = BTreeMap<String, Value>;
 
 pub struct DataCase {
     pub test: StoredTest,
-    keys: Keys,
+    pub keys: Keys,
 }
 
 impl DataCase {
@@ -72,6 +72,13 @@ impl Group {
             GroupMember::Group(group) => group.cases(),
         });
         cases.collect()
+    }
+
+    /// Those that are in no subgroup.
+    pub fn own_cases(&self) -> impl Iterator<Item = &DataCase> {
+        self.members
+            .iter()
+            .filter_map(|member| if let GroupMember::Case(case) = member { Some(&**case) } else { None })
     }
 
     fn at(folder: &Path, name: String, above: &Keys, package: &mut Package) -> Result<Group> {

@@ -15,6 +15,7 @@ use crate::compare::Comparison;
 use crate::problem::doubt::Remedy;
 use crate::toolchain::Site;
 use data::{DataCase, Group};
+use scores::Scores;
 use settings::ProblemYaml;
 
 pub const SETTINGS: &str = "problem.yaml";
@@ -28,14 +29,21 @@ pub fn read(root: &Path) -> Result<Package> {
         site: Some(Site::Kattis),
         title: settings.title(),
         tests_folder: Some(root.join("data/secret")),
+        graders: graders(root)?,
         ..limits
     };
     let data = Group::read(root, &mut package)?;
     let cases = data.cases();
     package.tests = cases.iter().map(|case| case.test.clone()).collect();
     if settings.has("scoring") {
-        match scores::subtasks(&data, &settings) {
-            Ok(subtasks) => package.subtasks = subtasks,
+        match scores::read(&data, &settings) {
+            Ok(Scores { subtasks, full_marks }) => {
+                package
+                    .tests
+                    .iter_mut()
+                    .for_each(|test| test.full_marks = full_marks.get(&test.name).copied());
+                package.subtasks = subtasks;
+            }
             Err(why) => package.warnings.push(format!("no scores are computed: {why}")),
         }
     }
@@ -127,19 +135,32 @@ fn hoist_shared_flags(package: &mut Package) {
     }
 }
 
-fn refuse_extras(root: &Path, settings: &ProblemYaml) -> Result<()> {
-    for (folder, feature) in
-        [("include", "adding files to each submission"), ("static_validator", "static validation")]
-    {
-        if !files::walk(&root.join(folder))?.is_empty() {
-            return Err(unsupported(&root.join(folder), feature));
+/// Of what may be added to each submission, only one C or C++ source and its headers are supported.
+fn graders(root: &Path) -> Result<Vec<PathBuf>> {
+    let mut graders = Vec::new();
+    for folder in files::children(&root.join("include"))? {
+        let mut added = files::walk(&folder)?;
+        added.retain(|file| !program::is_header(file));
+        match &added[..] {
+            [only] if folder.ends_with("c") || folder.ends_with("cpp") => graders.push(folder.join(only)),
+            [] if files::walk(&folder)?.is_empty() => {}
+            _ => return Err(unsupported(&folder, "adding these files to each submission")),
         }
+    }
+    Ok(graders)
+}
+
+fn refuse_extras(root: &Path, settings: &ProblemYaml) -> Result<()> {
+    if !files::walk(&root.join("static_validator"))?.is_empty() {
+        return Err(unsupported(&root.join("static_validator"), "static validation"));
     }
     if settings.constants.is_empty() {
         return Ok(());
     }
     // Constants that only the statement uses are harmless.
-    for folder in ["submissions", "input_validators", "output_validator", "output_validators", "data"] {
+    for folder in
+        ["include", "submissions", "input_validators", "output_validator", "output_validators", "data"]
+    {
         let found = files::walk(&root.join(folder))?;
         for file in found.iter().filter(|file| folder != "data" || file.ends_with("test_group.yaml")) {
             let path = root.join(folder).join(file);

@@ -22,6 +22,10 @@ fn has_extension(file: &Path, among: &str) -> bool {
     file.extension().is_some_and(|own| among.split_whitespace().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+pub fn is_header(file: &Path) -> bool {
+    has_extension(file, HEADERS)
+}
+
 fn first_line(file: &Path) -> String {
     files::opening(file, 256).lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default().into()
 }
@@ -76,7 +80,7 @@ pub fn all_ask_for_pypy(root: &Path) -> bool {
 /// What else its folder holds, for it to read as it runs.
 pub fn own_files(program: &Path) -> Vec<Placed> {
     let (mut found, main) = (files::placed(program).unwrap_or_default(), source(program));
-    found.retain(|(_, path)| !has_extension(path, HEADERS) && main.as_ref() != Ok(path));
+    found.retain(|(_, path)| !is_header(path) && main.as_ref() != Ok(path));
     found
 }
 

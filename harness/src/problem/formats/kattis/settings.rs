@@ -95,6 +95,10 @@ impl ProblemYaml {
         self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
     }
 
+    pub fn is_a_draft(&self) -> bool {
+        self.problem_format_version.as_ref().is_some_and(|version| version.starts_with("2023-07"))
+    }
+
     pub fn title(&self) -> Option<String> {
         let translated = self.name.as_mapping().and_then(|names| names.get("en").or(names.values().next()));
         translated.unwrap_or(&self.name).as_str().map(String::from)

@@ -5,17 +5,16 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::path::PathBuf;
 
 use object::{Object, ObjectSymbol};
 
 use crate::toolchain::languages::native::{self, FORK_SERVER_FILE, Linking};
 use crate::toolchain::languages::prelude::*;
 
-pub const OBJECT: &str = "main.o";
-
-pub fn link(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-    let names = fs::read(dir.aside(OBJECT)).ok().and_then(|object| plain_names(&object));
-    let template = words(&format!("{{command}} {OBJECT} {{flags}} -o {{binary}} -lm"));
+pub fn link(build: &Build, dir: &mut BuildDir, objects: &[&str], flags: &[OsString]) -> Result<Compiled> {
+    let names = plain_names(objects.iter().map(|object| dir.aside(object)));
+    let template = words(&format!("{{command}} {} {{flags}} -o {{binary}} -lm", objects.join(" ")));
     let run =
         |dir: &mut BuildDir, more: Vec<OsString>| build.run_step(dir, &template, &[flags, &more].concat());
     native::link(dir, flags, |dir, way| {
@@ -27,7 +26,8 @@ pub fn link(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Com
         more.extend(is_static.then(|| "-static".into()));
         more.extend(names.iter().map(|name| format!("-Wl,--trace-symbol={name}").into()));
         let is_sound = |trace: &String| {
-            let (own, others): (Vec<_>, Vec<_>) = files_in(trace).partition(|file| file.ends_with(OBJECT));
+            let (own, others): (Vec<_>, Vec<_>) =
+                files_in(trace).partition(|file| objects.iter().any(|object| file.ends_with(object)));
             // A trace that lacks some of the object's own names proves nothing.
             own.len() >= names.len()
                 && !others.iter().any(|file| is_static || file.ends_with(FORK_SERVER_FILE))
@@ -36,14 +36,23 @@ pub fn link(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Com
     })
 }
 
-/// The globals that an object defines under names that C could use, unless it is not the whole program.
-fn plain_names(object: &[u8]) -> Option<Vec<String>> {
-    let file = object::File::parse(object).ok()?;
-    let defined =
-        file.symbols().filter(|symbol| symbol.is_global() && !symbol.is_weak() && !symbol.is_undefined());
-    let mut names: Vec<&str> = defined.flat_map(|symbol| symbol.name()).collect();
-    names.swap_remove(names.iter().position(|&name| name == "main")?);
-    Some(names.into_iter().filter(|name| !name.starts_with("_Z")).map(str::to_owned).collect())
+/// The globals that the objects define under names that C could use, unless they are not the whole program.
+fn plain_names(objects: impl Iterator<Item = PathBuf>) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for path in objects {
+        let bytes = fs::read(path).ok()?;
+        let file = object::File::parse(&*bytes).ok()?;
+        let defined =
+            file.symbols().filter(|symbol| symbol.is_global() && !symbol.is_weak() && !symbol.is_undefined());
+        names.extend(
+            defined
+                .flat_map(|symbol| symbol.name())
+                .filter(|name| !name.starts_with("_Z"))
+                .map(str::to_owned),
+        );
+    }
+    names.swap_remove(names.iter().position(|name| name == "main")?);
+    Some(names)
 }
 
 /// The files in which the linker met a name that it was asked to trace.

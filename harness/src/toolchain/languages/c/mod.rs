@@ -17,8 +17,13 @@ use regex::Regex;
 use super::native;
 use super::prelude::*;
 use crate::toolchain::checks::{Finding, Inspector};
+use crate::toolchain::grader;
+use crate::toolchain::source::Source;
 use precompiled::Precompiled;
 use search::IncludePath;
+
+const OBJECT: &str = "main.o";
+const GRADER_OBJECT: &str = "grader.o";
 
 /// Line tables and light optimising make the build quick, and leave each faulty access in place.
 const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
@@ -38,7 +43,7 @@ pub fn row() -> Row {
         debug: words(&format!("{SANITIZE} {PRIVATE_SYMBOLS}")),
         // By the standard's rules, an `inline` function that is not inlined has no definition.
         checked: Some(words(&format!("{CHECKED} {PRIVATE_SYMBOLS} -fgnu89-inline"))),
-        build: words("{command} -x c {source} -x none {flags} -o {binary} -lm"),
+        build: words("{command} -x c {source} {grader} -x none {flags} -o {binary} -lm"),
         ..either("c", "c", "gcc")
     };
     Row { language, driver: &Gcc }
@@ -51,7 +56,7 @@ pub fn cpp_row() -> Row {
         dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++2b -std=gnu++2c"),
         debug: words(&format!("{SANITIZE} {PRIVATE_SYMBOLS} {LIBRARY_ASSERTIONS}")),
         checked: Some(words(&format!("{CHECKED} {PRIVATE_SYMBOLS} {LIBRARY_ASSERTIONS}"))),
-        build: words("{command} -x c++ {source} -x none {flags} -o {binary}"),
+        build: words("{command} -x c++ {source} {grader} -x none {flags} -o {binary}"),
         ..either("cpp", "cpp cc cxx c++ C", "g++")
     };
     Row { language, driver: &Gcc }
@@ -192,18 +197,27 @@ impl Driver for Gcc {
 
 fn compile_and_link(build: &Build, dir: &mut BuildDir, mut flags: Vec<OsString>) -> Result<Compiled> {
     let path = include_path(build, dir, &flags)?;
-    if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path)? {
+    let mut objects = vec![OBJECT];
+    if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path, OBJECT)? {
         return Ok(Err(log));
     }
+    if let Some(grader) = build.source.grader.clone() {
+        let source = Source { path: grader, ..build.source.clone() };
+        let build = &Build { source, stand_in: None, ..build.clone() };
+        if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path, GRADER_OBJECT)? {
+            return Ok(Err(format!("{} it does not compile\n{log}", grader::FAULT)));
+        }
+        objects.push(GRADER_OBJECT);
+    }
     flags.extend(["-MD", "-MF", "inputs.d"].map(OsString::from));
-    let linked = link::link(build, dir, &flags)?;
+    let linked = link::link(build, dir, &objects, &flags)?;
     path.note_headers(dir, "inputs.d");
     Ok(linked)
 }
 
 fn include_flags(build: &Build) -> Result<Vec<OsString>> {
     let mut flags = Vec::new();
-    for folder in &build.recipe.include {
+    for folder in build.recipe.header_folders(&build.language.name) {
         flags.extend(["-I".into(), std::path::absolute(folder)?.into()]);
     }
     Ok(flags)
@@ -214,6 +228,7 @@ fn compile_object(
     dir: &mut BuildDir,
     mut flags: Vec<OsString>,
     path: &IncludePath,
+    object: &str,
 ) -> Result<Compiled> {
     let is_cpp = build.language.name == "cpp";
     let checks_subscripts = is_cpp && build.recipe.is_instrumented();
@@ -232,11 +247,8 @@ fn compile_object(
         flags.extend(leading);
         blanks = blanks.text("{source}", rest);
     }
-    let template = format!(
-        "{{command}} {{flags}} -x {} {{source}} -c -pipe -MD -MF rule.d -o {}",
-        kind(build),
-        link::OBJECT
-    );
+    let template =
+        format!("{{command}} {{flags}} -x {} {{source}} -c -pipe -MD -MF rule.d -o {object}", kind(build));
     let outcome = dir.compile(build.spell(&words(&template), &blanks.list("{flags}", flags))?)?;
     path.note_headers(dir, "rule.d");
     Ok(outcome.map_err(|log| precompiled.map_or(log.clone(), |block| block.with_own_lines(build, &log))))
@@ -262,7 +274,7 @@ fn is_clang(build: &Build) -> bool {
     build.tool.identity.contains("clang")
 }
 
-/// Leaves out any further files and libraries, such as a grader, which only the link takes.
+/// Leaves out any further files and libraries, which only the link takes.
 fn without_inputs(flags: &[OsString]) -> Vec<OsString> {
     let is_input = |flag: &OsString| match flag.as_encoded_bytes() {
         [b'-', b'l', _, ..] => true,

@@ -8,7 +8,9 @@ use crate::toolchain::languages::prelude::*;
 pub fn row() -> Row {
     let language = Language {
         flags: words("-nowarn"),
-        build: words("{command} -J-XX:TieredStopAtLevel=1 {flags} {source} -include-runtime -d {binary}.jar"),
+        build: words(
+            "{command} -J-XX:TieredStopAtLevel=1 {flags} {source} {grader} -include-runtime -d {binary}.jar",
+        ),
         run: words(&format!("{JVM} -jar {{binary}}.jar")),
         ..Language::new("kotlin", "kt", "kotlinc", Signs(&[RUNTIME]))
     };

@@ -17,6 +17,9 @@ const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
 const BUNDLE: &str = include_str!("bundle.py");
 const INSTRUMENT: &str = include_str!("instrument.py");
 const HOOKS: &str = include_str!("trace.py");
+const WRITE_GRADED: &str = include_str!("graded.py");
+/// In the entry of a build with a grader.
+const GRADED_SCRIPT: &str = "graded.py";
 /// In a traced build's entry.
 const TRACED_COPY: &str = "traced.py";
 const TRACED_LINES: &str = "lines";
@@ -100,11 +103,28 @@ impl Driver for Python {
         }
     }
 
+    fn adds_the_grader(&self) -> bool {
+        true
+    }
+
+    /// Only the script that is started is traced.
+    fn traces_under_a_grader(&self) -> bool {
+        false
+    }
+
     fn tracer(&self) -> Vec<u8> {
         [INSTRUMENT, HOOKS].concat().into()
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+        if build.source.grader.is_some() {
+            let template = ["{command}", "-c", WRITE_GRADED, "{source}", "{grader}"].map(String::from);
+            let mut command = build.spell(&template, &build.blanks(&dir.product))?;
+            command.push(dir.product.join(GRADED_SCRIPT).into());
+            if let fault @ Err(_) = dir.compile(command)? {
+                return Ok(fault);
+            }
+        }
         if !build.recipe.traced {
             return build.run_step(dir, &build.language.build, flags);
         }
@@ -118,6 +138,9 @@ impl Driver for Python {
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
         let blanks = || match build.recipe.traced {
             true => build.blanks(folder).text("{source}", folder.join(TRACED_COPY)),
+            false if build.source.grader.is_some() => {
+                build.blanks(folder).text("{source}", folder.join(GRADED_SCRIPT))
+            }
             false => build.blanks(folder),
         };
         let through = |script: &str| {

@@ -1,6 +1,7 @@
 //! Rust, by `rustc`. Cargo is asked only once rustc has missed a crate.
 
 mod cargo;
+mod grader;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -76,6 +77,10 @@ const RULE: &str = "rule.d";
 struct Rustc;
 
 impl Driver for Rustc {
+    fn adds_the_grader(&self) -> bool {
+        true
+    }
+
     fn tracer(&self) -> Vec<u8> {
         native::TRACER.into()
     }
@@ -104,6 +109,7 @@ impl Driver for Rustc {
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+        let build = &grader::around(build, dir)?;
         let alone = compile_and_link(build, dir, flags)?;
         let Err(log) = &alone else { return Ok(alone) };
         let Some(project) = project_that_cures(log, build, dir)? else { return Ok(alone) };

@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{JVM, RUNTIME, tuned};
+use crate::support::text;
 use crate::toolchain::environment::joined;
 use crate::toolchain::languages::prelude::*;
 use crate::toolchain::template::Blanks;
@@ -20,7 +21,7 @@ pub fn row() -> Row {
         // Inline concatenation spares each run the start-up of `invokedynamic`.
         build: words(
             "{command} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData \
-             -XDstringConcat=inline -Xprefer:source -cp {classpath} {flags} -d {dir} {source}",
+             -XDstringConcat=inline -Xprefer:source -cp {classpath} {flags} -d {dir} {source} {grader}",
         ),
         run: words(&format!("{JVM} -cp {{classpath}} {{main}}")),
         ..Language::new("java", "java", "javac", Signs(&[RUNTIME]))
@@ -48,11 +49,17 @@ impl Driver for Javac {
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
-        dir.compile(build.spell(&build.language.build, &blanks(build, &dir.product).list("{flags}", flags))?)
+        let mut blanks = blanks(build, &dir.product).list("{flags}", flags);
+        if let Some(StandIn { name, text }) = grader(build)? {
+            dir.write(&dir.aside(&name), text)?;
+            blanks = blanks.text("{grader}", name);
+        }
+        dir.compile(build.spell(&build.language.build, &blanks)?)
     }
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
-        let file = build.stand_in.as_ref().map_or("", |copy| &copy.name);
+        let grader = grader(build)?;
+        let file = grader.as_ref().or(build.stand_in.as_ref()).map_or("", |copy| &copy.name);
         let preferred = [file.trim_end_matches(".java"), stem(build).unwrap_or("Main"), "Main"];
         let main = classes::main_class(folder, file, &preferred).unwrap_or_else(|| preferred[0].to_owned());
         let program = build.program(&blanks(build, folder).text("{main}", &main))?;
@@ -62,6 +69,14 @@ impl Driver for Javac {
     }
 }
 
+/// The grader's copy, under the name that `javac` wants for it.
+fn grader(build: &Build) -> Result<Option<StandIn>> {
+    let Some(grader) = &build.source.grader else { return Ok(None) };
+    let text = String::from_utf8_lossy(&text::read_bytes(grader)?).into_owned();
+    let name = format!("{}.java", outline::public_class(&text).unwrap_or("Grader"));
+    Ok(Some(StandIn { name, text: text.into() }))
+}
+
 /// The name of the user's file, if a class could have it.
 fn stem<'a>(build: &'a Build) -> Option<&'a str> {
     let stem = build.source.path.file_stem()?.to_str()?;
@@ -69,6 +84,9 @@ fn stem<'a>(build: &'a Build) -> Option<&'a str> {
 }
 
 fn blanks(build: &Build, folder: &Path) -> Blanks {
-    let class_path = [vec![folder.to_owned()], class_path::class_path(&build.source.path)].concat();
+    // A grader must not find the class that it calls in another solution beside this one.
+    let around =
+        class_path::class_path(&build.source.path).into_iter().skip(build.source.grader.iter().len());
+    let class_path: Vec<PathBuf> = [folder.to_owned()].into_iter().chain(around).collect();
     build.blanks(folder).text("{classpath}", joined(&class_path))
 }
