@@ -86,9 +86,12 @@ impl Build<'_> {
             // Or the order of a set would differ from run to run.
             environment.set("PYTHONHASHSEED", "0");
         }
-        if self.stand_in.is_some() || self.recipe.traced {
-            // A script that runs from a copy still imports its neighbours.
-            let folders = [vec![folder_of(&self.source.path).into()], environment::search_path("PYTHONPATH")];
+        // A script that runs from a copy still imports its neighbours.
+        let is_a_copy = self.stand_in.is_some() || self.recipe.traced;
+        let neighbours = is_a_copy.then(|| folder_of(&self.source.path).into());
+        let include: Vec<_> = self.recipe.include.iter().flat_map(std::path::absolute).collect();
+        if is_a_copy || !include.is_empty() {
+            let folders = [Vec::from_iter(neighbours), environment::search_path("PYTHONPATH"), include];
             environment.set("PYTHONPATH", environment::joined(&folders.concat()));
         }
         Ok(Program::new(environment.launch(self.spell(&self.language.run, blanks)?), self.language.signs))
