@@ -179,7 +179,8 @@ impl<'a> Session<'a> {
                     .filter(|first| first.is_meant_to_pass() && judgement.shows_weak_tests());
                 let answer =
                     |input: &Blob| answerer.map_or(Ok(None), |first| campaign.output_of(first, input));
-                save(reporter, folder, &judgement, answer).context("--save")?;
+                let name = problem.name_for_new_tests("found");
+                save(reporter, folder, &name, &judgement, answer).context("--save")?;
             }
             interrupt::check()?;
             if let Some(reason) = reason {
@@ -279,6 +280,7 @@ impl<'a> Session<'a> {
 fn save(
     reporter: &Reporter,
     folder: &Path,
+    name: &str,
     judgement: &Judgement,
     answer_to: impl Fn(&Blob) -> Result<Option<Blob>>,
 ) -> Result<()> {
@@ -287,7 +289,7 @@ fn save(
     let Some(failure) = judgement.failure().filter(is_new) else { return Ok(()) };
     let (input, answer) = failure.as_test();
     let answer = answer.map_or_else(|| answer_to(input), |known| Ok(Some(known.clone())))?;
-    let input = paths::tidy(&report::save_as_test(folder, "found", input, answer.as_ref())?);
+    let input = paths::tidy(&report::save_as_test(folder, name, input, answer.as_ref())?);
     if answer.is_none() {
         report::print_warning(&format!(
             "no reference answered it, so add {} yourself",

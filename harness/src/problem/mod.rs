@@ -167,6 +167,12 @@ impl Problem {
         }
     }
 
+    /// How the name of a new test of that kind begins, so that it is known as this problem's.
+    pub fn name_for_new_tests(&self, kind: &str) -> String {
+        let label = self.package.as_ref().and_then(|package| package.label.as_ref());
+        label.map_or(kind.to_owned(), |label| format!("{label}-{kind}"))
+    }
+
     /// The description, with each of `set` applied as `--set` takes it.
     pub fn narrowed(&self, set: &[String], origin: &str) -> Result<Option<Description>> {
         if self.description.is_none() && !set.is_empty() {

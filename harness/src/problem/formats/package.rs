@@ -20,6 +20,8 @@ pub struct Package {
     pub unreadable: Option<String>,
     /// Where a new `NAME.in` and `NAME.ans` would be found again.
     pub tests_folder: Option<PathBuf>,
+    /// What its name must begin with, where several problems may share that folder.
+    pub label: Option<String>,
     pub time_limit: Option<Duration>,
     /// How to get a time limit from its submissions, where none is given.
     pub derived_time_limit: Option<Derivation>,
