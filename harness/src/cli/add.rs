@@ -54,16 +54,15 @@ pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Res
 /// The folder, and how the test's name begins.
 fn place(problem: &Problem, file: Option<&Path>) -> Result<(PathBuf, String)> {
     let folder = problem.folder_for_new_tests("`judge add`")?;
-    let Place::Source(source) = &problem.target.place else { return Ok((folder, "added".into())) };
-    let is_data = source.extension().is_some_and(|end| end == "in" || end == "txt");
-    ensure!(
-        file.is_some() || !is_data,
-        "the problem comes before the input: judge add . {}",
-        source.display()
-    );
-    // Sources that share a folder with their tests tell them apart by name.
-    let is_shared = paths::or_here(&folder) == paths::or_here(paths::folder_of(source));
-    Ok((folder, if is_shared { format!("{}-added", problem.target.id) } else { "added".into() }))
+    if let Place::Source(source) = &problem.target.place {
+        let is_data = source.extension().is_some_and(|end| end == "in" || end == "txt");
+        ensure!(
+            file.is_some() || !is_data,
+            "the problem comes before the input: judge add . {}",
+            source.display()
+        );
+    }
+    Ok((folder, problem.name_for_new_tests("added")))
 }
 
 fn typed(what: &str) -> Result<Blob> {

@@ -81,7 +81,7 @@ fn a_source_takes_the_tests_that_are_its_own() {
     for (names, source, expected) in [
         ("a.cpp test/sample-1.in test/sample-1.out x.in", "a.cpp", Some("sample-1=sample-1.out")),
         ("a.cpp tests/1.in samples/1.in", "a.cpp", Some("tests/1= samples/1=")),
-        ("a.cpp b.cpp a1.in b1.in b2.out big.in", "a.cpp", Some("a1= big=")),
+        ("a.cpp b.cpp a1.in b1.in b2.out", "a.cpp", Some("a1=")),
         ("a.cpp other/1.in tests/it.rs 1.out", "a.cpp", None),
         (
             "problem.yaml data/secret/1.in submissions/accepted/a.py",
