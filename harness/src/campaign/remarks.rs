@@ -119,8 +119,18 @@ pub enum Note {
 pub enum Hint {
     OnlySpacingDiffers,
     OnlyCaseDiffers,
-    NumbersAreClose { checker: &'static str },
-    WroteFile { name: String },
+    NumbersAreClose {
+        checker: &'static str,
+    },
+    /// Seen in runs with those files in place. An empty name is the standard stream.
+    UsesFiles {
+        input: String,
+        output: String,
+    },
+    /// What it reads was not found out.
+    WroteFile {
+        name: String,
+    },
     LookedForFile,
     NeedsInteractor,
 }

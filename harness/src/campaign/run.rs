@@ -377,7 +377,9 @@ impl<'c> Run<'c, '_> {
         let advice =
             self.evaluator.solution.advice_on_tle.clone().filter(|_| failure.trial.verdict == Verdict::Tle);
         failure.notes.extend(advice.map(Note::Quoted));
-        failure.notes.extend(hints::cure(problem, failure).map(Note::Hint));
+        let source = self.submission.source.as_deref().ok();
+        let hint = hints::cure(&self.evaluator, &self.campaign.judge, source, failure);
+        failure.notes.extend(hint.map(Note::Hint));
         if let Some(description) = &problem.description
             && let Some(suspicion) = description.doubt_about(&failure.input.bytes()?)
         {

@@ -153,16 +153,23 @@ fn hint(problem: &Problem, hint: &Hint) -> String {
         Hint::NumbersAreClose { checker } => {
             format!("the numbers are close; if the statement allows such an error, use --checker {checker}")
         }
+        Hint::UsesFiles { input, output } => {
+            let stem = input.strip_suffix(".in").filter(|stem| *output == format!("{stem}.out"));
+            let setting = stem.map_or(format!("{input},{output}"), str::to_owned);
+            let [input, output] = [(input, "stdin"), (output, "stdout")]
+                .map(|(name, stream)| if name.is_empty() { stream } else { name });
+            format!(
+                "it reads {input} and writes {output}; if the problem says so, use --file-io {}",
+                shell_word(&setting)
+            )
+        }
         Hint::WroteFile { name } => {
-            let setting = match name.rsplit_once('.') {
-                Some((stem, "out")) => stem.to_owned(),
-                _ if name.contains("out") => format!("{},{name}", name.replacen("out", "in", 1)),
-                _ => format!("INPUT,{name}"),
-            };
-            format!("it wrote the file {name}; if the problem uses files, say so with --file-io {setting}")
+            format!(
+                "it wrote the file {name}; if the problem uses files, name both with --file-io INPUT,OUTPUT"
+            )
         }
         Hint::LookedForFile => {
-            "it looked for a file; if the problem uses files, name them with --file-io".into()
+            "it looked for a file; if the problem uses files, name both with --file-io INPUT,OUTPUT".into()
         }
         Hint::NeedsInteractor => {
             format!("this looks like a dialogue; an interactive problem {}", needs_an_interactor(problem))
@@ -174,8 +181,14 @@ fn needs_an_interactor(problem: &Problem) -> String {
     let folder = problem.target.folder();
     format!(
         "needs an --interactor, which `judge new {} --interactor` begins",
-        paths::or_here(&folder).display()
+        shell_word(&paths::or_here(&folder).to_string_lossy())
     )
+}
+
+/// `shlex` would quote a comma too, which no shell needs.
+fn shell_word(text: &str) -> String {
+    let parts = text.split(',').map(|part| shlex::try_quote(part).ok().filter(|_| !part.is_empty()));
+    parts.map(Option::unwrap_or_default).collect::<Vec<_>>().join(",")
 }
 
 /// In words that follow the solution's name.

@@ -1,14 +1,22 @@
 //! Finds the setting that would cure a failure which is not the algorithm's. A hint never changes a verdict.
 
+mod files;
+
+use std::path::Path;
+
+use super::evaluate::Evaluator;
 use super::failure::Failure;
 use super::remarks::Hint;
 use crate::compare::Comparison;
-use crate::problem::{Problem, Verdict};
+use crate::problem::Problem;
 use crate::support::blob::Blob;
-use crate::toolchain::Symptom;
+use crate::trial::Judge;
+use files::Probe;
 
-pub fn cure(problem: &Problem, failure: &Failure) -> Option<Hint> {
-    looser_checker(failure).or_else(|| file_io(problem, failure)).or_else(|| interactor(problem, failure))
+pub fn cure(evaluator: &Evaluator, judge: &Judge, source: Option<&Path>, failure: &Failure) -> Option<Hint> {
+    looser_checker(failure)
+        .or_else(|| Probe { evaluator, judge, failure }.hint(source))
+        .or_else(|| interactor(evaluator.harness.problem, failure))
 }
 
 /// Each is tried on the output, the strictest first.
@@ -36,17 +44,6 @@ fn looser_checker(Failure { trial, answer, .. }: &Failure) -> Option<Hint> {
         });
     let checker = ["float:1e-6", "float:1e-3"].into_iter().find(|checker| is_real && accepts(checker))?;
     Some(Hint::NumbersAreClose { checker })
-}
-
-fn file_io(problem: &Problem, Failure { trial, .. }: &Failure) -> Option<Hint> {
-    let expected = &problem.file_io;
-    let written = trial.run.left.iter().find(|name| ![&expected.input, &expected.output].contains(name));
-    let missed_a_file =
-        trial.verdict == Verdict::Re && trial.signs.shows(&trial.run.stderr, Symptom::MissingFile);
-    match written.filter(|_| trial.run.stdout.len() == 0) {
-        Some(name) => Some(Hint::WroteFile { name: name.clone() }),
-        None => missed_a_file.then_some(Hint::LookedForFile),
-    }
 }
 
 /// Nearly every interactive problem marks its queries with `?` and its answer with `!`.
