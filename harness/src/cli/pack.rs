@@ -23,8 +23,8 @@ pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<S
     for unseen in problem.submissions.extract_if(.., |wrong| wrong.expectation.required == [Verdict::Ub]) {
         report::print_warning(&format!("{} is left out, since only run-time checks catch it", unseen.name));
     }
-    export::require_empty(out)?;
-    export::draft(format, &problem, &Selection::empty(problem.limits), toolchain)?;
+    export::require_free(out)?;
+    export::draft(format, &problem, &Selection::without_tests(&problem)?, toolchain)?;
 
     let reporter = Reporter::new(json, None, replay.clone(), false);
     let emit = &|event| reporter.observe(event);
@@ -34,6 +34,7 @@ pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<S
     pack::enlist_first_solution(&mut problem)?;
     let options = &PackOptions {
         most_tests: flags.count.get(),
+        is_count_chosen: replay.has("count"),
         seed: flags.seed.unwrap_or(FIXED_SEED),
         time: flags.time.map(|time| time.0),
     };
@@ -55,11 +56,7 @@ pub fn run(mut problem: Problem, flags: &PackFlags, replay: &Replay) -> Result<S
     let draft = export::draft(format, &problem, &selection, toolchain)?;
     draft.write(out)?;
 
-    let loses_scores = problem.stated_subtasks.is_empty() && problem.subtasks()?.len() > 1;
-    let lost =
-        loses_scores.then(|| "a package's own groups are not carried over; state them as [[subtask]]".into());
-    let warnings =
-        warnings.iter().map(report::warning_in_words).chain(draft.warnings.iter().cloned()).chain(lost);
+    let warnings = warnings.iter().map(report::warning_in_words).chain(draft.warnings.iter().cloned());
     warnings.for_each(|warning| report::print_warning(&warning));
     let seconded = selection.tests.iter().filter(|test| test.seconded_by.is_some()).count();
     reporter.say(&format!(

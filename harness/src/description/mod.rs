@@ -9,6 +9,7 @@
 
 mod builder;
 mod enumerate;
+pub mod export;
 mod generate;
 mod input;
 mod lookahead;

@@ -19,7 +19,7 @@ pub struct SubtaskScope {
     /// Its ranges, each as `--set` takes it.
     pub set: Vec<String>,
     /// The problem's description within those ranges, if there are any.
-    pub narrowed: Option<Description>,
+    narrowed: Option<Description>,
     pub own_input: Option<Description>,
     members: Members,
 }
@@ -41,6 +41,11 @@ impl SubtaskScope {
         matches!(self.members, Members::Listed(_))
     }
 
+    /// Those that its tests must fit, besides the problem's.
+    pub fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.narrowed.iter().chain(&self.own_input)
+    }
+
     pub fn admits(&self, name: Option<&str>, input: &Blob) -> Result<bool> {
         let is_named = match (&self.members, name) {
             (Members::Any, _) => true,
@@ -48,7 +53,7 @@ impl SubtaskScope {
             (Members::Listed(names), Some(name)) => names.contains(name),
             (_, None) => false,
         };
-        for description in self.narrowed.iter().chain(&self.own_input).filter(|_| is_named) {
+        for description in self.descriptions().filter(|_| is_named) {
             if description.read(&input.bytes()?, Spacing::Lenient).is_err() {
                 return Ok(false);
             }

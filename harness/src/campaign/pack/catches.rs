@@ -14,7 +14,9 @@ use crate::campaign::policy::{SIDE_SEARCH_TIME, STRESS_TIME, TIME_MARGIN, WORST_
 use crate::campaign::remarks::Warning;
 use crate::campaign::setup::Campaign;
 use crate::exec::Isolation;
-use crate::problem::{Submission, Verdict};
+use crate::problem::export::Fate;
+use crate::problem::settings::Scoring;
+use crate::problem::{Marks, Submission, Verdict};
 use crate::support::interrupt;
 use crate::trial::Case;
 
@@ -30,6 +32,7 @@ enum Strength {
 struct Catch {
     strength: Strength,
     verdict: Verdict,
+    has_partial_marks: bool,
     /// The test's, in the list.
     position: usize,
 }
@@ -46,30 +49,36 @@ pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
     let must_fail = |submission: &&Submission| {
         !submission.expectation.required.contains(&Verdict::Ac) || submission.score.is_some()
     };
+    let mut caught = Vec::new();
     for submission in campaign.harness.problem.submissions.iter().filter(must_fail) {
         let Ok(program) = campaign.builds.of(submission)? else { continue };
         let mut wrong =
             WrongSolution { submission, evaluator: campaign.evaluator(program), catches: HashMap::new() };
         let parts = list.parts();
-        let mut verdicts = Vec::new();
+        let mut is_caught = false;
         for &part in &parts {
-            let is_last_chance = Some(&part) == parts.last() && verdicts.iter().all(Option::is_none);
-            let catch = wrong.catch_in(list, part, is_last_chance, options)?;
-            if let Some(Catch { strength, position, .. }) = catch {
-                let listed = &mut list.tests[position];
-                listed.priority = listed.priority.min(Priority::Catch);
-                if !listed.test.origin.contains(&submission.name) {
-                    listed.test.origin += &format!("; catches {}", submission.name);
-                }
-                let warning = Warning::OnlyJustCaught {
-                    solution: submission.name.clone(),
-                    subtask: list.name_of(part),
-                };
-                list.warnings.extend((strength == Strength::Barely).then_some(warning));
+            let is_last_chance = Some(&part) == parts.last() && !is_caught;
+            let Some(Catch { strength, position, .. }) =
+                wrong.catch_in(list, part, is_last_chance, options)?
+            else {
+                continue;
+            };
+            is_caught = true;
+            let listed = &mut list.tests[position];
+            listed.priority = listed.priority.min(Priority::Needed);
+            if !listed.test.origin.contains(&submission.name) {
+                listed.test.origin += &format!("; catches {}", submission.name);
             }
-            verdicts.push(catch.map(|catch| catch.verdict));
+            let warning =
+                Warning::OnlyJustCaught { solution: submission.name.clone(), subtask: list.name_of(part) };
+            list.warnings.extend((strength == Strength::Barely).then_some(warning));
         }
-        list.catches.insert(submission.name.clone(), verdicts);
+        caught.extend(is_caught.then_some(wrong));
+    }
+    // Only now, since a test that was found for one solution may catch another.
+    for mut wrong in caught {
+        let fate = wrong.fate(list)?;
+        list.fates.insert(wrong.submission.name.clone(), fate);
     }
     Ok(())
 }
@@ -98,9 +107,42 @@ impl WrongSolution<'_, '_> {
         Ok(best)
     }
 
-    /// The listed test of a part that catches it best. Some formats give samples no points, so there they do not count.
+    /// The listed test of a part that catches it best.
     fn best_listed(&mut self, list: &Shortlist, part: Option<usize>) -> Result<Option<Catch>> {
         list.campaign.harness.begin(Stage::CatchingWrongSolutions, None);
+        let mut best = None;
+        for position in self.tests_to_try(list, part) {
+            let catch = self.catch_at(list, position)?;
+            if catch.is_some_and(|catch| catch.strength == Strength::Surely) {
+                return Ok(catch);
+            }
+            best = best.or(catch);
+        }
+        Ok(best)
+    }
+
+    /// The test that settles whether a subtask gives it points is kept.
+    fn fate(&mut self, list: &mut Shortlist) -> Result<Fate> {
+        let mut earns_points = false;
+        for part in 0..list.scopes.len() {
+            let is_a_sum = list.scopes[part].scoring == Scoring::Sum;
+            let mut earns_here = !is_a_sum;
+            for position in self.tests_to_try(list, Some(part)) {
+                let gets_marks = self.catch_at(list, position)?.is_none_or(|catch| catch.has_partial_marks);
+                if gets_marks != earns_here {
+                    earns_here = gets_marks;
+                    list.tests[position].priority = list.tests[position].priority.min(Priority::Needed);
+                    break;
+                }
+            }
+            earns_points |= earns_here && list.scopes[part].points > 0.0;
+        }
+        let verdicts = self.catches.values().flatten().map(|catch| catch.verdict).collect();
+        Ok(Fate { verdicts, earns_points })
+    }
+
+    /// Those that it has been run on come first. Some formats give samples no points, so there they do not count.
+    fn tests_to_try(&self, list: &Shortlist, part: Option<usize>) -> Vec<usize> {
         let counts = |&position: &usize| {
             let listed = &list.tests[position];
             listed.counts_in(part) && !(part.is_some() && listed.test.is_sample)
@@ -109,16 +151,13 @@ impl WrongSolution<'_, '_> {
         positions.sort_by_key(|position| {
             (!self.catches.contains_key(position), list.tests[*position].test.input.len())
         });
-        let mut best = None;
-        for position in positions {
-            let catch = self.catches.get(&position).copied().map_or_else(|| self.run(list, position), Ok)?;
-            self.catches.insert(position, catch);
-            if catch.is_some_and(|catch| catch.strength == Strength::Surely) {
-                return Ok(catch);
-            }
-            best = best.or(catch);
-        }
-        Ok(best)
+        positions
+    }
+
+    fn catch_at(&mut self, list: &Shortlist, position: usize) -> Result<Option<Catch>> {
+        let catch = self.catches.get(&position).copied().map_or_else(|| self.run(list, position), Ok)?;
+        self.catches.insert(position, catch);
+        Ok(catch)
     }
 
     fn run(&self, list: &Shortlist, position: usize) -> Result<Option<Catch>> {
@@ -141,7 +180,8 @@ impl WrongSolution<'_, '_> {
             Evaluation::Failed(attempt) | Evaluation::Flaky(attempt) => (Strength::Barely, attempt),
             _ => return Ok(None),
         };
-        Ok(Some(Catch { strength, verdict: attempt.trial.verdict, position }))
+        let has_partial_marks = matches!(attempt.trial.marks, Some(Marks::Share(share)) if share > 0.0);
+        Ok(Some(Catch { strength, verdict: attempt.trial.verdict, has_partial_marks, position }))
     }
 
     /// Lists what it finds.
@@ -153,17 +193,10 @@ impl WrongSolution<'_, '_> {
         time: Duration,
         seed: u64,
     ) -> Result<()> {
-        let Some(set) = list.ranges_of(part) else { return Ok(()) };
+        let Some(making) = list.making(part, seed) else { return Ok(()) };
         let Campaign { harness, builder, .. } = *list.campaign;
         let limits = self.evaluator.limits;
-        let options = &HuntOptions {
-            set,
-            seed,
-            time: Some(time),
-            feedback: true,
-            skips_stored_tests: true,
-            ..HuntOptions::default()
-        };
+        let options = &HuntOptions { time: Some(time), feedback: true, skips_stored_tests: true, ..making };
         let mut campaign =
             Campaign::new(harness, task, options, std::slice::from_ref(self.submission), builder)?;
         // The search for slow inputs has a margin of its own.

@@ -18,7 +18,7 @@ use super::setup::Campaign;
 use super::sources::Validators;
 use crate::problem::export::Selection;
 use crate::problem::settings::Reference;
-use crate::problem::{Problem, Submission};
+use crate::problem::{Problem, Submission, SubtaskScope};
 use crate::support::blob::Blob;
 use crate::support::interrupt;
 use crate::toolchain::Builder;
@@ -26,6 +26,8 @@ use shortlist::{Priority, Shortlist};
 
 pub struct PackOptions {
     pub most_tests: usize,
+    /// Unless the user has chosen that number, it gives way to the tests of a package's own groups.
+    pub is_count_chosen: bool,
     pub seed: u64,
     /// For each search.
     pub time: Option<Duration>,
@@ -87,20 +89,27 @@ pub fn select(
     add_stored(&mut list, &Validators::new(problem, builder)?)?;
     varied::add(&mut list, options)?;
     catches::add(&mut list, options)?;
-    list.finish(options.most_tests)
+    list.finish(options)
 }
 
-/// The samples are those so named, or else the first.
+/// The samples are those so named, or else the first, unless that has its place in a package's groups.
 fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
     let Harness { problem, pool, .. } = list.campaign.harness;
     let is_named_so =
         |name: &str| ["sample", "example"].iter().any(|word| name.to_lowercase().contains(word));
     let mut tests: Vec<_> = problem.tests()?.iter().collect();
     tests.sort_by_key(|test| !is_named_so(&test.name));
+    let has_groups = list.scopes.iter().any(SubtaskScope::is_a_packages);
     for (position, test) in tests.into_iter().enumerate() {
         let file = test.input.display();
         if !test.args.is_empty() || !test.files.is_empty() {
             return Err(anyhow!("{file} has arguments or files of its own, which cannot be packed").into());
+        }
+        if !test.checker_args.is_empty() || test.comparison.is_some() {
+            return Err(anyhow!(
+                "{file} is checked unlike the other tests, which cannot be packed; give --checker"
+            )
+            .into());
         }
         let input = Candidate::read(problem.description.as_ref(), &Blob::load(&test.input)?, &file)?;
         let objection = validators.objection_to_test(&mut pool.one(), &input.text, test)?;
@@ -110,10 +119,15 @@ fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
         {
             return Err(anyhow!("{file}: {rejection}").into());
         }
-        let priority =
-            if position == 0 || is_named_so(&test.name) { Priority::Sample } else { Priority::Stored };
+        let priority = match has_groups {
+            _ if is_named_so(&test.name) => Priority::Sample,
+            // Without it, its group would give other scores.
+            true => Priority::Needed,
+            false if position == 0 => Priority::Sample,
+            false => Priority::Stored,
+        };
         if let Some(answered) = list.answer(input, Some(test))? {
-            list.add(answered, priority, format!("the stored test {}", test.name));
+            list.add_stored(answered, priority, format!("the stored test {}", test.name));
         }
     }
     Ok(())

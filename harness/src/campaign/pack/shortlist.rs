@@ -6,28 +6,32 @@ use std::io::BufRead;
 use anyhow::anyhow;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{Result, Unpacked};
+use super::{PackOptions, Result, Unpacked};
 use crate::campaign::candidate::{Answer, Candidate};
 use crate::campaign::evaluate::Evaluator;
 use crate::campaign::evaluation::{Attempt, Certainty, Evaluation, Question, Rejection, Wait};
 use crate::campaign::failure::{Failure, Origin};
 use crate::campaign::judgement::Judgement;
+use crate::campaign::options::HuntOptions;
 use crate::campaign::outcome::Evidence;
 use crate::campaign::phases::stored;
 use crate::campaign::policy::SHRINK_TIME;
 use crate::campaign::remarks::{Reason, Warning};
 use crate::campaign::setup::Campaign;
 use crate::campaign::shrink::{Effort, Shrinker};
+use crate::description::Spacing;
 use crate::exec::Isolation;
-use crate::problem::export::{FinalTest, Selection};
-use crate::problem::{StoredTest, Submission, SubtaskScope, Verdict};
+use crate::problem::export::{Fate, FinalTest, Selection};
+use crate::problem::settings::Scoring;
+use crate::problem::{StoredTest, Submission, SubtaskScope};
 use crate::support::blob::Blob;
 
 /// If there are too many tests, the last of these go first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     Sample,
-    Catch,
+    /// It catches a wrong solution, or a subtask cannot do without it.
+    Needed,
     Extreme,
     Stored,
     /// The round in which it was chosen, of those over all subtasks.
@@ -52,8 +56,7 @@ pub struct Shortlist<'c, 'a> {
     evaluator: Evaluator<'c, 'a>,
     pub scopes: Vec<SubtaskScope>,
     pub tests: Vec<Shortlisted>,
-    /// For each wrong solution, a verdict from each subtask where it was caught.
-    pub catches: HashMap<String, Vec<Option<Verdict>>>,
+    pub fates: HashMap<String, Fate>,
     pub warnings: Vec<Warning>,
     digests: HashSet<u64>,
 }
@@ -71,7 +74,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             evaluator,
             scopes,
             tests: Vec::new(),
-            catches: HashMap::new(),
+            fates: HashMap::new(),
             warnings: Vec::new(),
             digests: HashSet::new(),
         }
@@ -82,12 +85,18 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         if self.scopes.is_empty() { vec![None] } else { (0..self.scopes.len()).map(Some).collect() }
     }
 
-    /// The ranges that a part's inputs are made within, if any can be made.
-    pub fn ranges_of(&self, part: Option<usize>) -> Option<Vec<String>> {
+    /// How a part's inputs are made, if any can be.
+    pub fn making(&self, part: Option<usize>, seed: u64) -> Option<HuntOptions> {
         let scope = part.map(|part| &self.scopes[part]);
-        let can_make =
-            self.campaign.harness.problem.can_generate() && scope.is_none_or(SubtaskScope::takes_new_tests);
-        can_make.then(|| scope.map(|scope| scope.set.clone()).unwrap_or_default())
+        let own_input = scope.and_then(|scope| scope.own_input.clone());
+        let has_a_source = self.campaign.harness.problem.can_generate() || own_input.is_some();
+        let set = scope.map(|scope| scope.set.clone()).unwrap_or_default();
+        (has_a_source && scope.is_none_or(SubtaskScope::takes_new_tests)).then(|| HuntOptions {
+            set,
+            own_input,
+            seed,
+            ..HuntOptions::default()
+        })
     }
 
     pub fn name_of(&self, part: Option<usize>) -> Option<String> {
@@ -103,10 +112,22 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         Ok(self.digests.contains(&digest(&input.text)?))
     }
 
-    /// `None` if it is listed already, or is found to be invalid.
+    /// As the exported validator wants it spaced.
+    fn respelt(&self, input: Candidate) -> Result<Candidate> {
+        let of_subtasks = self.scopes.iter().flat_map(|scope| &scope.own_input);
+        let text = input.text.bytes()?.into_owned();
+        let mut descriptions = self.campaign.harness.problem.description.iter().chain(of_subtasks);
+        Ok(match descriptions.find_map(|description| description.read(&text, Spacing::Lenient).ok()) {
+            Some(read) => Candidate { text: read.text().into(), ..input },
+            None => input,
+        })
+    }
+
+    /// `None` if it is found to be invalid, or is a new input that is listed already.
     pub fn answer(&self, input: Candidate, stored: Option<&StoredTest>) -> Result<Option<Shortlisted>> {
+        let input = self.respelt(input)?;
         let input_digest = digest(&input.text)?;
-        if self.digests.contains(&input_digest) {
+        if stored.is_none() && self.digests.contains(&input_digest) {
             return Ok(None);
         }
         let (answer, second_answer, seconded_by) = match stored
@@ -217,6 +238,21 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         self.tests.push(listed);
     }
 
+    /// A copy of a listed test only brings its subtasks to that one, unless the two are parts of one sum.
+    pub fn add_stored(&mut self, listed: Shortlisted, priority: Priority, origin: String) {
+        let is_summed =
+            |&part: &usize| self.scopes[part].scoring == Scoring::Sum && self.scopes[part].is_a_packages();
+        let sums: Vec<usize> = listed.test.subtasks.iter().copied().filter(is_summed).collect();
+        let is_its_twin = |other: &&mut Shortlisted| {
+            other.input_digest == listed.input_digest && !sums.iter().any(|&part| other.counts_in(Some(part)))
+        };
+        let Some(twin) = self.tests.iter_mut().find(is_its_twin) else {
+            return self.add(listed, priority, origin);
+        };
+        twin.test.subtasks =
+            Vec::from_iter(BTreeSet::from_iter(twin.test.subtasks.drain(..).chain(listed.test.subtasks)));
+    }
+
     pub fn answers_like(&self, listed: &Shortlisted, part: Option<usize>) -> usize {
         self.tests
             .iter()
@@ -224,7 +260,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             .count()
     }
 
-    pub fn finish(mut self, most: usize) -> Result<(Selection, Vec<Warning>)> {
+    pub fn finish(mut self, options: &PackOptions) -> Result<(Selection, Vec<Warning>)> {
         let Campaign { harness, oracle, timing, .. } = self.campaign;
         let crash = oracle
             .unexcused_crash(&mut harness.pool.one())?
@@ -233,33 +269,40 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             doubt: self.evaluator.take_doubt().or(crash),
             ..Evidence::default()
         })?;
-        self.trim(most)?;
+        self.trim(options)?;
         self.parts().into_iter().try_for_each(|part| self.review(part))?;
         if oracle.is_empty() && harness.problem.can_generate() && harness.problem.uses_answers() {
             self.warnings.push(Warning::AnswersUnseconded { solution: self.first.name });
         }
         let selection = Selection {
             limits: timing.limits,
-            subtasks: self.scopes.into_iter().map(|scope| (scope.name, scope.points)).collect(),
+            subtasks: self.scopes,
             tests: in_order(self.tests.into_iter().map(|listed| listed.test).collect()),
-            catches: self.catches,
+            fates: self.fates,
         };
         Ok((selection, self.warnings))
     }
 
-    fn trim(&mut self, most: usize) -> Result<()> {
+    fn trim(&mut self, options: &PackOptions) -> Result<()> {
         let is_stray = |listed: &mut Shortlisted| {
             !self.scopes.is_empty() && listed.test.subtasks.is_empty() && !listed.test.is_sample
         };
         let strays = self.tests.extract_if(.., is_stray);
         self.warnings.extend(strays.map(|stray| Warning::TestInNoSubtask { origin: stray.test.origin }));
+        for part in self.parts() {
+            let secret =
+                self.tests.iter_mut().filter(|listed| listed.counts_in(part) && !listed.test.is_sample);
+            if let Some(best) = secret.min_by_key(|listed| listed.priority).filter(|_| part.is_some()) {
+                best.priority = Priority::Needed;
+            }
+        }
         self.tests.sort_by_key(|listed| listed.priority);
-        let needed = self.tests.iter().filter(|listed| listed.priority <= Priority::Catch).count();
+        let needed = self.tests.iter().filter(|listed| listed.priority <= Priority::Needed).count();
+        let gives_way = !options.is_count_chosen && self.scopes.iter().any(SubtaskScope::is_a_packages);
+        let most = if gives_way { options.most_tests.max(needed) } else { options.most_tests };
         if needed > most {
-            return Err(anyhow!(
-                "the samples and the tests that catch wrong solutions are {needed}; raise --count"
-            )
-            .into());
+            let what = "the samples, and the tests that the subtasks need or that catch wrong solutions,";
+            return Err(anyhow!("{what} are {needed}; raise --count").into());
         }
         let cut = self.tests.split_off(most.min(self.tests.len()));
         if let count @ 1.. = cut.iter().filter(|listed| listed.priority == Priority::Stored).count() {
@@ -271,17 +314,44 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     fn review(&mut self, part: Option<usize>) -> Result<()> {
         let members: Vec<_> = self.tests.iter().filter(|listed| listed.counts_in(part)).collect();
         let all = members.len();
-        let Some(alike) = members.iter().map(|member| self.answers_like(member, part)).max() else {
-            let place = self.words_for(part);
-            return Err(
-                anyhow!("there is no test{place}; store some, describe the input, or raise --count").into()
-            );
+        let scope = part.map(|part| &self.scopes[part]);
+        // Anyone can print a sample's answer.
+        let is_a_gift = scope.is_some_and(|scope| scope.points > 0.0)
+            && members.iter().all(|listed| listed.test.is_sample);
+        let alike = members.iter().map(|member| self.answers_like(member, part)).max();
+        let Some(alike) = alike.filter(|_| !is_a_gift) else {
+            let besides = if members.is_empty() { "" } else { " but the sample" };
+            return Err(anyhow!(
+                "there is no test{}{besides}: {}",
+                self.words_for(part),
+                self.why_none(part)
+            )
+            .into());
         };
         // Of more than a few tests, nine in ten should not have the same answer.
         if self.campaign.harness.problem.interactor.is_none() && all > 3 && alike * 10 >= all * 9 {
             self.warnings.push(Warning::AnswersHardlyVary { subtask: self.name_of(part), alike, all });
         }
         Ok(())
+    }
+
+    fn why_none(&self, part: Option<usize>) -> &'static str {
+        let scope = part.map(|part| &self.scopes[part]);
+        match self.making(part, 0) {
+            _ if scope.is_some_and(SubtaskScope::is_a_packages) => {
+                "it takes only the package's tests; add one to its group"
+            }
+            _ if scope.is_some_and(|scope| !scope.takes_new_tests()) => {
+                "it takes only stored tests that its `tests` names; store one, or drop `tests` to have them made"
+            }
+            None => "there is no way to make one; store one, or describe the input",
+            Some(HuntOptions { own_input: None, .. })
+                if self.campaign.harness.problem.generator.is_some() =>
+            {
+                "the generator made none that counts in it; store one, or give the subtask an `input` to make them from"
+            }
+            Some(_) => "no other input that was made is valid and counts in it; store one, or widen it",
+        }
     }
 }
 

@@ -23,7 +23,7 @@ struct SubtaskInputs {
 pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
     let harness = list.campaign.harness;
     harness.begin(Stage::SurveyingInputs, None);
-    let open = |part| Some(SubtaskInputs::new(list, part, list.ranges_of(part)?, options.seed));
+    let open = |part| Some(SubtaskInputs::new(list, part, list.making(part, options.seed)?));
     let mut all_inputs: Vec<SubtaskInputs> =
         list.parts().into_iter().filter_map(open).collect::<Result<_>>()?;
     let rounds = options.most_tests.saturating_sub(list.tests.len()).div_ceil(all_inputs.len().max(1)).max(2);
@@ -47,9 +47,8 @@ pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
 }
 
 impl SubtaskInputs {
-    fn new(list: &Shortlist, part: Option<usize>, set: Vec<String>, seed: u64) -> Result<SubtaskInputs> {
+    fn new(list: &Shortlist, part: Option<usize>, options: HuntOptions) -> Result<SubtaskInputs> {
         let Harness { problem, pool, .. } = list.campaign.harness;
-        let options = HuntOptions { set, seed, ..HuntOptions::default() };
         let inputs = |options: &HuntOptions| Inputs::new(problem, options, list.campaign.builder);
         let mixed = inputs(&options)?;
         let extremes = || {

@@ -1,6 +1,7 @@
 //! Tests through the module's public face.
 
 mod enumerating;
+mod exporting;
 mod generating;
 mod interrupting;
 mod promises;

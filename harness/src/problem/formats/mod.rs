@@ -22,6 +22,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Checker, Expectation, Helper, Protocol, StoredTest, Submission};
 pub use archive::{Archive, is_zip};
+pub use files::named_if_present;
 pub use package::{Derivation, Package};
 
 /// Reads a folder, a zip or one input file.
@@ -39,6 +40,13 @@ pub fn open(path: &Path) -> Result<Package> {
 /// Whether the folder has the settings file of a Kattis, Polygon, Hydro or CMS package.
 pub fn is_package(folder: &Path) -> bool {
     reader(folder).is_some()
+}
+
+/// Those of C and C++.
+pub fn headers_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut headers = files::children(folder)?;
+    headers.retain(|file| file.is_file() && kattis::is_header(file));
+    Ok(headers)
 }
 
 /// The tests that go with a source file, where its surroundings have any.

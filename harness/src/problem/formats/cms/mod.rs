@@ -9,6 +9,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use serde::Deserialize;
 use serde_norway::Value;
 
+use super::kattis::is_header;
 use super::{Checker, Expectation, Helper, Package, Protocol, StoredTest, Submission, files, unsupported};
 use crate::exec::os::files::is_machine_code;
 use crate::problem::{Making, Verdict};
@@ -19,7 +20,6 @@ use gen_file::{GenFile, Origin};
 const SETTINGS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
 /// The extensions of sources that can be built with no settings of the user's.
 const SOURCES: [&str; 10] = ["cpp", "cc", "cxx", "c", "rs", "go", "java", "kt", "py", "sh"];
-const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -155,7 +155,7 @@ fn add_validator(root: &Path, gen_file: Option<&GenFile>, package: &mut Package)
 fn add_solutions(root: &Path, package: &mut Package) -> Result<()> {
     let anything = Verdict::ALL.to_vec();
     let mut sources = files::children(&root.join("sol"))?;
-    sources.retain(|path| path.is_file() && !has_extension(path, &HEADERS) && !is_machine_code(path));
+    sources.retain(|path| path.is_file() && !is_header(path) && !is_machine_code(path));
     sources.sort_by_key(|path| !is_official(path));
     for source in sources {
         let is_known = has_extension(&source, &SOURCES);
@@ -193,9 +193,7 @@ fn program(root: &Path, stems: &[&str]) -> Result<Option<PathBuf>> {
     let mut found = Vec::new();
     for stem in stems.iter().map(|stem| root.join(stem)) {
         let neighbours = files::children(files::folder_of(&stem))?.into_iter();
-        found.extend(
-            neighbours.filter(|file| file.with_extension("") == stem && !has_extension(file, &HEADERS)),
-        );
+        found.extend(neighbours.filter(|file| file.with_extension("") == stem && !is_header(file)));
     }
     let (sources, mut others): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|file| has_extension(file, &SOURCES));

@@ -15,6 +15,7 @@ use crate::compare::Comparison;
 use crate::problem::doubt::Remedy;
 use crate::toolchain::Site;
 use data::{DataCase, Group};
+pub use program::is_header;
 use scores::Scores;
 use settings::ProblemYaml;
 
