@@ -41,7 +41,7 @@ fn ids() -> Vec<String> {
 }
 
 fn languages(id: &str) -> &'static [&'static str] {
-    if id.starts_with("hdu") { &["rust", "cpp"] } else { &["rust"] }
+    if id.starts_with("hdu") || id.starts_with("bzoj") { &["rust", "cpp"] } else { &["rust"] }
 }
 
 /// What the command prints. It must succeed.
