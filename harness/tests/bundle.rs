@@ -2,6 +2,12 @@
 
 use crate::common::{Sandbox, has};
 
+const TEST: [(&str, &str); 2] = [("tests/1.in", ""), ("tests/1.ans", "42\n")];
+
+fn tested(files: &[(&str, &str)]) -> Sandbox {
+    Sandbox::new(&[files, &TEST].concat())
+}
+
 /// Judges a bundle where none of its parts can be found.
 fn assert_prints_42(name: &str, bundle: &str) {
     let alone = Sandbox::new(&[(name, bundle), ("1.in", ""), ("1.ans", "42\n")]);
@@ -110,4 +116,147 @@ fn a_long_bundle_gets_a_warning_and_can_be_minified() {
     let sandbox = Sandbox::new(&[("sol.c", source)]);
     sandbox.judge("bundle sol.c").exits(0).says("64 KB").says("--minify");
     assert_prints_42("sol.c", &sandbox.judge("bundle sol.c --minify").exits(0).omits("warning").stdout);
+}
+
+#[test]
+fn a_bundle_that_prints_something_else_is_not_given_out() {
+    let source = "#include <stdio.h>\n#if __has_include(\"n.h\")\n#include \"n.h\"\n#else\n#define N 41\n#endif\n\
+                  int main() { printf(\"same\\n%d\", N); }";
+    let sandbox = tested(&[("sol.c", source), ("n.h", "#define N 42")]);
+    let refused = sandbox.judge("bundle sol.c -o out.c");
+    refused.exits(2).says("on test 1").says("42").says("41").says("n.h is left out");
+    assert!(!sandbox.path("out.c").exists());
+    assert_eq!(sandbox.judge("bundle sol.c").exits(2).stdout, "");
+
+    sandbox.write("sol.c", source.replace("#if __has_include(\"n.h\")", "#if 1"));
+    sandbox.judge("bundle sol.c").exits(0).says("on 1 stored test");
+}
+
+#[test]
+fn a_source_that_varies_or_is_too_slow_sets_no_standard() {
+    for (commands, cause) in
+        [("od -An -N8 -tx8 /dev/urandom", "each time"), ("while :; do :; done", "a limit")]
+    {
+        let sandbox = tested(&[
+            ("sol.sh", commands),
+            ("judge.toml", "[language.shell]\nextensions = 'sh'\nrun = 'sh {source}'"),
+        ]);
+        sandbox.judge("bundle sol.sh --time-limit 100ms").exits(0).says("could not be compared").says(cause);
+    }
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn a_header_that_is_only_asked_for_goes_in_only_if_it_is_needed() {
+    let off = "#define debug(x)";
+    for guard in [
+        format!("#if __has_include(\"debug.h\")\n#include \"debug.h\"\n#else\n{off}\n#endif"),
+        format!("#if !__has_include(<debug.h>)\n{off}\n#else\n#include <debug.h>\n#endif"),
+        format!(
+            "#if defined(__has_include) && __has_include(<debug.h>)\n#include <debug.h>\n#endif\n#ifndef debug\n{off}\n#endif"
+        ),
+        format!(
+            "#if __has_include(<debug.h>)\n#define LOCAL\n#endif\n#ifdef LOCAL\n#include <debug.h>\n#else\n{off}\n#endif"
+        ),
+    ] {
+        let source = format!(
+            "#include <stdio.h>\n{guard}\n#if __has_include(<six.h>)\n#include <six.h>\n#endif\n\
+             int main() {{ debug(SIX); printf(\"%d\", SIX * 7); }}"
+        );
+        let sandbox = tested(&[
+            ("sol.c", &source),
+            ("lib/debug.h", "#define debug(x) fputs(\"noise\", stderr)"),
+            ("lib/six.h", "#define SIX 6"),
+        ]);
+        let ran = sandbox.judge("bundle sol.c --include lib");
+        assert_prints_42("sol.c", &ran.exits(0).omits("noise").says("debug.h is left out").stdout);
+    }
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn python_takes_modules_from_include_but_none_that_it_can_do_without() {
+    if !has("python3") {
+        return;
+    }
+    let source = "import importlib.util\nfrom kit import six\n\
+        try:\n    from debug import show\nexcept ImportError:\n    show = id\n\
+        try:\n    from kit import trace\nexcept:\n    pass\n\
+        if importlib.util.find_spec('debug'):\n    import debug\n\
+        show(1)\nprint(six.N * 7)";
+    let noisy = "import sys\ndef show(x): print('noise', file=sys.stderr)";
+    let sandbox = tested(&[
+        ("sol.py", source),
+        ("my lib/kit/six.py", "N = 6"),
+        ("my lib/kit/trace.py", noisy),
+        ("my lib/debug.py", noisy),
+        ("judge.toml", "include = ['my lib']"),
+    ]);
+    sandbox.judge("test sol.py --reference sol.py --input 'n: 1..99' --cases 40").exits(0);
+    let ran = sandbox.judge("bundle sol.py");
+    assert_prints_42("sol.py", &ran.exits(0).omits("noise").says("debug.py is left out").stdout);
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn java_classes_are_merged_and_every_name_keeps_its_meaning() {
+    if !has("javac") {
+        return;
+    }
+    let main = "package round.a;\r\nimport java.util.*;\r\nimport kit.Stack;\r\nimport kit.Maths.Sign;\r\n\
+        import static kit.Maths.*;\r\nimport static java.lang.Math.abs;\r\n\
+        public class Main { public static void main(String[] arguments) {\r\n\
+            var stack = new Stack(); int ONE = 0; List<Integer> seven = List.of(new Near().seven());\r\n\
+            switch (Sign.PLUS) { case PLUS: ONE = kit.Maths.ONE; }\r\n\
+            System.out.println(abs(times(stack.top(), seven.get(0)) * ONE + ZERO)); } }";
+    let sandbox = Sandbox::new(&[
+        ("round/a/Main.java", main),
+        (
+            "round/a/Near.java",
+            "package round.a; import java.util.Stack; public final class Near { int seven() { return new Stack<Integer>().push(7); } }",
+        ),
+        ("round/a/arguments.java", "package round.a; class arguments { int unused; }"),
+        (
+            "kit/Stack.java",
+            "package kit;\n/** A public stack. */\n@Deprecated public class Stack { public int top() { return 6; } }",
+        ),
+        (
+            "kit/Maths.java",
+            "package kit; public class Maths { public enum Sign { PLUS } public static final int ZERO = 0, ONE = 1; public static int times(int a, int b) { return a * b + ZERO; } }",
+        ),
+        ("round/a/1.in", ""),
+        ("round/a/1.ans", "42"),
+    ]);
+    let ran = sandbox.judge("bundle round/a/Main.java");
+    ran.exits(0).omits("package").omits("unused").omits("warning").says("on 1 stored test");
+    assert_prints_42("Main.java", &ran.stdout);
+    sandbox.judge("bundle round/a/Main.java -o kit/Stack.java").exits(2).says("own files");
+    sandbox.write("kit/Stack.java", "package kit;\npublic class Stack { oops }");
+    sandbox.judge("bundle round/a/Main.java").exits(2).says("Stack.java:2");
+}
+
+#[test]
+fn a_template_gets_a_warning_until_it_is_changed() {
+    let sandbox = Sandbox::new(&[("mine.c", "int main() {}\n")]);
+    sandbox.judge("new p --template mine.c").exits(0);
+    sandbox.write("mine.c", "");
+    sandbox.judge("bundle p").exits(0).says("still the template");
+    sandbox.write("p/sol.c", "int main() { return 0; }\n");
+    sandbox.judge("bundle p").exits(0).omits("warning");
+    sandbox.write("judge.toml", "template = 'p/sol.c'");
+    sandbox.write("copy.c", "int main() {\r\n return 0; }");
+    sandbox.judge("bundle copy.c").exits(0).says("still the template");
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn rust_keeps_a_module_that_turns_out_to_be_needed() {
+    // By its names alone, this `impl` is for the unused `Display` beside it.
+    let show = "pub struct Display;\nimpl std::fmt::Display for crate::Answer {\n\
+                fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result { write!(out, \"42\") } }";
+    let main = "mod show;\nmod spare;\nstruct Answer;\nfn main() { println!(\"{}\", Answer); }";
+    let sandbox = tested(&[("sol.rs", main), ("show.rs", show), ("spare.rs", "pub fn idle() {}")]);
+    assert_prints_42("sol.rs", &sandbox.judge("bundle sol.rs").exits(0).stdout);
+    sandbox.write("show.rs", show.replace("pub struct Display;", ""));
+    assert_prints_42("sol.rs", &sandbox.judge("bundle sol.rs").exits(0).omits("idle").stdout);
 }

@@ -142,7 +142,7 @@ pub enum Command {
         settings: Settings,
     },
 
-    /// Print the single file to submit, once it has compiled alone
+    /// Print the single file to submit, once it has compiled alone and run as its source does
     #[command(before_help = examples!("judge bundle sol.cpp --include ~/ac-library -o submit.cpp", "judge bundle hdu1846 --lang cpp"))]
     Bundle {
         #[arg(default_value = ".")]

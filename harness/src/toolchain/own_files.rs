@@ -7,11 +7,12 @@ use super::language::Language;
 
 /// In the order in which GCC searches their folders.
 const FOLDER_OPTIONS: [&str; 4] = ["-iquote", "-I", "-isystem", "-idirafter"];
-const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CLASSPATH"];
+const SEARCH_PATHS: [&str; 5] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CLASSPATH", "PYTHONPATH"];
 
 /// What the system's packages installed is taken to be on the judge too.
 fn is_own(folder: &Path) -> bool {
     ["/usr/include", "/usr/lib", "/usr/share"].iter().all(|system| !folder.starts_with(system))
+        && folder.iter().all(|part| part != "site-packages" && part != "dist-packages")
 }
 
 /// Every folder in which a compiler would find the user's headers.

@@ -1,16 +1,18 @@
 //! `judge bundle`: the one file to submit.
 
+mod comparison;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::new::Template;
 use super::report;
 use super::report::style::{self, FAINT, paint};
 use crate::problem::Problem;
 use crate::support::units;
-use crate::toolchain::bundle::Bundle;
 use crate::toolchain::{Toolchain, canonical_name};
 
 /// On a submission's size, at Codeforces among others.
@@ -38,25 +40,48 @@ pub fn run(problem: &Problem, language: Option<&str>, minify: bool, output: Opti
         None => Ok(()),
     };
     refuse_own(&|output| problem.owns(output))?;
-    let Bundle { text, parts, needs, warnings } = Toolchain::open()?.bundle(source, recipe, minify)?;
-    let parts: Vec<PathBuf> = parts.iter().flat_map(|part| part.canonicalize()).collect();
+    let toolchain = Toolchain::open()?;
+    let (bundle, program) = toolchain.bundle(source, recipe, minify)?;
+    let parts: Vec<PathBuf> =
+        bundle.parts.iter().chain(&bundle.left_out).flat_map(|part| part.canonicalize()).collect();
     refuse_own(&|output| output.canonicalize().is_ok_and(|output| parts.contains(&output)))?;
+    let comparison = program.map(|program| comparison::compare(problem, &toolchain, source, &program));
+    let comparison = comparison.transpose()?.unwrap_or_default();
+    if let Some(difference) = comparison.difference {
+        bail!([difference].into_iter().chain(bundle.omissions()).collect::<Vec<_>>().join("\n"));
+    }
+
+    let text = &bundle.text;
     match output {
         None => io::stdout().write_all(text.as_bytes())?,
         Some(output) => {
-            fs::write(output, &text).with_context(|| format!("cannot write {}", output.display()))?;
+            fs::write(output, text).with_context(|| format!("cannot write {}", output.display()))?;
         }
     }
-    warnings.iter().for_each(|warning| report::print_warning(warning));
+    bundle.warnings.iter().chain(&comparison.warnings).for_each(|warning| report::print_warning(warning));
+    if Template::is_untouched(source) {
+        report::print_warning(&format!("{} is still the template, with nothing added", source.display()));
+    }
     if text.len() as u64 > USUAL_LIMIT {
         let cure = if minify { "" } else { "; --minify drops its comments" };
         let (size, limit) = (units::size(text.len() as u64), units::size(USUAL_LIMIT));
         report::print_warning(&format!("the bundle is {size}, and many judges take at most {limit}{cure}"));
     }
-    if !needs.is_empty() {
-        let note =
-            format!("the judge must have {}, which the bundle uses and does not hold", needs.join(", "));
-        writeln!(anstream::stderr(), "{} {}", paint(FAINT, "note:"), style::name(&note))?;
+    let needs = (!bundle.needs.is_empty()).then(|| {
+        format!("the judge must have {}, which the bundle uses and does not hold", bundle.needs.join(", "))
+    });
+    let chosen = recipe.language_name(source);
+    let other = sources.iter().map(|other| recipe.language_name(other)).find(|name| *name != chosen);
+    let choice = other.filter(|_| language.is_none()).map(|other| {
+        format!("this is the {chosen} solution; for a judge that takes no {chosen}, use --lang {other}")
+    });
+    let mut stderr = anstream::stderr();
+    for note in bundle.omissions().chain(needs).chain(choice) {
+        writeln!(stderr, "{} {}", paint(FAINT, "note:"), style::name(&note))?;
+    }
+    if comparison.agreements > 0 {
+        let tests = style::count(comparison.agreements as u64, "stored test");
+        writeln!(stderr, "{}", paint(FAINT, format!("the bundle prints what its source does on {tests}")))?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! New problem folders, and new parts of them. Nothing here replaces a file.
 
 mod skeleton;
+mod template;
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -13,16 +13,7 @@ use super::report::style;
 use crate::problem::catalog::{self, PROBLEM_FILE};
 use skeleton::Skeleton;
 pub use skeleton::{CHECKER, INTERACTOR};
-
-const CPP_TEMPLATE: &str = "\
-#include <bits/stdc++.h>
-using namespace std;
-
-int main() {
-    ios::sync_with_stdio(false);
-    cin.tie(nullptr);
-}
-";
+pub use template::Template;
 
 const BRUTE_FORCE: &str = r#""""The slowest answer that is plainly right. It needs to manage only tiny inputs."""
 
@@ -50,35 +41,6 @@ const SETTINGS_TO_CONSIDER: &str = r#"
 # For several right answers, `judge new . --checker` begins a program.
 "#;
 
-/// The solution that a new problem starts with.
-pub struct Template {
-    extension: OsString,
-    /// `None` for the built-in one.
-    text: Option<Vec<u8>>,
-}
-
-impl Template {
-    pub fn load(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self { extension: "cpp".into(), text: None }) };
-        let text = fs::read(path).with_context(|| format!("cannot read the template {}", path.display()))?;
-        let extension = path.extension().with_context(|| {
-            format!("the template {} needs an extension that tells its language", path.display())
-        })?;
-        Ok(Self { extension: extension.into(), text: Some(text) })
-    }
-
-    /// The built-in template opens the input and output files that are named; the user's is copied as it is.
-    fn text(&self, [input, output]: [&str; 2]) -> Vec<u8> {
-        let streams =
-            [(input, "r", "stdin"), (output, "w", "stdout")].into_iter().filter(|s| !s.0.is_empty());
-        let reopened: String = streams
-            .map(|(name, mode, stream)| format!("    freopen({name:?}, \"{mode}\", {stream});\n"))
-            .collect();
-        let built_in = || CPP_TEMPLATE.replace("main() {\n", &format!("main() {{\n{reopened}")).into_bytes();
-        self.text.clone().unwrap_or_else(built_in)
-    }
-}
-
 /// A problem folder that is not written yet.
 pub struct Draft {
     settings: String,
@@ -96,6 +58,9 @@ impl Draft {
             draft.set("file_io", file_io.to_vec());
         }
         draft.add_file(solution, template.text(file_io));
+        if let Some(text) = &template.text {
+            draft.add_file(template::COPY, text.clone());
+        }
         draft
     }
 

@@ -7,7 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::report::style;
-use crate::problem::catalog::PROBLEM_FILE;
+use crate::problem::Problem;
+use crate::problem::catalog::{PROBLEM_FILE, Target};
+use crate::problem::settings::Settings;
 use crate::support::blob::Blob;
 use crate::support::{paths, text};
 
@@ -39,21 +41,43 @@ impl Skeleton {
         );
 
         Blob::from(self.text.as_bytes()).save(&file)?;
-        let tests = folder.join("tests");
-        if let Some(input) =
-            self.first_test.filter(|_| tests.read_dir().is_ok_and(|mut entries| entries.next().is_none()))
-        {
-            Blob::from(input.as_bytes()).save(&tests.join("1.in"))?;
-        }
         // First, since a key after a table's header would belong to that table.
         let staged = settings_file.with_extension("toml.new");
         Blob::from(format!("{key} = \"testlib:{key}.py\"\n{settings}").as_bytes()).save(&staged)?;
         fs::rename(&staged, &settings_file)
             .with_context(|| format!("cannot write {}", settings_file.display()))?;
-        Ok(writeln!(
-            anstream::stdout(),
+        let mut stdout = anstream::stdout();
+        writeln!(
+            stdout,
             "Wrote {}, and named it in {PROBLEM_FILE}: adapt it to the problem",
             style::path(&file)
-        )?)
+        )?;
+        if let Some(input) = self.first_test {
+            writeln!(stdout, "{}", see_to_tests(folder, input)?)?;
+        }
+        Ok(())
     }
+}
+
+/// Stores `first_input` if there is no test, and says what became of the tests.
+fn see_to_tests(folder: &Path, first_input: &str) -> Result<String> {
+    let problem = Problem::load(Target::find(folder)?, &Settings::default())?;
+    let is_yet_to_be_made = problem.tests_path.as_ref().is_some_and(|path| !path.exists());
+    let tests = if is_yet_to_be_made { &[] } else { problem.tests()? };
+    let Some(first) = tests.first() else {
+        let file = problem.folder_for_new_tests("`judge new`")?.join("1.in");
+        fs::create_dir_all(paths::or_here(paths::folder_of(&file)))?;
+        Blob::from(first_input.as_bytes()).save(&file)?;
+        return Ok(format!(
+            "There were no tests, so {} is a first input for it",
+            style::path(&paths::tidy(&file))
+        ));
+    };
+    Ok(format!(
+        "Kept {} in {} unchanged. Each input now goes to the interactor, and not to the solution.\n\
+         A sample dialogue is no such input: replace it with what the interactor reads, which for now is like `{}`",
+        style::count(tests.len() as u64, "stored test"),
+        style::path(paths::or_here(paths::folder_of(&paths::tidy(&first.input)))),
+        first_input.trim_end()
+    ))
 }

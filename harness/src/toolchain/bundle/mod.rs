@@ -15,8 +15,9 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::support::diagnostic::Diagnostic;
-use crate::support::paths::folder_of;
+use crate::support::paths::{self, folder_of};
 pub(super) use c::lexer::{CLexeme, CToken, tokens};
+pub(super) use rust::unused::cut as without_unused_modules;
 pub(super) use rust::{Crate, splice_crates};
 
 /// Far past any judge's limit on a submission. Files that each pull in the next twice get there fast.
@@ -40,7 +41,7 @@ pub enum LocalOnly {
 }
 
 /// One file to submit, and what its user should know.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Bundle {
     pub text: String,
@@ -48,6 +49,10 @@ pub struct Bundle {
     pub parts: Vec<PathBuf>,
     /// Crates or packages that it uses and does not hold.
     pub needs: Vec<String>,
+    /// Headers in it that the source can do without, for all that its text shows.
+    pub optional: Vec<PathBuf>,
+    /// Files that the source uses only where they exist, and that it does not hold.
+    pub left_out: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -55,13 +60,42 @@ impl Bundle {
     pub fn of(text: String) -> Bundle {
         Bundle { text, ..Bundle::default() }
     }
+
+    /// For a language that cannot be minified.
+    pub(super) fn with_comments(mut self, minify: bool) -> Bundle {
+        self.warnings
+            .extend(minify.then(|| "--minify cannot tell this file's comments, so they stay".into()));
+        self
+    }
+
+    /// A sentence for each file that is [left out](Bundle::left_out).
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        self.left_out.iter().map(|file| {
+            let file = paths::tidy(file);
+            format!(
+                "{} is left out, as the source uses it only if it exists; if it is needed, use it with no condition",
+                file.display()
+            )
+        })
+    }
 }
 
 /// The text of `source` with its modules or local headers spliced in.
 pub fn splice(source: &Path, syntax: Syntax, include: &[PathBuf], local: LocalOnly) -> Result<String> {
+    Ok(splice_sparing(source, syntax, include, local, &[])?.text)
+}
+
+/// `spared` are some of the [`Bundle::optional`] headers.
+pub(super) fn splice_sparing(
+    source: &Path,
+    syntax: Syntax,
+    include: &[PathBuf],
+    local: LocalOnly,
+    spared: &[PathBuf],
+) -> Result<Bundle> {
     match syntax {
-        Syntax::Rust => rust::splice(source, local),
-        Syntax::C => c::splice(source, include, local),
+        Syntax::Rust => rust::splice(source, local).map(Bundle::of),
+        Syntax::C => c::splice(source, include, local, spared),
     }
 }
 

@@ -178,6 +178,51 @@ fn a_rust_bundle_opens_with_the_solution() {
 }
 
 #[test]
+fn only_the_rust_modules_that_nothing_uses_are_cut() {
+    let main = "#[macro_use] mod macros; #[macro_use] mod idle_macros; mod kit; mod own { pub fn written() {} }\n\
+        use kit::*;\n\
+        fn main() { let sieve = Dsu.size() + 2u8.twice(); println!(\"{} {LIMIT} {:?}\", six!() + sieve, Dsu); }";
+    let kit = "pub mod dsu; mod twice; pub mod sieve; pub mod limit; mod show; mod idle_show; mod tree; pub mod deep; mod io;\n\
+        pub use self::dsu::Dsu; pub use self::twice::*; pub use self::sieve::*; pub use self::limit::*;\n\
+        pub use self::tree::{Tree, Tree as Oak}; pub use std::io::Write;";
+    let project = tree(&[
+        ("main.rs", main),
+        ("macros.rs", "macro_rules! six { () => { crate::kit::deep::six::N } }"),
+        ("idle_macros.rs", "macro_rules! idle { () => { crate::kit::sieve::idle() } }"),
+        ("kit/mod.rs", kit),
+        (
+            "kit/dsu.rs",
+            "pub struct Dsu; impl Dsu { pub fn size(&self) -> u8 { 1 } } #[cfg(test)] mod tests { fn idle() {} }",
+        ),
+        (
+            "kit/twice.rs",
+            "pub trait Twice { fn twice(self) -> u8; } impl Twice for u8 { fn twice(self) -> u8 { self * 2 } }",
+        ),
+        ("kit/sieve.rs", "/// Docs.\npub fn idle() {}"),
+        ("kit/limit.rs", "pub const LIMIT: u8 = 9;"),
+        (
+            "kit/show.rs",
+            "use std::fmt::*; impl Debug for super::Dsu { fn fmt(&self, _: &mut Formatter) -> Result { Ok(()) } }",
+        ),
+        ("kit/idle_show.rs", "impl super::Tree { fn idle() {} }"),
+        ("kit/tree.rs", "pub struct Tree; fn idle() {}"),
+        ("kit/deep.rs", "pub mod six { pub const N: u8 = 6; } pub mod seven { fn idle() {} }"),
+        ("kit/io.rs", "fn idle() {}"),
+    ]);
+    let lean = without_unused_modules(&bundled(&project, "main.rs").unwrap(), main).unwrap();
+    assert!(!lean.contains("idle") && !lean.contains("Docs") && lean.contains("written"), "{lean}");
+    assert_eq!(output(&tree(&[("main.rs", lean)]).path().join("main.rs"), &["--edition=2021"]), b"11 9 \n");
+}
+
+#[test]
+fn rust_modules_are_found_inside_macros_and_past_long_chains() {
+    let chain = ["1"; 5000].join(" + ");
+    let main = format!("cfg_if! {{ if #[cfg(unix)] {{ mod inner; }} }}\nconst N: u32 = {chain};");
+    let project = tree(&[("main.rs", &*main), ("inner.rs", "fn marker() {}")]);
+    assert!(bundled(&project, "main.rs").unwrap().contains("marker"));
+}
+
+#[test]
 fn headers_meant_to_repeat_do_repeat() {
     let main = r#"
         #ifndef AGAIN
@@ -267,6 +312,8 @@ fn errors_name_the_file_and_line() {
         ("open.cpp", "\n/* int x;"),
         ("lost.rs", "#[cfg(test)] fn f() {}\nmod gone;"),
         ("cycle.rs", "#[path = \"cycle.rs\"]\nmod again;"),
+        ("typo.rs", "mod m;\nfn f() { let = ; }"),
+        ("open.rs", "\nconst S: &str = \"a;"),
         ("both.rs", "mod m;"),
         ("m.rs", ""),
         ("m/mod.rs", ""),
@@ -278,6 +325,8 @@ fn errors_name_the_file_and_line() {
         ("open.cpp", "open.cpp:2:", "never closed"),
         ("lost.rs", "lost.rs:2:", "gone/mod.rs"),
         ("cycle.rs", "cycle.rs:2:", "contain itself"),
+        ("typo.rs", "typo.rs:2:", "not valid Rust"),
+        ("open.rs", "open.rs:2:", "unmatched"),
         ("both.rs", "both.rs:1:", "two files"),
         ("chosen.rs", "chosen.rs:1:", "cfg_attr"),
     ] {

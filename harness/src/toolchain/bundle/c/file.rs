@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::condition;
 use super::lexer::{CLexeme, CToken, tokens};
 use crate::support::text;
 use crate::toolchain::bundle::SourceFile;
@@ -26,8 +25,8 @@ pub struct Directive {
     pub action: Action,
     /// Headers that it mentions without including them: in `__has_include`, or as a macro's value.
     pub mentions: Vec<Header>,
-    /// Whether its condition holds where `LOCAL` is not defined, if that settles it.
-    pub holds_without_local: Option<bool>,
+    /// Those after the `#`, each with the offset at which it starts.
+    pub words: Vec<(usize, String)>,
 }
 
 #[derive(PartialEq)]
@@ -68,6 +67,13 @@ impl File {
         }
         let once = depths(&directives).any(|(action, depth)| *action == Action::PragmaOnce && depth == 0);
         Ok(Self { source: SourceFile { path: path.into(), text }, directives, guard, once, unclosed })
+    }
+
+    /// Whether the conditional that the directive at `position` belongs to has more than one branch.
+    pub fn has_alternative(&self, position: usize) -> bool {
+        let mut rest = depths(&self.directives[position..]).skip(1);
+        self.directives[position].action == Action::Else
+            || rest.find(|&(_, depth)| depth == 0).is_some_and(|(action, _)| *action == Action::Else)
     }
 }
 
@@ -126,8 +132,8 @@ fn directive(text: &[u8], line: &[CToken]) -> Option<Directive> {
         _ => Vec::new(),
     };
     let span = line[0].span.start..line.last()?.span.end;
-    let holds_without_local = condition::without_local(&after_hash);
-    Some(Directive { span, action, mentions, holds_without_local })
+    let words = line.iter().map(|token| token.span.start).zip(words).skip(1).collect();
+    Some(Directive { span, action, mentions, words })
 }
 
 /// Each directive's action, and how many conditionals enclose it.

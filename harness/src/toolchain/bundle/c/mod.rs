@@ -2,6 +2,9 @@
 //!
 //! The judge's macros are unknown, but for `LOCAL`. So a header is left out only where that rules it out,
 //! or where an earlier copy is sure to have been compiled; otherwise its guard decides.
+//!
+//! A header that `__has_include` asks for is one that the judge lacks, as debugging headers are meant to be.
+//! It stays out if the code has an `#else` for that, or if the caller has found that it can be spared.
 
 mod condition;
 mod file;
@@ -14,7 +17,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::{LocalOnly, Reached, check_growth, folder_of, identity};
+use super::{Bundle, LocalOnly, Reached, check_growth, folder_of, identity};
 use file::{Action, Directive, File, Header};
 use lexer::CLexeme;
 
@@ -23,10 +26,12 @@ pub fn code_spans(text: &str) -> Vec<Range<usize>> {
     tokens.filter(|token| token.kind != CLexeme::Comment).map(|token| token.span).collect()
 }
 
-pub fn splice(source: &Path, include: &[PathBuf], local: LocalOnly) -> Result<String> {
-    let mut splicer = HeaderSplicer { include, local, ..HeaderSplicer::default() };
+pub fn splice(source: &Path, include: &[PathBuf], local: LocalOnly, spared: &[PathBuf]) -> Result<Bundle> {
+    let mut splicer = HeaderSplicer { include, local, spared, ..HeaderSplicer::default() };
     splicer.splice(source)?;
-    Ok(splicer.out)
+    let HeaderSplicer { out, optional, mut left_out, files, .. } = splicer;
+    left_out.retain(|header| !files.contains_key(header));
+    Ok(Bundle { optional, left_out, ..Bundle::of(out) })
 }
 
 pub fn reach(source: &Path, include: &[PathBuf], reached: &mut Reached) {
@@ -67,6 +72,8 @@ fn is_system(name: &str) -> bool {
 /// The conditional branches around a place in the bundle, outermost first, each by a serial number.
 type Branches = Vec<usize>;
 
+type Answer = (Range<usize>, &'static str);
+
 /// An open `#if`, as a judge will see it.
 #[derive(Default)]
 struct Conditional {
@@ -78,6 +85,10 @@ struct Conditional {
 struct HeaderSplicer<'a> {
     include: &'a [PathBuf],
     local: LocalOnly,
+    spared: &'a [PathBuf],
+    /// The headers that `__has_include` has asked for: those that went in, and the rest.
+    optional: Vec<PathBuf>,
+    left_out: Vec<PathBuf>,
     conditionals: Vec<Conditional>,
     out: String,
     files: HashMap<PathBuf, Rc<File>>,
@@ -164,9 +175,12 @@ impl HeaderSplicer<'_> {
             *out += &text[copied..span.start];
             copied = span.end;
         };
-        for directive in &file.directives {
-            self.follow(&directive.action);
-            let is_skipped = self.judge_skips(directive);
+        for (position, directive) in file.directives.iter().enumerate() {
+            let answers = self.answer_probes(file, position, path);
+            let is_skipped = self.judge_skips(directive, &answers);
+            if !(is_skipped && matches!(directive.action, Action::Define(_))) {
+                self.follow(&directive.action);
+            }
             match &directive.action {
                 Action::PragmaOnce => cut(&mut self.out, &directive.span),
                 Action::Include(_) if is_skipped => {}
@@ -176,12 +190,10 @@ impl HeaderSplicer<'_> {
                         self.include(&found, header, file)?;
                     }
                 }
-                // The judge lacks the library's file, but the bundle has its text.
                 Action::If | Action::Else => {
-                    for header in directive.mentions.iter().filter(|h| in_library(h, self.include).is_some())
-                    {
-                        cut(&mut self.out, &header.span);
-                        self.out += "(1)";
+                    for (probe, answer) in answers {
+                        cut(&mut self.out, &probe);
+                        self.out += &format!("({answer})");
                     }
                 }
                 _ => {}
@@ -213,16 +225,47 @@ impl HeaderSplicer<'_> {
         }
     }
 
-    /// Tracks the conditionals that `LOCAL` settles, and tells whether one rules out what comes next.
-    fn judge_skips(&mut self, directive: &Directive) -> bool {
+    /// The span and the value of each `__has_include` that asks for a local header.
+    fn answer_probes(&mut self, file: &File, position: usize, path: &Path) -> Vec<Answer> {
+        let directive = &file.directives[position];
+        let mut answers = Vec::new();
+        for header in
+            directive.mentions.iter().filter(|_| matches!(directive.action, Action::If | Action::Else))
+        {
+            let Some(id) = find(header, path, self.include).map(|found| identity(&found)) else { continue };
+            let is_there = self.local == LocalOnly::Spliced
+                || self.files.contains_key(&id)
+                || self.admit(id, file.has_alternative(position));
+            answers.push((header.span.clone(), if is_there { "1" } else { "0" }));
+        }
+        answers
+    }
+
+    /// Whether a header that is asked for goes in. It gets the same answer each time.
+    fn admit(&mut self, id: PathBuf, has_alternative: bool) -> bool {
+        if !self.optional.contains(&id) && !self.left_out.contains(&id) {
+            let stays_out = has_alternative || self.spared.contains(&id);
+            if stays_out { &mut self.left_out } else { &mut self.optional }.push(id.clone());
+        }
+        self.optional.contains(&id)
+    }
+
+    /// Tracks the conditionals that are settled, and tells whether one rules out what comes next.
+    fn judge_skips(&mut self, directive: &Directive, answers: &[Answer]) -> bool {
         match directive.action {
             Action::If => self.conditionals.push(Conditional::default()),
             Action::EndIf => drop(self.conditionals.pop()),
             _ => {}
         }
         if let (Action::If | Action::Else, Some(open)) = (&directive.action, self.conditionals.last_mut()) {
-            let is_known = self.local == LocalOnly::LeftOut && !self.definers.contains_key("LOCAL");
-            let holds = directive.holds_without_local.filter(|_| is_known);
+            let words = directive.words.iter().filter_map(|(start, word)| {
+                match answers.iter().find(|(probe, _)| probe.contains(start)) {
+                    Some((probe, answer)) => (probe.start == *start).then_some(*answer),
+                    None => Some(word.as_str()),
+                }
+            });
+            let lacks_local = self.local == LocalOnly::LeftOut && !self.definers.contains_key("LOCAL");
+            let holds = condition::holds(&words.collect::<Vec<_>>(), lacks_local);
             open.is_skipping = open.has_been_taken || holds == Some(false);
             open.has_been_taken |= holds == Some(true);
         }

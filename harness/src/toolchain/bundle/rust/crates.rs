@@ -4,13 +4,14 @@
 //! its own there, and its library offers it under the old one.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::edit::{INDENT, Replacement, apply, indent};
-use super::items::{closing, item_start, top_modules};
-use super::lexer::{RustToken, code};
+use super::outline::{self, Item, Kind};
+use super::syntax::{Token, tokens};
 
 #[derive(Debug)]
 pub struct Crate {
@@ -63,13 +64,14 @@ pub struct Merged {
 
 /// Whether a path in the text starts with this crate.
 fn names(text: &str, name: &str) -> bool {
-    let tokens = code(text);
-    top_modules(text).iter().all(|module| module.name != name)
-        && (0..tokens.len()).any(|at| tokens[at].text == name && path_start(&tokens, at).is_some())
+    let tokens = tokens(text);
+    let is_that_module = |item: &Item| matches!(item.kind, Kind::Module(_)) && item.name == name;
+    (0..tokens.len()).any(|at| tokens[at].text == name && path_start(&tokens, at).is_some())
+        && !outline::items(text).iter().any(is_that_module)
 }
 
 /// If the word at `at` is the first of a path, where that path begins, with any leading `::`.
-fn path_start(tokens: &[RustToken], at: usize) -> Option<usize> {
+fn path_start(tokens: &[Token], at: usize) -> Option<usize> {
     let word = |offset: isize| {
         at.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |own| own.text)
     };
@@ -89,59 +91,53 @@ fn path_start(tokens: &[RustToken], at: usize) -> Option<usize> {
 const BEFORE_A_PATH: [&str; 13] =
     ["use", "as", "in", "for", "impl", "dyn", "let", "mut", "if", "while", "match", "return", "const"];
 
-/// The position of each exported macro's name.
-fn exported_macros(tokens: &[RustToken]) -> Vec<usize> {
-    let is_exported = |&at: &usize| {
-        tokens[at].text == "macro_rules"
-            && tokens[item_start(tokens, at)..at].iter().any(|own| own.text == "macro_export")
-    };
-    (0..tokens.len().saturating_sub(3)).filter(is_exported).map(|at| at + 2).collect()
-}
-
 fn exported_name(library: &str, name: &str) -> String {
     format!("__{library}_{}", name.trim_start_matches("r#"))
 }
 
 /// Brings a library's exported macros into scope under their old names.
 fn macro_imports(keyword: &str, library: &str, text: &str) -> String {
-    let tokens = code(text);
-    let mut imports = BTreeSet::new();
-    for name in exported_macros(&tokens) {
-        let (attributes, name) = (conditions_of(text, &tokens, name - 2), tokens[name].text);
-        imports.insert(format!("{attributes}{keyword} crate::{} as {name};\n", exported_name(library, name)));
-    }
-    imports.into_iter().collect()
-}
-
-/// The `cfg` attributes of the item whose keyword is at `keyword`.
-fn conditions_of(text: &str, tokens: &[RustToken], keyword: usize) -> String {
-    let conditions = (item_start(tokens, keyword)..keyword)
-        .filter(|&at| tokens[at].text == "#" && tokens[at + 2].text == "cfg");
-    conditions
-        .map(|at| format!("{} ", &text[tokens[at].span.start..tokens[closing(tokens, at + 1)].span.end]))
-        .collect()
+    let items = outline::items(text);
+    let exported = outline::flattened(&items).into_iter().filter(|item| item.has("macro_export"));
+    let import = |item: &Item| {
+        let (conditions, name) = (item.conditions(text), &item.name);
+        format!("{conditions}{keyword} crate::{} as {name};\n", exported_name(library, name))
+    };
+    exported.map(import).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 struct Rewrite<'a> {
     own: &'a Crate,
     text: &'a str,
-    tokens: Vec<RustToken<'a>>,
+    tokens: Vec<Token<'a>>,
     is_library: bool,
     parts: &'a [(&'a Crate, String)],
 }
 
 impl<'a> Rewrite<'a> {
     fn new(own: &'a Crate, text: &'a str, is_library: bool, parts: &'a [(&'a Crate, String)]) -> Self {
-        Self { own, text, tokens: code(text), is_library, parts }
+        Self { own, text, tokens: tokens(text), is_library, parts }
     }
 
     fn run(&self) -> String {
         let mut changes: Vec<Replacement> = (0..self.tokens.len()).filter_map(|at| self.path(at)).collect();
-        if self.is_library {
-            changes
-                .extend(exported_macros(&self.tokens).into_iter().flat_map(|name| self.exported_macro(name)));
+        for item in outline::flattened(&outline::items(self.text)) {
+            match &item.kind {
+                Kind::ExternCrate { alias } => changes.extend(self.extern_crate(item, alias.as_deref())),
+                Kind::Macro { name_span } if self.is_library && item.has("macro_export") => {
+                    changes.extend(self.exported_macro(item, name_span.clone()));
+                }
+                _ => {}
+            }
         }
         apply(self.text, changes)
+    }
+
+    /// The real name and the text of the library that this crate calls `alias`, if it went in.
+    fn library(&self, alias: &str) -> Option<(&str, &str)> {
+        let (_, name) = self.own.libraries.iter().find(|(known, _)| known == alias)?;
+        let (_, text) = self.parts[1..].iter().find(|(part, _)| part.name == *name)?;
+        Some((name, text))
     }
 
     fn path(&self, at: usize) -> Option<Replacement> {
@@ -150,48 +146,40 @@ impl<'a> Rewrite<'a> {
         if word.text == "crate" && self.is_library {
             return Some((word.span.clone(), format!("crate::{}", self.own.name)));
         }
-        let (_, name) = self.own.libraries.iter().find(|(alias, _)| alias == word.text)?;
-        let (_, library) = self.parts[1..].iter().find(|(part, _)| part.name == *name)?;
-        if at < 2 || (tokens[at - 2].text, tokens[at - 1].text) != ("extern", "crate") {
-            return Some((tokens[start].span.start..word.span.end, format!("crate::{name}")));
-        }
-        let (first, end) =
-            (item_start(tokens, at - 2), at + tokens[at..].iter().position(|own| own.text == ";")?);
-        let mut imports = match tokens[first..at].iter().any(|own| own.text == "macro_use") {
-            true => macro_imports("#[allow(unused)] use", name, library),
-            false => String::new(),
-        };
-        if end > at + 1 {
-            imports += &format!("use crate::{name} as {};", tokens[end - 1].text);
-        }
-        Some((tokens[first].span.start..tokens[end].span.end, imports))
+        let (name, _) = self.library(word.text)?;
+        let is_extern_crate = at >= 2 && (tokens[at - 2].text, tokens[at - 1].text) == ("extern", "crate");
+        (!is_extern_crate).then(|| (tokens[start].span.start..word.span.end, format!("crate::{name}")))
+    }
+
+    fn extern_crate(&self, item: &Item, alias: Option<&str>) -> Option<Replacement> {
+        let (name, library) = self.library(&item.name)?;
+        let macros = item.has("macro_use").then(|| macro_imports("#[allow(unused)] use", name, library));
+        let renaming = alias.map(|alias| format!("use crate::{name} as {alias};"));
+        Some((item.span.clone(), macros.into_iter().chain(renaming).collect()))
     }
 
     /// Renames it. The library's own code finds it by a macro of the old name, which passes everything on.
-    fn exported_macro(&self, name: usize) -> [Replacement; 2] {
-        let (tokens, old) = (&self.tokens, &self.tokens[name]);
-        let (new, start) =
-            (exported_name(&self.own.name, old.text), tokens[item_start(tokens, name - 2)].span.start);
-        let conditions = conditions_of(self.text, tokens, name - 2);
+    fn exported_macro(&self, item: &Item, name_span: Range<usize>) -> [Replacement; 2] {
+        let (old, new) = (&item.name, exported_name(&self.own.name, &item.name));
+        let conditions = item.conditions(self.text);
         let relay = format!(
-            "{conditions}macro_rules! {} {{ ($($all:tt)*) => {{ $crate::{new}! {{ $($all)* }} }} }}\n",
-            old.text
+            "{conditions}macro_rules! {old} {{ ($($all:tt)*) => {{ $crate::{new}! {{ $($all)* }} }} }}\n"
         );
-        [(start..start, relay), (old.span.clone(), new)]
+        [(item.span.start..item.span.start, relay), (name_span, new)]
     }
 }
 
 /// A bundle is compiled with no features, so each test for one is settled here.
 fn with_features(text: &str, features: &[String]) -> String {
-    let tokens = code(text);
+    let tokens = tokens(text);
     let conditions =
         (0..tokens.len().saturating_sub(2)).filter(|&at| matches!(tokens[at].text, "cfg" | "cfg_attr"));
     let inside = conditions.flat_map(|at| {
-        let open = at + 1 + usize::from(tokens[at + 1].text == "!");
-        tokens[open..=closing(&tokens, open)].windows(3)
+        let rest = &tokens[at + 2 + usize::from(tokens[at + 1].text == "!")..];
+        rest[..rest.iter().take_while(|token| token.depth > tokens[at].depth).count()].windows(3)
     });
-    let settle = |test: &[RustToken]| {
-        let name = test[2].path().filter(|_| (test[0].text, test[1].text) == ("feature", "="))?;
+    let settle = |test: &[Token]| {
+        let name = test[2].string().filter(|_| (test[0].text, test[1].text) == ("feature", "="))?;
         Some((
             test[0].span.start..test[2].span.end,
             if features.contains(&name) { "all()" } else { "any()" }.into(),

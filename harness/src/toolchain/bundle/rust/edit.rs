@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{RustLexeme, tokens};
+use super::syntax::tokens;
 
 pub const INDENT: &str = "    ";
 
@@ -25,9 +25,14 @@ pub fn apply(text: &str, mut replacements: Vec<Replacement>) -> String {
     out
 }
 
+/// With the white space after it.
+pub fn with_spaces(text: &str, span: Range<usize>) -> Range<usize> {
+    span.start..text.len() - text[span.end..].trim_start().len()
+}
+
 /// Indents every line but those that start inside a string.
 pub fn indent(code: &str, margin: &str) -> String {
-    let mut literals = tokens(code).filter(|token| token.kind == RustLexeme::Literal).peekable();
+    let mut literals = tokens(code).into_iter().filter(|token| token.text.contains('\n')).peekable();
     let (mut out, mut start) = (String::new(), 0);
     for line in code.split_inclusive('\n') {
         while literals.next_if(|literal| literal.span.end <= start).is_some() {}

@@ -3,7 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::lexer::{RustLexeme, RustToken, code};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::punctuated::Punctuated;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Expr, ExprLit, ItemMod, Lit, Meta};
+
+use super::syntax::{SyntaxError, Token, declared_modules, lex, parsed, span_of, tokens};
 use crate::toolchain::bundle::folder_of;
 
 /// Where the modules declared at some place are looked for.
@@ -60,66 +65,101 @@ struct Attributes {
     configured_paths: Vec<String>,
 }
 
-pub fn imports(text: &str, file: &Path, scope: &Scope) -> Vec<Import> {
-    let tokens = code(text);
-    let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
-    let (mut scope, mut outer_scopes) = (scope.clone(), Vec::new());
-    let mut attributes = Attributes::default();
-    let mut imports = Vec::new();
-    let mut at = 0;
-    while at < tokens.len() {
-        at += match words[at..] {
-            ["#", "!", "[", "cfg", ..] => {
-                scope.optional = true;
-                1
-            }
-            ["#", "[", ..] => attributes.read(&tokens[at..]),
-            ["mod", name, ";", ..] if tokens[at + 1].kind == RustLexeme::Word => {
-                let span = tokens[at].span.start..tokens[at + 2].span.end;
-                imports.push(module(name, span, std::mem::take(&mut attributes), &scope));
-                3
-            }
-            ["mod", name, "{", ..] => {
-                let inner = inline_module(name, std::mem::take(&mut attributes), &scope);
-                outer_scopes.push(std::mem::replace(&mut scope, inner));
-                3
-            }
-            ["include" | "include_str" | "include_bytes", "!", "(", _, ")", ..] => {
-                imports.extend(inclusion(&tokens, at, file, scope.optional || attributes.conditional));
-                5
-            }
-            [word @ ("{" | "}" | ";"), ..] => {
-                attributes = Attributes::default();
-                if word == "{" {
-                    outer_scopes.push(scope.clone());
-                    scope.optional = true;
-                } else if word == "}" {
-                    scope = outer_scopes.pop().unwrap_or(scope);
-                }
-                1
-            }
-            _ => 1,
-        };
+/// In the order of the text.
+pub fn imports(text: &str, file: &Path, scope: &Scope) -> Result<Vec<Import>, SyntaxError> {
+    let tokens = tokens(text);
+    if tokens.is_empty() {
+        lex(text)?;
     }
-    imports
+    let mut imports: Vec<Import> = (0..tokens.len()).filter_map(|at| inclusion(&tokens, at, file)).collect();
+    // What `include!` reads may be an expression, which does not parse as a file.
+    if !declared_modules(&tokens).is_empty() {
+        imports.extend(parsed(text, |tree| {
+            let mut finder = ModuleFinder { scope: scope.clone(), found: Vec::new() };
+            finder.scope.optional |= Attributes::read(&tree.attrs).conditional;
+            finder.visit_file(tree);
+            finder.found
+        })?);
+    }
+    imports.sort_by_key(|import| import.span.start);
+    Ok(imports)
+}
+
+struct ModuleFinder {
+    scope: Scope,
+    found: Vec<Import>,
+}
+
+impl ModuleFinder {
+    fn within(&mut self, scope: Scope, visit: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        visit(self);
+        self.scope = outer;
+    }
+
+    fn optionally(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.within(Scope { optional: true, ..self.scope.clone() }, visit);
+    }
+
+    /// Macros such as `cfg_if!` hold items, in brackets of their own syntax.
+    fn visit_arguments(&mut self, arguments: TokenStream) {
+        if let Ok(items) = syn::parse2::<syn::File>(arguments.clone()) {
+            return self.visit_file(&items);
+        }
+        for tree in arguments {
+            if let TokenTree::Group(group) = tree {
+                self.visit_arguments(group.stream());
+            }
+        }
+    }
+}
+
+impl Visit<'_> for ModuleFinder {
+    fn visit_item_mod(&mut self, node: &ItemMod) {
+        let (name, attributes) = (node.ident.to_string(), Attributes::read(&node.attrs));
+        if node.content.is_some() {
+            let inner = inline_module(&name, attributes, &self.scope);
+            self.within(inner, |finder| visit::visit_item_mod(finder, node));
+        } else {
+            let span = span_of(&node.mod_token).start..span_of(node).end;
+            self.found.push(module(&name, span, attributes, &self.scope));
+        }
+    }
+
+    fn visit_block(&mut self, node: &syn::Block) {
+        self.optionally(|finder| visit::visit_block(finder, node));
+    }
+
+    fn visit_macro(&mut self, node: &syn::Macro) {
+        self.optionally(|finder| finder.visit_arguments(node.tokens.clone()));
+    }
 }
 
 impl Attributes {
-    /// Takes note of the attribute that opens `tokens`, and returns how many tokens to pass.
-    fn read(&mut self, tokens: &[RustToken]) -> usize {
-        let end = tokens.iter().position(|token| token.text == "]").unwrap_or(1);
-        let mut paths = tokens[..end].windows(3).filter(|w| w[0].text == "path").filter_map(|w| w[2].path());
-        match tokens.get(2).map(|token| token.text) {
-            Some("cfg") => {
-                self.conditional = true;
-                self.needs_local |= tokens.get(4).is_some_and(|token| token.text == "LOCAL");
+    fn read(all: &[Attribute]) -> Attributes {
+        let mut attributes = Attributes::default();
+        for attribute in all {
+            let arguments = attribute.parse_args_with(Punctuated::<Meta, syn::Token![,]>::parse_terminated);
+            let arguments = arguments.unwrap_or_default();
+            if attribute.path().is_ident("cfg") {
+                attributes.conditional = true;
+                attributes.needs_local |=
+                    arguments.iter().any(|condition| condition.path().is_ident("LOCAL"));
+            } else if attribute.path().is_ident("cfg_attr") {
+                attributes.configured_paths.extend(arguments.iter().filter_map(path_in));
+            } else if let Some(path) = path_in(&attribute.meta) {
+                attributes.path = Some((path, span_of(attribute)));
             }
-            Some("cfg_attr") => self.configured_paths.extend(paths),
-            Some("path") => self.path = paths.next().zip(Some(tokens[0].span.start..tokens[end].span.end)),
-            _ => {}
         }
-        // The rest is read as code, since `#[doc = include_str!(…)]` pulls in a file too.
-        2
+        attributes
+    }
+}
+
+/// The value of `path = "…"`.
+fn path_in(meta: &Meta) -> Option<String> {
+    match &meta.require_name_value().ok().filter(|pair| pair.path.is_ident("path"))?.value {
+        Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) => Some(path.value()),
+        _ => None,
     }
 }
 
@@ -155,8 +195,13 @@ fn inline_module(name: &str, attributes: Attributes, scope: &Scope) -> Scope {
     Scope::folder(folder, scope.optional || attributes.conditional)
 }
 
-fn inclusion(tokens: &[RustToken], at: usize, file: &Path, optional: bool) -> Option<Import> {
-    let target = folder_of(file).join(tokens[at + 3].path()?);
+/// These macros may stand anywhere, in other macros and in attributes too. A file that is missing is left for
+/// the compiler to report.
+fn inclusion(tokens: &[Token], at: usize, file: &Path) -> Option<Import> {
+    let [name, bang, open, argument, close, ..] = &tokens[at..] else { return None };
+    let is_call = matches!(name.text, "include" | "include_str" | "include_bytes")
+        && (bang.text, open.text, close.text) == ("!", "(", ")");
+    let target = folder_of(file).join(is_call.then(|| argument.string())??);
     let qualifiers = tokens[..at].iter().rev().take_while(|t| matches!(t.text, ":" | "std" | "core")).count();
     let first = if qualifiers >= 3 { at - 3 } else { at };
     let opens_statement = first == 0 || matches!(tokens[first - 1].text, ";" | "{" | "}" | "]");
@@ -166,7 +211,7 @@ fn inclusion(tokens: &[RustToken], at: usize, file: &Path, optional: bool) -> Op
         "include_bytes" => Pulled::Bytes,
         _ => Pulled::Code { statement_end: semicolon.map(|token| token.span.end) },
     };
-    let scope = Scope::beside(&target, optional);
+    let scope = Scope::beside(&target, true);
     Some(Import {
         span: tokens[first].span.start..tokens[at + 4].span.end,
         pulled,

@@ -3,8 +3,9 @@
 mod crates;
 mod edit;
 mod imports;
-mod items;
-mod lexer;
+mod outline;
+mod syntax;
+pub mod unused;
 
 use std::fs;
 use std::ops::Range;
@@ -16,24 +17,29 @@ use super::{LocalOnly, Reached, SourceFile, check_growth, identity};
 use crate::support::text;
 pub use crates::Crate;
 use crates::Merged;
-use edit::{INDENT, Replacement, apply, indent};
+use edit::{INDENT, Replacement, apply, indent, with_spaces};
 use imports::{Import, Pulled, Scope, imports};
-use lexer::{RustLexeme, tokens};
+use outline::Kind;
+use syntax::{SyntaxError, shebang, tokens};
 
 pub fn code_spans(text: &str) -> Vec<Range<usize>> {
-    lexer::code(text).into_iter().map(|token| token.span).collect()
+    match syntax::lex(text) {
+        Ok(_) => tokens(text).into_iter().map(|token| token.span).collect(),
+        Err(_) => std::iter::once(0..text.len()).collect(),
+    }
 }
 
 /// The modules follow the file's own code, but for those whose macros it needs to see first.
 pub fn splice(source: &Path, local: LocalOnly) -> Result<String> {
     let own = read(source)?.text;
-    let own_code = lexer::code(&own);
-    let is_in_a_file = |name: &str| {
-        own_code.windows(3).any(|own| [own[0].text, own[1].text, own[2].text] == ["mod", name, ";"])
-    };
+    let declared = syntax::declared_modules(&tokens(&own));
     let text = expand_crate(source, local)?;
-    let mut modules = items::top_modules(&text);
-    modules.retain(|module| !module.lends_macros && is_in_a_file(module.name));
+    let mut modules = outline::items(&text);
+    modules.retain(|item| {
+        matches!(item.kind, Kind::Module(_))
+            && !item.has("macro_use")
+            && declared.contains(&item.name.as_str())
+    });
     let moved: String = modules.iter().map(|module| format!("\n{}\n", &text[module.span.clone()])).collect();
     let cuts = modules.into_iter().map(|module| (with_spaces(&text, module.span), String::new()));
     Ok(format!("{}\n{moved}", apply(&text, cuts.collect()).trim_end()))
@@ -53,7 +59,9 @@ pub fn reach(source: &Path, reached: &mut Reached) {
     let mut pending = vec![(source.to_owned(), Scope::beside(source, false))];
     while let Some((path, scope)) = pending.pop() {
         let Some(Ok(file)) = reached.add(&path).then(|| read(&path)) else { continue };
-        for Import { pulled, mut candidates, .. } in imports(&file.text, &path, &scope).into_iter().rev() {
+        for Import { pulled, mut candidates, .. } in
+            imports(&file.text, &path, &scope).into_iter().flatten().rev()
+        {
             candidates.retain(|(path, _)| path.is_file());
             match pulled {
                 Pulled::Text | Pulled::Bytes => candidates.iter().for_each(|(path, _)| _ = reached.add(path)),
@@ -68,9 +76,8 @@ fn read(path: &Path) -> Result<SourceFile> {
     let bytes = text::read_bytes(path)?;
     let file = SourceFile { path: path.into(), text: String::from_utf8_lossy(&bytes).into_owned() };
     if file.text.as_bytes() != bytes
-        && let Some(token) = tokens(&file.text).find(|token| {
-            token.kind != RustLexeme::Comment && token.text.contains(char::REPLACEMENT_CHARACTER)
-        })
+        && let Some(token) =
+            tokens(&file.text).into_iter().find(|token| token.text.contains(char::REPLACEMENT_CHARACTER))
     {
         return Err(file.error(token.span, "this is not valid UTF-8", "save the file as UTF-8"));
     }
@@ -89,16 +96,14 @@ impl ModuleSplicer {
         let file = read(path)?;
         self.bytes_read += file.text.len();
         check_growth(path, self.bytes_read, self.open.len())?;
-        if let Some(token) = tokens(&file.text).find(|token| token.kind == RustLexeme::Unclosed) {
-            let opening = token.span.start..token.span.start + 1;
-            return Err(file.error(opening, "this is never closed", "it runs to the end of the file"));
-        }
+        let imports = imports(&file.text, path, scope)
+            .map_err(|SyntaxError { span, message }| file.error(span, "this is not valid Rust", message))?;
         let mut replacements = Vec::new();
         if !self.open.is_empty() {
             replacements.extend(shebang(&file.text).map(|line| (line, String::new())));
         }
         self.open.push(identity(path));
-        for import in imports(&file.text, path, scope) {
+        for import in imports {
             replacements.extend(self.replacements(&file, import)?);
         }
         self.open.pop();
@@ -130,7 +135,7 @@ impl ModuleSplicer {
             }
             Pulled::Code { statement_end } => {
                 let code = self.expand(path, scope)?;
-                let last = tokens(&code).filter(|token| token.kind != RustLexeme::Comment).last();
+                let last = tokens(&code).pop();
                 match statement_end.filter(|_| last.is_none_or(|token| matches!(token.text, ";" | "}"))) {
                     Some(end) => vec![(span.start..end, code)],
                     None => vec![(span, format!("({code})"))],
@@ -159,14 +164,6 @@ impl ModuleSplicer {
             [found, ..] => Ok(Some(found)),
         }
     }
-}
-
-fn shebang(text: &str) -> Option<Range<usize>> {
-    text.starts_with("#!/").then(|| 0..text.find('\n').unwrap_or(text.len()))
-}
-
-fn with_spaces(text: &str, span: Range<usize>) -> Range<usize> {
-    span.start..text.len() - text[span.end..].trim_start().len()
 }
 
 /// The indentation of the line that holds `offset`.

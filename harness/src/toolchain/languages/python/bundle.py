@@ -12,6 +12,7 @@ import re
 import sys
 import tokenize
 from collections.abc import Iterator
+from enum import IntEnum
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source, find_spec, resolve_name
 from typing import NoReturn
@@ -43,6 +44,12 @@ _install(%r, {
 """
 
 
+class Need(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    SURE = 2
+
+
 def refuse(path: str, line: int | None, cause: str) -> NoReturn:
     print(f"{os.path.relpath(path)}:{line or 1}: {cause}", file=sys.stderr)
     sys.exit(REFUSED)
@@ -56,14 +63,28 @@ def parse(path: str, copy: str) -> tuple[str, ast.Module]:
         refuse(path, getattr(error, "lineno", None), str(getattr(error, "msg", error)))
 
 
-def walk(node: ast.AST, is_sure: bool) -> Iterator[tuple[ast.AST, bool]]:
-    """Every node in the order of the text, and whether no `if` or `try` is around it."""
-    pending = [(node, is_sure)]
+def has_fallback(node: ast.Try | ast.If) -> bool:
+    """Whether the code goes on without what it tries to import, as it does without a debugging module."""
+    if isinstance(node, ast.If):
+        return any(getattr(part, "attr", getattr(part, "id", None)) == "find_spec" for part in ast.walk(node.test))
+    only_imports = all(isinstance(step, (ast.Import, ast.ImportFrom, ast.Assign)) for step in node.body)
+    for handler in node.handlers:
+        caught = {getattr(part, "id", None) for part in ast.walk(handler.type)} if handler.type else {"Exception"}
+        if caught & {"ImportError", "ModuleNotFoundError"} or (only_imports and "Exception" in caught):
+            return not any(isinstance(step, (ast.Raise, ast.Import, ast.ImportFrom)) for step in ast.walk(handler))
+    return False
+
+
+def walk(node: ast.AST, need: Need) -> Iterator[tuple[ast.AST, Need]]:
+    """Every node in the order of the text, and how surely an import there is needed."""
+    pending = [(node, need)]
     while pending:
-        node, is_sure = pending.pop()
-        yield node, is_sure
-        is_sure = is_sure and not isinstance(node, (ast.If, ast.Try, ast.With))
-        pending += [(child, is_sure) for child in ast.iter_child_nodes(node)][::-1]
+        node, need = pending.pop()
+        yield node, need
+        if isinstance(node, (ast.If, ast.Try, ast.With)):
+            need = min(need, Need.POSSIBLE)
+        spared = node.body if isinstance(node, (ast.Try, ast.If)) and has_fallback(node) else []
+        pending += [(child, Need.NONE if child in spared else need) for child in ast.iter_child_nodes(node)][::-1]
 
 
 def is_installed(path: str) -> bool:
@@ -76,23 +97,26 @@ class Collector:
         self.specs: dict[str, ModuleSpec] = {}
         self.sources: dict[str, str] = {}
         self.needs: set[str] = set()
+        self.left_out: dict[str, str] = {}
         sys.path = [folder for folder in sys.path if folder and folder not in self.folders]
 
     def follow(self, tree: ast.Module, path: str, package: str, is_sure: bool) -> None:
-        for node, sure in walk(tree, is_sure):
+        for node, need in walk(tree, Need.SURE if is_sure else Need.POSSIBLE):
             if isinstance(node, ast.Call):
                 self.follow_call(node, path)
             elif isinstance(node, ast.Import):
                 for alias in node.names:
-                    self.require(alias.name, sure, path, node.lineno)
+                    self.require(alias.name, need, path, node.lineno)
             elif isinstance(node, ast.ImportFrom) and (package or not node.level):
                 base = resolve_name("." * node.level + (node.module or ""), package)
-                self.require(base, sure, path, node.lineno)
+                if not self.require(base, max(need, Need.POSSIBLE) if node.level else need, path, node.lineno):
+                    continue
                 names = [alias.name for alias in node.names]
                 if names == ["*"] and base in self.specs:
                     names = [found.name for found in pkgutil.iter_modules(self.locations(base))]
                 for name in names:
-                    self.add(f"{base}.{name}", is_sure=False)
+                    if need > Need.NONE or node.level or not self.spare(f"{base}.{name}"):
+                        self.add(f"{base}.{name}", is_sure=False)
 
     def follow_call(self, call: ast.Call, path: str) -> None:
         """Follows `import_module("name")`, and the folders that the file adds to `sys.path`."""
@@ -109,9 +133,29 @@ class Collector:
             except (NameError, AttributeError, TypeError, IndexError):
                 pass
 
-    def require(self, name: str, is_sure: bool, path: str, line: int) -> None:
-        if not self.add(name, is_sure) and is_sure:
-            refuse(path, line, f"cannot find the module `{name}`; install it, or add its folder to PYTHONPATH")
+    def require(self, name: str, need: Need, path: str, line: int) -> bool:
+        """Returns whether the bundle can import it."""
+        if need == Need.NONE and self.spare(name):
+            return False
+        exists = self.add(name, need == Need.SURE)
+        if not exists and need == Need.SURE:
+            refuse(path, line, f"cannot find the module `{name}`; install it, or add its folder to `include`")
+        return exists
+
+    def spare(self, name: str) -> bool:
+        """Leaves it out if it is the user's own, and not in already."""
+        parent = name.rpartition(".")[0]
+        if parent and parent not in self.specs:
+            return self.spare(parent)
+        spec = self.find(name) if name not in self.specs else None
+        if spec and (spec.has_location or parent or not find_spec(name)):
+            self.left_out[name] = spec.origin or next(iter(spec.submodule_search_locations or [name]))
+        return name in self.left_out and name not in self.specs
+
+    def find(self, name: str) -> ModuleSpec | None:
+        # Under its last name alone, since a namespace package would look for its parent among loaded modules.
+        parent, _, last = name.rpartition(".")
+        return PathFinder.find_spec(last, self.locations(parent) if parent else self.folders)
 
     def add(self, name: str, is_sure: bool) -> bool:
         """Takes the module in if it is the user's own. Returns whether it exists."""
@@ -120,8 +164,7 @@ class Collector:
             return True
         if parent and not (self.add(parent, is_sure) and parent in self.specs):
             return self.add(parent, is_sure)
-        # Under its last name alone, since a namespace package would look for its parent among loaded modules.
-        spec = PathFinder.find_spec(name.rpartition(".")[2], self.locations(parent) if parent else self.folders)
+        spec = self.find(name)
         if not parent and not (spec and spec.has_location):
             other = find_spec(name)
             if other:
@@ -181,7 +224,8 @@ def main() -> None:
         sources = "".join(f"{name!r}: {literal(shorten(own))},\n" for name, own in collector.sources.items())
         text = with_importer(text, shorten(IMPORTER) % (list(filter(collector.locations, collector.specs)), sources))
     parts = [spec.origin for spec in collector.specs.values() if spec.has_location]
-    json.dump({"text": text, "parts": parts, "needs": sorted(collector.needs)}, sys.stdout)
+    left_out = [file for name, file in collector.left_out.items() if name not in collector.specs]
+    json.dump({"text": text, "parts": parts, "needs": sorted(collector.needs), "left_out": left_out}, sys.stdout)
 
 
 main()

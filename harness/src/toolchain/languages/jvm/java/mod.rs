@@ -1,5 +1,6 @@
 //! Java, with the names that it insists on found for it, so that a source file may be called anything.
 
+mod bundle;
 mod class_path;
 mod classes;
 mod outline;
@@ -46,6 +47,11 @@ impl Driver for Javac {
         let text = String::from_utf8_lossy(&build.source.text()?).into_owned();
         let name = format!("{}.java", outline::public_class(&text).or(stem(build)).unwrap_or("Main"));
         Ok(Some(StandIn { name, text: text.into() }))
+    }
+
+    fn bundle(&self, build: &Build, minify: bool) -> Result<Option<Bundle>> {
+        let Some(copy) = self.stand_in(build)? else { return Ok(None) };
+        Ok(bundle::merge(build, &copy)?.map(|bundle| bundle.with_comments(minify)))
     }
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
