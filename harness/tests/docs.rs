@@ -7,8 +7,21 @@ use regex::Regex;
 
 use crate::common::{Sandbox, has};
 
+fn read(page: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap()
+}
+
+/// The files of the task that `docs/setting.md` makes, and the commands that end in its zip.
+pub fn setters_task() -> (Sandbox, String) {
+    let page = read("docs/setting.md");
+    let named_block = Regex::new(r"(?ms)^`([^`]+)`[^\n]*\n\n```\w+ file\n(.*?)^```$").unwrap();
+    let files: Vec<(&str, &str)> =
+        named_block.captures_iter(&page).map(|block| block.extract().1.into()).collect();
+    (Sandbox::new(&files), blocks("docs/setting.md", "sh").remove(0))
+}
+
 fn blocks(page: &str, kind: &str) -> Vec<String> {
-    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let text = read(page);
     let fence = Regex::new(&format!("(?ms)^```{kind}\n(.*?)^```$")).unwrap();
     let found: Vec<String> = fence.captures_iter(&text).map(|block| block[1].to_owned()).collect();
     assert!(!found.is_empty(), "{page} has no {kind} block");
@@ -78,4 +91,13 @@ fn the_recipe_for_gnu_parallel_covers_every_input_and_fails_with_a_shard() {
     assert_eq!(sandbox.shell(&recipe).exits(0).stdout.matches("13 generated cases").count(), 3);
     sandbox.write("a", "#!/bin/sh\nsed 's/3 1 2/0/'");
     sandbox.shell(&recipe).exits(1).says("3 1 2");
+}
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn the_setters_task_goes_from_nothing_to_a_zip() {
+    let (sandbox, commands) = setters_task();
+    sandbox.shell(&format!("set -e\n{commands}")).exits(0).says("score 100 of 100");
+    assert_eq!(sandbox.report("test longestpath.zip --solution path.cpp")["score"], 20);
+    sandbox.judge("bundle").exits(0).omits("int main");
 }

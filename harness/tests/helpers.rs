@@ -229,3 +229,40 @@ fn solutions_may_use_files() {
     sandbox.judge("run files t/1.in --file-io game").exits(0).says("1 11");
     sandbox.judge("test files --file-io ../game --tests t").exits(2);
 }
+
+#[test]
+fn a_checker_is_tried_on_outputs_that_it_must_reject() {
+    let sandbox =
+        Sandbox::new(&[("sol.sh", "#!/bin/sh\necho 1 2"), ("tests/1.in", ""), ("tests/1.ans", "1 2\n")]);
+    let warnings = |checker: &str, more: &str| {
+        sandbox.write("check.sh", format!("#!/bin/sh\nread got < \"$2\"\n{checker}"));
+        let report = sandbox.report(&format!("test sol.sh --checker testlib:check.sh {more}"));
+        assert_eq!(report["verdict"], "AC");
+        let warnings =
+            report["warnings"].as_array().unwrap().iter().map(|warning| warning.as_str().unwrap().to_owned());
+        warnings.filter(|warning| warning.contains("check.sh")).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(warnings("[ \"$got\" = '1 2' ]", ""), "");
+    for (checker, warning) in [
+        (
+            "[ \"$got\" = '1 2' -o -z \"$got\" ]",
+            "accepts an empty output on test 1, so a wrong solution may pass",
+        ),
+        (
+            "[ \"${got% 2}\" = 1 ]",
+            "accepts the first half of the answer on test 1, so a wrong solution may pass",
+        ),
+        ("[ ${#got} -gt 2 ]", "accepts garbage for an output on test 1, so a wrong solution may pass"),
+        (
+            "[ -n \"$got\" ] || exit 9; [ \"$got\" = '1 2' ]",
+            "failed with exit code 9, given an empty output on test 1; it should reject that",
+        ),
+    ] {
+        assert_eq!(warnings(checker, ""), format!("the checker check.sh {warning}"));
+    }
+    std::fs::remove_dir_all(sandbox.path("tests")).unwrap();
+    assert!(
+        warnings("true", "--input 'n: 1..99' --cases 30")
+            .contains("accepts an empty output on a generated case")
+    );
+}

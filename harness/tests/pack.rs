@@ -8,17 +8,17 @@ use walkdir::WalkDir;
 
 use crate::common::{Sandbox, sampled};
 
-const FORMATS: [&str; 3] = ["plain", "kattis", "hydro"];
+pub const FORMATS: [&str; 4] = ["plain", "kattis", "kattis-2025", "hydro"];
 
 /// Prints the sum of an array, with that statement run for each value `a`.
-fn summing(step: &str) -> String {
+pub fn summing(step: &str) -> String {
     format!(
         "#include <stdio.h>\nint main() {{ long n, a, sum = 0; scanf(\"%ld\", &n);\n\
          while (scanf(\"%ld\", &a) == 1) {{ {step}; sum += a; }} printf(\"%ld\\n\", sum); }}"
     )
 }
 
-fn problem(more: &str, files: &[(&str, &str)]) -> Sandbox {
+pub fn problem(more: &str, files: &[(&str, &str)]) -> Sandbox {
     let settings = format!(
         "solution = 'sum.c'\nreference = 'sum.c'\ninput = 'n: 1..500; a[n]: 1..1e9'\ntime_limit = 0.3\n{more}"
     );
@@ -96,6 +96,7 @@ fn checkers_keep_their_meaning_in_every_format() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
 fn an_interactive_problem_is_packed_in_every_format() {
     let sandbox = Sandbox::new(&[
         (
@@ -130,4 +131,51 @@ fn answers_that_hardly_vary_get_a_warning() {
     let sandbox = Sandbox::new(&[("no", "#!/bin/sh\necho NO")]);
     let ran = sandbox.judge("pack no --input 'n: 1..1e9' --out out --count 5");
     ran.exits(0).says("hardly vary: 5 of 5").says("no reference");
+}
+
+#[test]
+fn a_subtask_with_its_own_input_gets_tests_that_fit_both_descriptions() {
+    // Its own ranges are wider than the problem's.
+    let subtasks = "[[subtask]]\npoints = 30\ninput = 'n: 1..1e5; a[n]: prev(a, 1)..prev(a, 1e18)'\n[[subtask]]\npoints = 70";
+    let sandbox = problem(subtasks, &[]);
+    sandbox.judge("pack --out out --count 8").exits(0);
+    let origins = sandbox.read("out/origins.tsv");
+    let of_first = origins.lines().filter_map(|line| line.split_once("\t1 2\t"));
+    let inputs: Vec<String> =
+        of_first.map(|(name, _)| sandbox.read(&format!("out/tests/{name}.in"))).collect();
+    assert!(inputs.iter().any(|input| input.starts_with("500\n")), "{origins}");
+    for input in inputs {
+        let values: HashSet<u64> =
+            input.split_whitespace().skip(1).map(|value| value.parse().unwrap()).collect();
+        assert!(values.len() == 1 && values.iter().all(|&value| value <= 1_000_000_000), "{input}");
+    }
+}
+
+#[test]
+fn a_subtask_with_points_never_holds_only_the_sample() {
+    for keys in ["tests = 'sample*'", "tests = ['sample*', 'hand*']\nset = { n = '1..3' }"] {
+        let subtasks = format!("[[subtask]]\nname = 'short'\npoints = 30\n{keys}\n[[subtask]]\npoints = 70");
+        let sandbox = problem(&subtasks, &[("tests/hand.in", "4\n1 1 1 1\n"), ("tests/hand.ans", "4\n")]);
+        let pack = || sandbox.judge("pack --out out --count 3");
+        pack().exits(2).says("no test of subtask short but the sample").says("drop `tests`");
+        assert!(!sandbox.path("out").exists());
+        let settings = sandbox.read("problem.toml");
+        sandbox.write("problem.toml", settings.replace(keys.lines().next().unwrap(), ""));
+        pack().exits(0);
+    }
+}
+
+#[test]
+fn a_zip_is_judged_like_its_folder_and_overwrites_nothing() {
+    let subtasks =
+        "[[subtask]]\npoints = 20\nset = { n = '1..9' }\n[[subtask]]\npoints = 30\nset = { a = '1..9' }";
+    let sandbox = problem(subtasks, &[("narrow.c", &summing("a %= 10"))]);
+    for format in sampled(FORMATS) {
+        let pack = || sandbox.judge(&format!("pack --format {format} --out new/{format}.zip --count 6"));
+        pack().exits(0);
+        let report = sandbox.report(&format!("test new/{format}.zip --solution narrow.c"));
+        assert_eq!((&report["score"], &report["max_score"]), (&json!(30), &json!(50)), "{format}");
+        pack().exits(2).says("is there already");
+        sandbox.judge(&format!("test new/{format}.zip --save")).exits(2).says("cannot add to a zip");
+    }
 }

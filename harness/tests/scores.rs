@@ -121,3 +121,57 @@ fn a_case_that_alone_catches_a_wrong_solution_is_named_and_can_be_saved() {
     assert_eq!(sandbox.read("tests/found-1.in"), "600\n");
     sandbox.judge("test --cases 0").exits(0).omits("warning");
 }
+
+/// A scoring package whose groups `a` and `b` each have a test, and these settings. The answer is the group's name.
+fn kattis_groups(version: &str, file: &str, settings: [&str; 3], more: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new(more);
+    sandbox.write(
+        "task/problem.yaml",
+        format!("problem_format_version: {version}\ntype: scoring\nlimits: {{time_limit: 1}}"),
+    );
+    for (folder, settings) in ["", "a/", "b/"].into_iter().zip(settings) {
+        sandbox.write(&format!("task/data/secret/{folder}{file}"), settings);
+    }
+    for file in ["a/1.in", "a/1.ans", "b/1.in", "b/1.ans"] {
+        sandbox.write(&format!("task/data/secret/{file}"), &file[..1]);
+    }
+    sandbox.write("b.sh", "#!/bin/sh\necho b");
+    sandbox
+}
+
+#[test]
+fn a_draft_package_is_scored_by_either_kind_of_key() {
+    for (settings, score) in [
+        (["on_reject: continue", "accept_score: 30", "accept_score: 70"], 70),
+        (["", "scoring: {score: 30}", ""], 70),
+        (["scoring: {score: 10}", "", ""], 5),
+        (["", "", "scoring: {require-pass: secret/a}"], 0),
+    ] {
+        let sandbox = kattis_groups("2023-07-draft", "testdata.yaml", settings, &[]);
+        assert_eq!(sandbox.report("test task --solution b.sh")["score"], score, "{settings:?}");
+    }
+}
+
+#[test]
+fn a_score_above_a_tests_maximum_is_the_checkers_fault() {
+    let validator = [("task/output_validator/run", "#!/bin/sh\necho 50 > \"$3/score.txt\"; exit 42")];
+    let settings = ["", "{max_score: 30, score_aggregation: min}", "{max_score: 70, score_aggregation: min}"];
+    let sandbox = kattis_groups("2025-09", "test_group.yaml", settings, &validator);
+    sandbox.judge("test task --solution b.sh").exits(2).says("gave a score of 50, and the most is 30");
+    let sandbox =
+        kattis_groups("2023-07-draft", "testdata.yaml", ["", "range: 0 30", "range: 0 70"], &validator);
+    sandbox.judge("test task --solution b.sh").exits(2).says("gave a score of 50, and the most is 30");
+}
+
+#[test]
+fn the_slowest_accepted_is_never_a_wrong_solution_that_survived() {
+    let sandbox = Sandbox::new(&[
+        ("right.sh", "#!/bin/sh\necho 1"),
+        ("lucky.sh", "#!/bin/sh\ni=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done; echo 1"),
+        ("tests/1.in", ""),
+        ("tests/1.ans", "1"),
+    ]);
+    let ran = sandbox.judge("test right.sh --wrong lucky.sh=WA");
+    let line = ran.exits(1).stdout.lines().find(|line| line.starts_with("slowest accepted"));
+    assert!(line.is_some_and(|line| line.ends_with("right.sh")), "{ran}");
+}

@@ -54,7 +54,8 @@ impl Toolchain {
         let mut bundle = match (by_driver, row.zip(syntax)) {
             (Some(bundle), _) => bundle,
             (None, Some((row, syntax))) => {
-                let folders = own_files::header_folders(&row.language, &recipe.include);
+                let folders =
+                    own_files::header_folders(&row.language, &recipe.header_folders(&row.language.name));
                 bundle::splice_sparing(source, syntax, &folders, LocalOnly::LeftOut, spared)?
             }
             (None, None) => Bundle::of(text::read(source)?).with_comments(minify),
@@ -113,7 +114,11 @@ impl Toolchain {
             Recipe { include: Vec::new(), bundle_of: Some(std::path::absolute(source)?), ..recipe.clone() };
         let mut build = self.begin(&row, &file, &alone)?;
         own_files::strip_search_paths(&mut build.environment);
-        if let Some(stray) = build.source.files.iter().find(|read| **read != file && !self.cache.owns(read)) {
+        // The judge has the grader, and whatever that reads.
+        let supplied =
+            build.source.grader.iter().flat_map(|grader| alone.files_of(grader)).collect::<Vec<_>>();
+        let is_stray = |read: &&PathBuf| **read != file && !self.cache.owns(read) && !supplied.contains(read);
+        if let Some(stray) = build.source.files.iter().find(is_stray) {
             bail!("the bundle would still read {}; name that file in a plain `#include`", stray.display());
         }
         Ok(match make::program(build, row.driver)? {

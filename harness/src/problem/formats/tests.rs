@@ -365,7 +365,7 @@ fn kattis_refuses_by_name() {
         ("limits: {memory: 0}", "x", "", "`limits.memory`"),
         ("validation: custom", "x", "", "the package has none"),
         ("", "output_validators/v.py", "", "lacks `validation: custom`"),
-        ("", "include/cpp/grader.cpp", "", "adding files"),
+        ("", "include/java/Main.java", "", "adding these files"),
         ("", "data/secret/testdata.yaml", "grading: custom", "custom grader"),
         ("", "data/secret/2.ans", "", "2.ans is an answer with no input"),
         ("constants: {n: 5}", "submissions/accepted/a.py", "print({{n}})", "`constants`"),

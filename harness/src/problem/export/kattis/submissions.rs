@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::Version;
-use crate::problem::export::draft::{PackageDraft, points};
+use crate::problem::export::draft::PackageDraft;
 use crate::problem::export::selection::{Fate, Selection};
 use crate::problem::{ExpectedScore, Submission, Verdict};
 
@@ -29,7 +29,7 @@ pub fn add(version: Version, selection: &Selection, draft: &mut PackageDraft) ->
         };
         let path = draft.program(&format!("submissions/{folder}/"), None, source)?;
         let score = match submission.score.filter(|_| selection.is_scored()) {
-            Some(ExpectedScore::Between(low, high)) => Some([points(low), points(high)]),
+            Some(ExpectedScore::Between(low, high)) => Some([low, high]),
             _ => None,
         };
         let says_too_little = version == Version::Current && [PARTIAL, "rejected"].contains(&folder);
