@@ -63,7 +63,7 @@ pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
         Verdict::Ac => writeln!(stderr, "{cost}")?,
         verdict => writeln!(stderr, "{} {}  {cost}", style::verdict(verdict), trial.message)?,
     }
-    if trial.verdict == Verdict::Re && !problem.recipe.debug {
+    if report::would_debug_help(problem, &solutions[0], &trial) {
         writeln!(stderr, "{}", paint(FAINT, "add --debug, which builds with checks that name the line"))?;
     }
     let _ = toolchain

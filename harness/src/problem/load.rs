@@ -71,6 +71,8 @@ impl Problem {
         if let Some(package) = &mut package {
             yield_to(&chosen, package);
             notes.extend(package.idle_validators.clone());
+            // Advice that has been taken is not given again.
+            notes.retain(|note| chosen.checker.is_none() || !note.ends_with("--checker"));
         }
         let packaged = package.as_ref().map(settings_of).transpose()?.unwrap_or_default();
         let settings = chosen.over(packaged).over(defaults);

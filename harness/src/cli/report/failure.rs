@@ -1,16 +1,23 @@
 //! One failure on one screen.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::style::{self, FAINT, STRONG, count, paint};
 use super::{Report, SavedFailure, excerpt};
 use crate::campaign::{Failure, Judgement, Origin, Subcase};
-use crate::problem::Verdict;
+use crate::exec::Termination;
+use crate::problem::{Problem, Submission, Verdict};
 use crate::support::paths;
+use crate::toolchain::Checks;
+use crate::trial::Trial;
 
 const LABEL_WIDTH: usize = 10;
 
-pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) -> io::Result<String> {
+pub fn draw(
+    Report { problem, judgement, notes, saved, .. }: &Report,
+    failure: &Failure,
+) -> io::Result<String> {
     let Failure { trial, input, answer, .. } = failure;
     let name = paint(STRONG, style::name(&judgement.submission.name));
     let mut screen = format!(
@@ -52,7 +59,7 @@ pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) 
         screen += &labelled("note", &note.lines().map(style::name).collect::<Vec<_>>());
     }
     if let Some(SavedFailure { files, replay }) = saved {
-        if trial.verdict == Verdict::Re && failure.finding.is_none() && !replay.contains(" --debug") {
+        if failure.finding.is_none() && would_debug_help(problem, &judgement.submission, trial) {
             screen += &labelled("hint", &["add --debug, which builds with checks that name the line".into()]);
         }
         if let Some(original) = &files.original {
@@ -63,6 +70,15 @@ pub fn draw(Report { judgement, notes, saved, .. }: &Report, failure: &Failure) 
         screen += &format!("{} {}\n", paint(FAINT, "replay:  "), style::name(replay));
     }
     Ok(screen)
+}
+
+/// Other runtimes name the line themselves, and an exit code has none.
+pub fn would_debug_help(problem: &Problem, solution: &Submission, trial: &Trial) -> bool {
+    let has_more_checks = |source: &PathBuf| problem.recipe.checks(source) == Checks::InDebugBuild;
+    matches!(trial.run.termination, Termination::Killed(_))
+        && trial.verdict == Verdict::Re
+        && !problem.recipe.debug
+        && solution.source.as_ref().is_ok_and(has_more_checks)
 }
 
 pub fn dialogue(said: &[u8]) -> String {

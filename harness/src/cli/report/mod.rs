@@ -29,6 +29,7 @@ use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::support::text;
 pub use draft::print_draft;
+pub use failure::would_debug_help;
 use files::FailureFiles;
 pub use files::save_as_test;
 pub use json::draft as draft_as_json;
