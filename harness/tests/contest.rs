@@ -63,21 +63,17 @@ fn add_stores_a_test_with_a_given_answer_or_the_references() {
 }
 
 #[test]
-fn hints_name_the_cure() {
-    for (commands, answer, hint) in [
-        ("echo Yes", "YES", Some("--checker nocase")),
-        ("echo 0.3333333", "0.333333333", Some("--checker float:1e-6")),
-        ("echo 5 > sum.out", "5", Some("--file-io sum")),
-        ("echo '? 1'", "! 5", Some("--interactor")),
-        ("echo 1000000001", "1000000000", None),
-        ("echo No", "YES", None),
-    ] {
-        let sandbox = Sandbox::new(&[("a", &*script(commands)), ("1.in", ""), ("1.ans", answer)]);
+fn a_plain_wrong_answer_gets_no_hint() {
+    for (output, answer) in [("1000000001", "1000000000"), ("No", "YES"), ("4 # 'sum.in'", "5")] {
+        let sandbox =
+            Sandbox::new(&[("a", &*script(&format!("echo {output}"))), ("1.in", ""), ("1.ans", answer)]);
         let report = sandbox.report("test a");
-        let note = report["failure"]["notes"][0].as_str();
-        assert!(report["verdict"] == "WA" && note.is_some() == hint.is_some(), "{report}");
-        assert!(note.unwrap_or_default().contains(hint.unwrap_or_default()), "{report}");
+        assert!(report["verdict"] == "WA" && report["failure"]["notes"][0].is_null(), "{report}");
     }
+}
+
+#[test]
+fn large_static_arrays_get_a_warning() {
     let source = "int table[200000000]; int main(int count, char **words) { return table[count]++; }";
     let sandbox = Sandbox::new(&[("a.c", source), ("1.in", ""), ("1.ans", "")]);
     sandbox.judge("test a.c").exits(0).says("static arrays").says("`table`");
@@ -153,4 +149,25 @@ fn competitest_names_its_tests_after_the_source() {
     ]);
     sandbox.judge("test A.Sum.sh").exits(0);
     sandbox.judge("test B.sh").exits(1);
+}
+
+#[test]
+fn a_test_that_is_added_in_a_contest_folder_is_its_solutions_alone() {
+    let sandbox = Sandbox::new(&[("a.sh", CAT), ("b.sh", &script("echo 0")), ("five", "5\n")]);
+    sandbox.judge("add a.sh five --answer five").exits(0).says("tests/a-added-1.in");
+    sandbox.judge("test b.sh").exits(2).says("left out as another problem's: tests/a-added-1.in");
+    sandbox
+        .judge("stress b.sh --reference a.sh --input 'n: 1..9' --save")
+        .exits(1)
+        .says("tests/b-found-1.in");
+    assert_eq!(sandbox.report("test a.sh")["tests"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_new_interactor_says_what_became_of_the_tests() {
+    let sandbox = Sandbox::new(&[("old/tests/1.in", "? 1"), ("old/tests/1.ans", "! 1"), ("bare/sol", CAT)]);
+    sandbox.judge("new old --interactor").exits(0).says("Kept 1 stored test in old/tests unchanged");
+    assert_eq!(sandbox.read("old/tests/1.in"), "? 1");
+    sandbox.judge("new bare --interactor").exits(0).says("bare/tests/1.in is a first input");
+    assert_eq!(sandbox.read("bare/tests/1.in"), "100 37\n");
 }

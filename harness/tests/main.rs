@@ -18,6 +18,7 @@ mod feedback;
 mod forks;
 mod graders;
 mod helpers;
+mod hints;
 mod languages;
 mod layouts;
 mod listen;

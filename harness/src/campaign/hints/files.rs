@@ -21,7 +21,7 @@ const MOST_NAMES: usize = 6;
 const INPUT_EXTENSIONS: [&str; 3] = [".in", ".inp", ".txt"];
 /// As a literal or an error message ends. It may be only the extension, which the program adds to a stem.
 static INPUT_NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?i)([\w-]*\.(?:in|inp|input|txt|dat))(?:["']| \(No such)"#).unwrap());
+    LazyLock::new(|| Regex::new(r#"(?i)([\w-]*\.(?:in|inp|input|txt|dat))(?:["']|:? \(?No such)"#).unwrap());
 
 pub struct Probe<'a, 'o> {
     pub evaluator: &'a Evaluator<'a, 'o>,
@@ -46,7 +46,7 @@ impl Probe<'_, '_> {
         let missed_a_file =
             trial.verdict == Verdict::Re && trial.signs.shows(&trial.run.stderr, Symptom::MissingFile);
         let source = source.and_then(|source| text::read_bytes(source).ok()).unwrap_or_default();
-        let mut names = likely_inputs(&[&trial.run.stderr, &source], written);
+        let mut names = likely_inputs(&[&trial.run.stderr, &source], written, &stated.output);
         names.retain(|name| *name != stated.input);
 
         let is_worth_runs = written.is_some() || !names.is_empty() && trial.verdict != Verdict::Tle;
@@ -111,13 +111,15 @@ fn written_instead_of_stdout<'a>(trial: &'a Trial, input_name: &str) -> Option<&
 }
 
 /// Those that the `texts` spell come before those that the output's name suggests.
-fn likely_inputs(texts: &[&[u8]], output: Option<&String>) -> Vec<String> {
-    let stem = output.map(|name| name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
+fn likely_inputs(texts: &[&[u8]], output: Option<&String>, stated_output: &str) -> Vec<String> {
+    let stem =
+        Path::new(output.map_or(stated_output, String::as_str)).file_stem().and_then(|stem| stem.to_str());
     let texts: Vec<_> = texts.iter().map(|text| String::from_utf8_lossy(text)).collect();
     let spelt = texts.iter().flat_map(|text| INPUT_NAME.captures_iter(text)).map(|found| found[1].to_owned());
     let mirrored = output.map(|name| name.replace("out", "in").replace("OUT", "IN"));
+    let usual = INPUT_EXTENSIONS.into_iter().filter(|_| output.is_some()).map(String::from);
     let mut names = Vec::new();
-    for name in spelt.chain(mirrored).chain(INPUT_EXTENSIONS.map(String::from)) {
+    for name in spelt.chain(mirrored).chain(usual) {
         let name = if name.starts_with('.') { stem.map(|stem| format!("{stem}{name}")) } else { Some(name) };
         let name = name.filter(|name| !names.contains(name) && Some(name) != output);
         names.extend(name);

@@ -54,7 +54,11 @@ pub fn compare(
             source.display()
         )));
     };
-    let pair = Pair { problem, wiring: Wiring::new(problem, toolchain)?, original: &original, bundle };
+    let wiring = match Wiring::new(problem, toolchain) {
+        Ok(wiring) => wiring,
+        Err(cause) => return Ok(not_run(cause)),
+    };
+    let pair = Pair { problem, wiring, original: &original, bundle };
     let findings = WorkerPool::new(None, true)?.map(&tests, |runner, test| pair.run_on(runner, test));
 
     let mut comparison = Comparison::default();
