@@ -88,7 +88,7 @@ fn the_grader_calls_the_solution_that_is_judged() {
     {
         let sandbox = task(grader, solution);
         let wrong = name.replace("add", "wrong");
-        sandbox.write(&wrong, text.replace("x + y", "x + y + x / 50"));
+        sandbox.write(&wrong, text.replace("x + y", "x + y + x - x % 50"));
         sandbox.judge(&format!("test --reference {name} --cases 60")).exits(0);
         let report = sandbox.report(&format!("stress {wrong} --reference {name}"));
         assert_eq!(sandbox.failing_input(&report), "50 1\n", "{wrong}");

@@ -119,6 +119,7 @@ fn bapctools_finds_no_error_in_a_2025_package() {
     // It has no scoring, and refuses every key that is about that.
     let without_scores = "sed -i 's/^type: scoring/type: pass-fail/' problem.yaml; \
         find data -name test_group.yaml -exec sed -i '/^max_score\\|^score_aggregation\\|^require_pass/d' {} +; \
+        find data -name test_group.yaml -empty -delete; \
         [ ! -f submissions/submissions.yaml ] || sed -i '/^  score:/,+2d' submissions/submissions.yaml";
     for sandbox in packed("kattis-2025") {
         let commands = "export TMPDIR=$PWD/../tmp; mkdir $TMPDIR; bt validate --no-bar --input && bt run --no-bar --no-generate";

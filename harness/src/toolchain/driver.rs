@@ -14,6 +14,9 @@ use super::bundle::Bundle;
 use super::checks::Finding;
 use super::source::{self, StandIn};
 
+/// Starts the log of a build that failed through no fault of the solution's.
+pub const GRADER_FAULT: &str = "the grader cannot be used:";
+
 /// Whether to compile again under the language's next dialect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {

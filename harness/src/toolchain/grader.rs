@@ -6,9 +6,6 @@ use anyhow::{Result, bail, ensure};
 
 use super::languages::{Languages, Row};
 
-/// Starts the log of a build that failed through no fault of the solution's.
-pub const FAULT: &str = "the grader cannot be used:";
-
 #[derive(Clone, Debug, Default)]
 pub struct Graders {
     /// Each after the name of its language.

@@ -8,10 +8,10 @@ use super::build::Build;
 use super::build_dir::{BuildDir, Compiled, OVERWORKED};
 use super::cache::{Entry, Key};
 use super::dependency::Dependency;
-use super::driver::Driver;
+use super::driver::{Driver, GRADER_FAULT};
 use super::languages::native::FORK_SERVER;
 use super::source::{self, StandIn};
-use super::{CompileError, Program, dialect, grader};
+use super::{CompileError, Program, dialect};
 use crate::exec::os::files::{self, Stamp};
 
 pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, CompileError>> {
@@ -37,7 +37,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
     if let Err(log) = fill(&mut dir, &build, driver)? {
         let log = with_own_path(log, &build, &dir.product);
         let name = &build.language.name;
-        ensure!(!log.contains(grader::FAULT), "{}", log.trim_end());
+        ensure!(!log.contains(GRADER_FAULT), "{}", log.trim_end());
         ensure!(
             log.contains(OVERWORKED) || driver.blames_source(&build, &log),
             "the {name} compiler failed, and not over the source; check its settings\n{log}"

@@ -11,9 +11,9 @@ use crate::description::{Description, Sizes, Spacing};
 
 /// What random descriptions lack: wide numbers, texts in expressions, and words that C++ could misread.
 const AWKWARD: [&str; 12] = [
-    "a: -2^126..2^126, b: 0..2^64 prime where a*b != 1; c: min(a, b)..a/7 + b%5 + 2^126",
+    "a: -2^62..2^62, b: 2..2^63 prime where a*b != 1; c: -2^126..a/7 + b%5 + 2^126",
     "l: -10^50..10^50, r: l..10^60",
-    r#"repeat 3 { w: [a-c]{1..2} where w != "ab" and w != "c", p: ("ab"|"x y"|"é") where p != w }; count(p, "x y") <= 1"#,
+    r#"repeat 3 { w: [a-c]{1..2} where w != "ab" and w != "c", p: ("ab"|"x y"|"é") where p != w; count(p, "x y") <= 1 }"#,
     "\"??/\", int: 1..3, \"\\\\\" # ends in a backslash \\\n\"\"; class: [\"?/\\\\]{1..int}",
     r#"cases 1..3 until "0 0" { n m: 1..3; a[n-1]: -1.50..1.5 }"#,
     "cases until eof { n: 2..9; tree n directed { u v } }",

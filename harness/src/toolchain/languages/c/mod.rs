@@ -17,7 +17,7 @@ use regex::Regex;
 use super::native;
 use super::prelude::*;
 use crate::toolchain::checks::{Finding, Inspector};
-use crate::toolchain::grader;
+use crate::toolchain::driver::GRADER_FAULT;
 use crate::toolchain::source::Source;
 use precompiled::Precompiled;
 use search::IncludePath;
@@ -205,7 +205,7 @@ fn compile_and_link(build: &Build, dir: &mut BuildDir, mut flags: Vec<OsString>)
         let source = Source { path: grader, ..build.source.clone() };
         let build = &Build { source, stand_in: None, ..build.clone() };
         if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path, GRADER_OBJECT)? {
-            return Ok(Err(format!("{} it does not compile\n{log}", grader::FAULT)));
+            return Ok(Err(format!("{GRADER_FAULT} it does not compile\n{log}")));
         }
         objects.push(GRADER_OBJECT);
     }

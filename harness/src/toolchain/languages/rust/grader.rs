@@ -4,7 +4,7 @@ use anyhow::bail;
 use regex::Regex;
 
 use crate::support::text;
-use crate::toolchain::grader::FAULT;
+use crate::toolchain::driver::GRADER_FAULT;
 use crate::toolchain::languages::prelude::*;
 
 /// The build of a copy of the grader that names the source, if there is a grader.
@@ -15,7 +15,7 @@ pub fn around<'a>(build: &Build<'a>, dir: &BuildDir) -> Result<Build<'a>> {
     let declaration = Regex::new(r"(?m)^[ \t]*(?:#\[.*\][ \t]*)?(?:pub\s+)?mod\s+\w+\s*;")?;
     let [only] = declaration.find_iter(&text).collect::<Vec<_>>()[..] else {
         bail!(
-            "{FAULT} {} must declare one module, which is the solution, as in `mod solution;`",
+            "{GRADER_FAULT} {} must declare one module, which is the solution, as in `mod solution;`",
             grader.display()
         );
     };
