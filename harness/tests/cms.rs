@@ -67,6 +67,14 @@ fn solutions_use_files_unless_the_task_says_otherwise() {
 }
 
 #[test]
+fn the_settings_may_lie_beside_the_folder_and_a_limit_that_they_lack_decides_nothing() {
+    let sandbox = task(STREAMS, &[("task.yaml", STREAMS), ("large.sh", "#!/bin/sh\nexec tail /dev/zero")]);
+    std::fs::remove_file(sandbox.path("task/task.yaml")).unwrap();
+    assert_eq!(score_without(&sandbox, "task", 40), 30);
+    sandbox.judge("test task --solution large.sh --only 000").exits(2).says("is not stated");
+}
+
+#[test]
 fn a_checker_prints_the_share_and_never_more_than_all() {
     let sandbox = task(STREAMS, &[("task/check/checker.sh", HALVING)]);
     assert_eq!(score_without(&sandbox, "task", 40), 65);

@@ -105,11 +105,8 @@ fn add_stored(list: &mut Shortlist, validators: &Validators) -> Result<()> {
         if !test.args.is_empty() || !test.files.is_empty() {
             return Err(anyhow!("{file} has arguments or files of its own, which cannot be packed").into());
         }
-        if !test.checker_args.is_empty() || test.comparison.is_some() {
-            return Err(anyhow!(
-                "{file} is checked unlike the other tests, which cannot be packed; give --checker"
-            )
-            .into());
+        if !test.checker_args.is_empty() && problem.has_packaged_checker() || test.comparison.is_some() {
+            return Err(anyhow!("{file} is checked unlike the other tests, which cannot be packed").into());
         }
         let input = Candidate::read(problem.description.as_ref(), &Blob::load(&test.input)?, &file)?;
         let objection = validators.objection_to_test(&mut pool.one(), &input.text, test)?;

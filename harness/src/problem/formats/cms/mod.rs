@@ -12,6 +12,7 @@ use serde_norway::Value;
 use super::kattis::is_header;
 use super::{Checker, Expectation, Helper, Package, Protocol, StoredTest, Submission, files, unsupported};
 use crate::exec::os::files::is_machine_code;
+use crate::problem::doubt::Remedy;
 use crate::problem::{Making, Verdict};
 use crate::support::units;
 use gen_file::{GenFile, Origin};
@@ -42,7 +43,13 @@ struct TaskYaml {
 }
 
 pub fn settings_file(root: &Path) -> Option<PathBuf> {
-    SETTINGS.iter().map(|name| root.join(name)).find(|path| path.is_file())
+    // Older contests keep it beside the task's folder, under that folder's name.
+    let outside = || {
+        let is_a_task = root.join("gen/GEN").is_file() || root.join("input/input0.txt").is_file();
+        let name = files::name_of(&root.canonicalize().ok().filter(|_| is_a_task)?);
+        Some(root.join(format!("../{name}.yaml"))).filter(|path| path.is_file())
+    };
+    SETTINGS.iter().map(|name| root.join(name)).find(|path| path.is_file()).or_else(outside)
 }
 
 pub fn read(root: &Path) -> Result<Package> {
@@ -89,7 +96,14 @@ fn limits(path: &Path, task: &TaskYaml) -> Result<Package> {
     let place = |key| format!("{}: `{key}`", path.display());
     let time = task.time_limit.as_deref().map(units::parse_time).transpose();
     let memory = task.memory_limit.as_deref().map(units::parse_size).transpose();
-    let has_files_by_default = path.ends_with("task.yaml");
+    // CMS then sets none.
+    let unstated = [
+        (&task.time_limit, Remedy::TimeLimit, "time_limit"),
+        (&task.memory_limit, Remedy::MemoryLimit, "memory_limit"),
+    ];
+    let unstated =
+        unstated.into_iter().filter_map(|(limit, flag, key)| limit.is_none().then_some((flag, key)));
+    let has_files_by_default = !path.ends_with(SETTINGS[0]);
     let file = |stated: &Option<String>, usual: &str| {
         stated.clone().or(has_files_by_default.then(|| usual.into())).unwrap_or_default()
     };
@@ -97,6 +111,7 @@ fn limits(path: &Path, task: &TaskYaml) -> Result<Package> {
         time_limit: time.map_err(Error::msg).context(place("time_limit"))?,
         memory_limit: memory.map_err(Error::msg).context(place("memory_limit"))?,
         file_io: Some((file(&task.infile, "input.txt"), file(&task.outfile, "output.txt"))),
+        doubts: unstated.map(|(flag, key)| flag.settles(format!("{} is not stated", place(key)))).collect(),
         ..Package::default()
     })
 }
