@@ -3,6 +3,8 @@
 Arguments: SOLUTION GRADER SCRIPT. A fault of the grader's is said after the words in FAULT.
 """
 
+from __future__ import annotations
+
 import ast
 import os
 import sys
@@ -31,8 +33,8 @@ exec(compile({text!r}, __file__, "exec"))
 """
 
 
-def imported_names(tree: ast.AST) -> "set[str]":
-    names: "set[str]" = set()
+def imported_names(tree: ast.AST) -> set[str]:
+    names: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
