@@ -96,6 +96,7 @@ fn the_validator_is_told_the_subtask() {
 fn what_cannot_be_judged_is_refused_by_name() {
     for (settings, file, text, words) in [
         ("output_only: true", "task/none", "", "an output-only task"),
+        ("", "task/task.yaml", "", "task.yaml is empty"),
         ("", "task/check/manager.cpp", "", "a communication task"),
         ("", "task/check/controller.cpp", "", "an interactive task"),
         ("score_type: GroupThreshold", "task/none", "", "`score_type: GroupThreshold` is not supported"),

@@ -54,7 +54,8 @@ pub fn settings_file(root: &Path) -> Option<PathBuf> {
 
 pub fn read(root: &Path) -> Result<Package> {
     let path = &settings_file(root).context("it has no task.yaml")?;
-    let task: TaskYaml = files::yaml(path)?;
+    let task: Option<TaskYaml> = files::yaml(path)?;
+    let task = task.with_context(|| format!("{} is empty", path.display()))?;
     refuse_other_kinds(root, path, &task)?;
     let gen_file = GenFile::read(root)?;
     let mut package = Package {
