@@ -407,3 +407,41 @@ fn about_python() {
         ),
     ]);
 }
+
+#[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn about_references_and_setting() {
+    follow(&[
+        hint(
+            "printf '#include <stdio.h>\\nint main() { long long n; scanf(\"%%lld\", &n); printf(\"%%lld\", n * n); }' > wide.c\n\
+             sed 's/long long/int/; s/lld/d/g' wide.c > narrow.c\n\
+             judge stress wide.c --reference narrow.c --input 'n: 1..1e9' --cases 60 --seed 1",
+            "overflows",
+            &["--set n=1..999"],
+        ),
+        hint(
+            "printf '#ifdef __SANITIZE_ADDRESS__\\n#error the reason\\n#endif\\nint main() {}' > a.c; pair 1 '' ''; key 'checks = true'\njudge test a.c",
+            "--debug shows why",
+            &["judge test a.c --debug | grep -q 'the reason'"],
+        ),
+        hint(
+            "program gen 'echo $(($1 % 2))'; for n in $(seq 30); do pair tests/$n $n $n; done\njudge stress sol --reference ref --generator gen --cases 40",
+            "the inputs repeat",
+            &["program gen 'echo $1'; judge stress sol --reference ref --generator gen --cases 40"],
+        ),
+        hint("judge sg any --piles $(yes 1 | head -n 25 | paste -sd ,)", "--json lists them", &["--json"]),
+        hint(
+            "echo 'int f(); int main() { return f(); }' | tee grader.c > grader.cpp; echo 'int f() { return 0; }' > a.c; key 'grader = \"grader.cpp\"'\njudge run a.c",
+            "add one to `grader`",
+            &["echo 'grader = [\"grader.cpp\", \"grader.c\"]' > problem.toml; judge run a.c"],
+        ),
+        hint(
+            "pair tests/sample 1 1; key 'solution = \"sol\"' 'input = \"n: 1..9\"' '[[subtask]]' 'points = 9' 'tests = \"big*\"'\njudge pack --out p --count 5",
+            "or drop `tests`",
+            &[
+                "pair tests/big 9 9; judge pack --out p --count 5",
+                "sed -i '/^tests/d' problem.toml; judge pack --out p --count 5",
+            ],
+        ),
+    ]);
+}
