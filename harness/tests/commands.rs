@@ -60,7 +60,9 @@ fn flags_outrank_the_problem_which_outranks_defaults() {
     );
     sandbox.judge("test").exits(0).says("1.5 s, 64 MB").omits("bzoj");
     sandbox.judge("test p --time-limit 1.25 --memory-limit 32m").exits(0).says("1.25 s, 32 MB");
-    sandbox.judge("list").exits(0).says("\np ").says("HDU 1846").says("rust, cpp");
+    sandbox.judge("list").exits(0).says("\np ").omits("HDU 1846");
+    Sandbox::empty().judge("list").exits(0).says("HDU 1846");
+    sandbox.judge("list --book").exits(0).says("\np ").says("HDU 1846").says("rust, cpp");
 }
 
 #[test]
@@ -259,6 +261,7 @@ fn every_help_opens_with_an_example() {
         "add",
         "shrink",
         "gen",
+        "table",
         "pack",
         "validate",
         "bundle",

@@ -429,6 +429,17 @@ fn about_references_and_setting() {
             "the inputs repeat",
             &["program gen 'echo $1'; judge stress sol --reference ref --generator gen --cases 40"],
         ),
+        hint("judge table sol", "as in --input", &[AS_PRINTED]),
+        hint(
+            "judge table sol --input 'n: 1..20' --cases 5",
+            "there are more",
+            &["--set n=1..5", "judge table sol --input 'n: 1..20' --cases 20"],
+        ),
+        hint(
+            "program sol 'sleep 0.1'\njudge table sol --input 'n: 1..9' --time 50ms -j 1",
+            "the time ran out",
+            &["--set n=1..1", "judge table sol --input 'n: 1..9' --time 60s"],
+        ),
         hint("judge sg any --piles $(yes 1 | head -n 25 | paste -sd ,)", "--json lists them", &["--json"]),
         hint(
             "echo 'int f(); int main() { return f(); }' | tee grader.c > grader.cpp; echo 'int f() { return 0; }' > a.c; key 'grader = \"grader.cpp\"'\njudge run a.c",

@@ -69,9 +69,9 @@ fn problem(changes: Value) -> String {
     message.to_string()
 }
 
-fn folders(sandbox: &Sandbox) -> Vec<String> {
+fn folders(sandbox: &Sandbox, parent: &str) -> Vec<String> {
     let entries =
-        sandbox.path("").read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
+        sandbox.path(parent).read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
     let mut names: Vec<_> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
     names.sort();
     names
@@ -81,13 +81,42 @@ fn folders(sandbox: &Sandbox) -> Vec<String> {
 fn a_message_becomes_a_folder_whose_samples_run() {
     let sandbox = Sandbox::new(&[("template.py", "print(3)\n")]);
     assert_eq!(Listener::start(&sandbox, "--template template.py").post(json!({})), 200);
-    let settings = sandbox.read("a-sum/problem.toml");
+    let settings = sandbox.read("round-1/a-sum/problem.toml");
     assert!(settings.contains("time_limit = \"1500ms\"\nmemory_limit = \"64MB\""), "{settings}");
 
     let tests = &sandbox.report("test a-sum")["tests"];
     assert_eq!(json!([tests[0]["verdict"], tests[1]["verdict"]]), json!(["AC", "WA"]));
-    sandbox.write("a-sum/sol.py", SUM);
-    sandbox.shell("cd a-sum && judge test").exits(0);
+    sandbox.write("round-1/a-sum/sol.py", SUM);
+    sandbox.shell("cd round-1/a-sum && judge test").exits(0);
+}
+
+#[test]
+fn each_contest_has_a_folder_of_its_own() {
+    let sandbox =
+        Sandbox::new(&[("template.sh", "#!/bin/sh\nread a b; echo $((a + b))"), ("cses", "a file")]);
+    let listener = Listener::start(&sandbox, "--template template.sh");
+    let long = |division: u8| format!("Judge - {} (Div. {division})", "Round ".repeat(9));
+    for (group, name) in [
+        ("Codeforces - Codeforces Round 7", "A. Sum"),
+        ("Codeforces - Codeforces Round 7", "B. Add"),
+        ("Kattis - ../Spring Cup", "A. Sum"),
+        ("CSES", "Plus"),
+        ("", "Alone"),
+        (&long(1), "C"),
+        (&long(2), "C"),
+    ] {
+        assert_eq!(listener.post(json!({"group": group, "name": name})), 200);
+    }
+    let (cut_short, others): (Vec<_>, Vec<_>) =
+        folders(&sandbox, "").into_iter().partition(|name| name.starts_with("judge-"));
+    assert_eq!(others, ["alone", "codeforces-round-7", "cses-2", "kattis-spring-cup"]);
+    assert_eq!(cut_short.len(), 2);
+
+    assert_eq!(sandbox.report("test b")["problem"], "b-add");
+    sandbox.judge("test a").exits(2).says("codeforces-round-7/a-sum or kattis-spring-cup/a-sum");
+    sandbox.judge("test kattis-spring-cup/a").exits(0);
+    sandbox.judge("test codeforces-round-7").exits(0).says("2 solutions");
+    sandbox.judge("list").exits(0).says("\nkattis-spring-cup/a-sum ").says("\nalone ").omits("hdu");
 }
 
 #[test]
@@ -95,20 +124,23 @@ fn a_known_host_sets_the_site() {
     let sandbox = Sandbox::new(&[("template.py", "import os\nprint(os.getenv('ONLINE_JUDGE', 'unset'))\n")]);
     let message = json!({"url": "https://hydro.ac/p/1"});
     assert_eq!(Listener::start(&sandbox, "--template template.py").post(message), 200);
-    assert!(sandbox.read("a-sum/problem.toml").contains("site = \"hydro\""));
+    assert!(sandbox.read("round-1/a-sum/problem.toml").contains("site = \"hydro\""));
     sandbox.judge("run a-sum").exits(0).says("unset");
 }
 
 #[test]
 fn names_stay_inside_and_replace_nothing() {
-    let sandbox = Sandbox::new(&[("a-sum/sol.cpp", "mine"), ("template.cpp", "int main() {}")]);
+    let sandbox = Sandbox::new(&[("round-1/a-sum/sol.cpp", "mine"), ("template.cpp", "int main() {}")]);
     let listener = Listener::start(&sandbox, "--template template.cpp");
     let long = "long".repeat(100);
     for name in ["A. Sum", "A. Sum", "../../up", "..", "石子 \"\\\n\u{1b}", &long] {
         assert_eq!(listener.post(json!({"name": name, "batch": {"id": "2", "size": 6}})), 200);
     }
-    assert_eq!(folders(&sandbox), ["a-sum", "a-sum-2", "a-sum-3", &long[..48], "problem", "up", "石子"]);
-    assert_eq!(sandbox.read("a-sum/sol.cpp"), "mine");
+    assert_eq!(
+        folders(&sandbox, "round-1"),
+        ["a-sum", "a-sum-2", "a-sum-3", &long[..48], "problem", "up", "石子"]
+    );
+    assert_eq!(sandbox.read("round-1/a-sum/sol.cpp"), "mine");
     assert_eq!(sandbox.report("test 石子")["verdict"], "WA");
 }
 
@@ -118,8 +150,9 @@ fn the_default_template_opens_the_problems_files() {
     let sandbox = Sandbox::empty();
     let files = json!({"input": {"type": "file", "fileName": "sum.in"}, "output": {"type": "file", "fileName": "sum.out"}});
     assert_eq!(Listener::start(&sandbox, "").post(files), 200);
-    let solved = sandbox.read("a-sum/sol.cpp").replace('}', "int a, b; cin >> a >> b; cout << a + b; }");
-    sandbox.write("a-sum/sol.cpp", solved);
+    let solved =
+        sandbox.read("round-1/a-sum/sol.cpp").replace('}', "int a, b; cin >> a >> b; cout << a + b; }");
+    sandbox.write("round-1/a-sum/sol.cpp", solved);
     sandbox.judge("test a-sum").exits(0);
 }
 
@@ -156,7 +189,7 @@ fn requests_from_pages_and_broken_ones_write_nothing() {
     assert_eq!(listener.send("\0\0\0"), 400);
     assert_eq!(listener.post_as(FROM_EXTENSION, "{\"name\": "), 400);
     assert_eq!(listener.post(json!({"input": {"type": "file", "fileName": "../sum.in"}})), 400);
-    assert_eq!(folders(&sandbox), [""; 0]);
+    assert_eq!(folders(&sandbox, ""), [""; 0]);
     assert_eq!(
         listener.post_as("POST / HTTP/1.0\r\nContent-Type: application/json", &problem(json!({}))),
         200

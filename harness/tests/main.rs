@@ -34,6 +34,7 @@ mod sg;
 mod sites;
 mod stress;
 mod structure;
+mod table;
 mod verdicts;
 mod watch;
 mod worst;

@@ -43,7 +43,7 @@ pub use failure::{Failure, Origin, Subcase};
 pub use harness::Harness;
 pub use judgement::{BrokenPromise, Judgement};
 pub use options::{HuntOptions, Shard, Task};
-pub use oracle::{Oracle, Reply};
+pub use oracle::{NOT_VALID, Oracle, Reply};
 pub use outcome::Outcome;
 pub use remarks::{BadOutput, Dispute, Hint, Note, Reason, Shortage, Warning};
 pub use setup::Campaign;

@@ -124,6 +124,13 @@ pub enum Command {
     ))]
     Gen(GenOptions),
 
+    /// Print a program's answer for every small input, to guess a formula from
+    #[command(before_help = examples!(
+        "judge table brute.py --input 'n: 1..30'",
+        "judge table brute.cpp --input 'a b: 0..1e9' --set a=0..12 --set b=0..12"
+    ))]
+    Table(TableFlags),
+
     /// Make the final tests and a package around them, and check that it catches each wrong solution
     #[command(before_help = examples!("judge pack bzoj1874 --format kattis --out stones"))]
     Pack(PackFlags),
@@ -160,9 +167,12 @@ pub enum Command {
         settings: Settings,
     },
 
-    /// List the problems, with their judges and languages
-    #[command(before_help = examples!("judge list"))]
+    /// List your problems, with their judges and languages
+    #[command(before_help = examples!("judge list", "judge list --book"))]
     List {
+        /// Also those of the book, which are otherwise listed only if you have none
+        #[arg(long)]
+        book: bool,
         /// Print a JSON object for each problem
         #[arg(long)]
         json: bool,
@@ -265,6 +275,32 @@ pub struct GenOptions {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub inputs: InputFlags,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct TableFlags {
+    #[arg(default_value = ".", value_name = "PROGRAM")]
+    pub target: PathBuf,
+    /// Only the N smallest inputs [default: all, if there are at most 10,000]
+    #[arg(long, value_name = "N")]
+    pub cases: Option<NonZero<usize>>,
+    /// Narrow a range of the description, as in n=1..8; repeatable
+    #[arg(long, value_name = "NAME=RANGE")]
+    pub set: Vec<String>,
+    /// Stop after this long [default: 30s, unless --cases is given]
+    #[arg(long, value_name = "TIME")]
+    pub time: Option<Time>,
+    /// Start every run as a plain new process, never resident or forked
+    #[arg(long)]
+    pub fresh_process: bool,
+    /// How many to run at once [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print one JSON object, and nothing else
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub settings: Settings,
 }

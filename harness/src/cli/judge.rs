@@ -39,11 +39,16 @@ pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Repla
 }
 
 fn targets(words: &[PathBuf], options: &JudgeOptions) -> Result<Vec<Target>> {
-    if !words.is_empty() {
+    let settings = &options.settings;
+    let names_own_files = !settings.solution.is_empty() || settings.tests.is_some();
+    if !words.is_empty() && names_own_files {
         return words.iter().map(|word| Target::find(word)).collect();
     }
-    let settings = &options.settings;
-    if catalog::is_problem(Path::new("")) || !settings.solution.is_empty() || settings.tests.is_some() {
+    if !words.is_empty() {
+        let named = words.iter().map(|word| Target::find_all(word)).collect::<Result<Vec<_>>>()?;
+        return Ok(named.into_iter().flatten().collect());
+    }
+    if catalog::is_problem(Path::new("")) || names_own_files {
         return Ok(vec![Target::here()]);
     }
     catalog::everything(false)

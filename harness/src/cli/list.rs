@@ -1,4 +1,4 @@
-//! `judge list`: the user's problems and the book's.
+//! `judge list`: the user's problems, or the book's.
 
 use std::io::Write;
 
@@ -11,11 +11,11 @@ use crate::problem::Problem;
 use crate::problem::catalog;
 use crate::problem::settings::Settings;
 
-pub fn run(json: bool) -> Result<()> {
+pub fn run(with_book: bool, json: bool) -> Result<()> {
     let mut stdout = anstream::stdout();
     let mut rows = vec![["ID", "TITLE", "LANGUAGES", "SUBMIT TO"].map(String::from)];
     let mut unreadable = Ok(());
-    for target in catalog::everything(true)? {
+    for target in catalog::everything(with_book)? {
         let problem = match Problem::load(target, &Settings::default()) {
             Ok(problem) => problem,
             Err(error) => {
@@ -31,15 +31,15 @@ pub fn run(json: bool) -> Result<()> {
         let mut languages: Vec<&str> = sources.map(|source| problem.recipe.language_name(source)).collect();
         languages.dedup();
         let Problem { target, title, submit, .. } = &problem;
+        let name = target.short_name();
         if json {
             writeln!(
                 stdout,
                 "{}",
-                json!({ "problem": target.id, "title": title, "languages": languages, "submit": submit })
+                json!({ "problem": target.id, "target": name, "title": title, "languages": languages, "submit": submit })
             )?;
         }
-        let cells =
-            [&target.id, &title.clone().unwrap_or_default(), &languages.join(", "), &submit.join(", ")];
+        let cells = [&name, &title.clone().unwrap_or_default(), &languages.join(", "), &submit.join(", ")];
         rows.push(cells.map(|cell| style::name(cell)));
     }
     if !json {

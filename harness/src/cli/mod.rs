@@ -15,6 +15,7 @@ mod report;
 mod run;
 mod sg;
 mod status;
+mod table;
 mod validate;
 mod watch;
 
@@ -81,6 +82,9 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
         Command::Pack(flags) => {
             return pack::run(load_showing_draft(Some(&flags.target), &flags.settings)?, &flags, &replay);
         }
+        Command::Table(flags) => {
+            return table::run(&load_showing_draft(Some(&flags.target), &flags.settings)?, &flags);
+        }
         Command::Describe { file, tests, json } => return describe::run(&file, tests.as_deref(), json),
         Command::Gen(options) => {
             generate::run(&load_showing_draft(options.target.as_deref(), &options.settings)?, &options)?
@@ -88,7 +92,7 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
         Command::Bundle { target, lang, minify, output, settings } => {
             bundle::run(&load(Some(&target), &settings)?, lang.as_deref(), minify, output.as_deref())?;
         }
-        Command::List { json } => list::run(json)?,
+        Command::List { book, json } => list::run(book, json)?,
         Command::Add { target, file, answer, settings } => {
             add::run(&load_showing_draft(Some(&target), &settings)?, file.as_deref(), answer.as_deref())?;
         }

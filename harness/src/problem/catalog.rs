@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use walkdir::WalkDir;
 
 use crate::problem::formats;
 use crate::support::{paths, text};
@@ -59,6 +58,32 @@ impl Target {
         Ok(Target { word: word.into(), id: id_of(&place), place })
     }
 
+    /// The same, but a contest's folder names each of its problems.
+    pub fn find_all(word: &Path) -> Result<Vec<Target>> {
+        let target = Target::find(word)?;
+        let problems = match &target.place {
+            Place::Folder(folder) if !is_problem(folder) => problems_in(folder),
+            _ => Vec::new(),
+        };
+        if problems.is_empty() {
+            Ok(vec![target])
+        } else {
+            problems.iter().map(|folder| Target::find(folder)).collect()
+        }
+    }
+
+    /// Its id, after its contest's folder if it is in one.
+    pub fn short_name(&self) -> String {
+        let Place::Folder(folder) = &self.place else { return self.id.clone() };
+        let whole = paths::upwards(folder).next().unwrap_or_default();
+        let below = homes()
+            .into_iter()
+            .filter_map(|home| Some(whole.strip_prefix(home.canonicalize().ok()?).ok()?.to_owned()));
+        let shortest =
+            below.filter(|path| path.components().count() > 0).min_by_key(|path| path.components().count());
+        shortest.map_or(self.id.clone(), |path| path.display().to_string())
+    }
+
     fn built_in(id: &str) -> Result<Target> {
         Ok(Target { word: id.into(), id: id.to_owned(), place: Place::BuiltIn(book()?) })
     }
@@ -78,23 +103,24 @@ impl Target {
     }
 }
 
-/// The one folder whose name is `word` and a hyphen and more: here, or else among the user's problems.
+/// The one folder whose name is `word` and a hyphen and more: here, or else among the user's problems, or else
+/// in one of the user's contests, where it may also be `word` itself.
 pub fn abbreviated(word: &Path) -> Result<Option<PathBuf>> {
-    let start = format!("{}-", word.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
-    let is_meant = |folder: &PathBuf| {
-        folder.is_dir()
-            && folder
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(&start))
-    };
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let start = format!("{}-", name_of(word));
     let parent = paths::folder_of(word);
-    for place in
-        [Some(parent.to_owned()), problems_folder().filter(|_| parent == Path::new(""))].into_iter().flatten()
-    {
-        let children = fs::read_dir(paths::or_here(&place)).into_iter().flatten().flatten();
-        let mut found: Vec<PathBuf> =
-            children.map(|child| paths::tidy(&child.path())).filter(is_meant).collect();
+    let mut places = vec![folders_in(parent)];
+    places.extend(problems_folder().map(|problems| folders_in(&problems.join(parent))));
+    if parent == Path::new("") {
+        places.push(homes().iter().flat_map(|home| problems_in_contests(home)).collect());
+    }
+    for mut found in places {
         found.sort();
+        found.dedup();
+        let has_exact = found.iter().any(|folder| name_of(folder) == name_of(word));
+        found.retain(|folder| {
+            if has_exact { name_of(folder) == name_of(word) } else { name_of(folder).starts_with(&start) }
+        });
         if found.len() > 1 {
             let names: Vec<String> = found.iter().map(|folder| folder.display().to_string()).collect();
             bail!("`{}` could be {}; name one", word.display(), names.join(" or "));
@@ -121,16 +147,39 @@ pub fn is_problem(folder: &Path) -> bool {
     paths::named(folder, PROBLEM_FILE).is_some() || formats::is_package(paths::or_here(folder))
 }
 
-/// The user's own problems: in the nearest `problems` folder, or else directly below this one.
+/// Where the user's problems may be: the nearest `problems` folder, and the working directory.
+fn homes() -> Vec<PathBuf> {
+    problems_folder().into_iter().chain([".".into()]).collect()
+}
+
+/// Those that are not hidden, in natural order.
+fn folders_in(parent: &Path) -> Vec<PathBuf> {
+    let children = fs::read_dir(paths::or_here(parent)).into_iter().flatten().flatten();
+    let shown = children.filter(|child| !child.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut folders: Vec<PathBuf> =
+        shown.map(|child| child.path()).filter(|path| path.is_dir()).map(|path| paths::tidy(&path)).collect();
+    folders.sort_by(|left, right| natord::compare(&left.to_string_lossy(), &right.to_string_lossy()));
+    folders
+}
+
+fn problems_in(parent: &Path) -> Vec<PathBuf> {
+    folders_in(parent).into_iter().filter(|folder| is_problem(folder)).collect()
+}
+
+fn problems_in_contests(home: &Path) -> Vec<PathBuf> {
+    folders_in(home)
+        .iter()
+        .filter(|folder| !is_problem(folder))
+        .flat_map(|contest| problems_in(contest))
+        .collect()
+}
+
+/// The user's own problems: those of the first home that has any, with those in its contests' folders.
 fn own_problems() -> Vec<PathBuf> {
-    let parent = problems_folder().unwrap_or_else(|| ".".into());
-    let children = WalkDir::new(parent).min_depth(1).max_depth(1).into_iter().flatten();
-    let mut found: Vec<PathBuf> = children
-        .map(|child| paths::tidy(child.path()))
-        .filter(|path| path.is_dir() && is_problem(path))
-        .collect();
-    found.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
-    found
+    let mut of_each_home =
+        homes().into_iter().map(|home| [problems_in(&home), problems_in_contests(&home)].concat());
+    let here = || Vec::from_iter(is_problem(Path::new("")).then(|| ".".into()));
+    of_each_home.find(|found| !found.is_empty()).unwrap_or_else(here)
 }
 
 /// The user's own problems, and the book's too if there are none or if `with_book`.
@@ -177,5 +226,7 @@ fn unknown(word: &Path) -> String {
         Some(nearest) => format!("did you mean `{nearest}`? "),
         None => String::new(),
     };
-    format!("`{word}` is not a file, a folder or a problem's id\n{advice}`judge list` shows the problems")
+    format!(
+        "`{word}` is not a file, a folder or a problem's id\n{advice}`judge list` shows your problems, and --book the book's"
+    )
 }

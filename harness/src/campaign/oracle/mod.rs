@@ -19,6 +19,7 @@ use crate::problem::Problem;
 use crate::toolchain::Builder;
 use crate::trial::{Fault, Wiring};
 pub use overflow::{Slip, Soundness};
+pub use reference::NOT_VALID;
 pub use reference::{Crash, Reference, Reply};
 
 pub struct Oracle<'a> {

@@ -19,7 +19,7 @@ use crate::toolchain::{Builder, Checks, Program};
 use crate::trial::{Case, Fault, HelperProgram, Role, Trial, Wiring, explain};
 
 /// With this exit code a reference says that the input is not valid.
-const NOT_VALID: i32 = 77;
+pub const NOT_VALID: i32 = 77;
 
 pub enum Reply {
     Answer(Answer),

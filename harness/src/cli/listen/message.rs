@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cli::new::{Draft, Template};
 use crate::support::units;
@@ -21,6 +22,8 @@ const INTERACTIVE: &str = r#"
 #[serde(rename_all = "camelCase")]
 pub struct Message {
     name: String,
+    /// The judge, and after ` - ` the contest if there is one.
+    group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
     time_limit: Option<f64>,
@@ -49,13 +52,22 @@ enum Channel {
 }
 
 impl Message {
-    /// Letters, digits and hyphens only, so it cannot lead out of the working folder.
     pub fn folder_name(&self) -> String {
-        let name = self.name.to_lowercase();
-        let words: Vec<_> =
-            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let name: String = words.join("-").chars().take(MAX_NAME_CHARACTERS).collect();
-        if name.is_empty() { "problem".into() } else { name.trim_end_matches('-').into() }
+        let name = shortened(&hyphenated(&self.name));
+        if name.is_empty() { "problem".into() } else { name }
+    }
+
+    /// `None` if the message names no contest and no judge.
+    pub fn contest_folder_name(&self) -> Option<String> {
+        let group = self.group.as_deref()?;
+        let name = match group.split_once(" - ") {
+            Some((judge, contest)) if contest.contains(judge) => hyphenated(contest),
+            _ => hyphenated(group),
+        };
+        let short = shortened(&name);
+        // The divisions of one round may differ only at the end.
+        let mark = format!("-{:04x}", xxh3_64(name.as_bytes()) as u16);
+        (!name.is_empty()).then(|| if short == name { name } else { short + &mark })
     }
 
     pub fn draft(&self, template: &Template) -> Result<Draft> {
@@ -133,4 +145,15 @@ impl Message {
         }
         Ok(names)
     }
+}
+
+/// Letters, digits and hyphens only, so it cannot lead out of the working folder.
+fn hyphenated(title: &str) -> String {
+    let title = title.to_lowercase();
+    let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
+fn shortened(name: &str) -> String {
+    name.chars().take(MAX_NAME_CHARACTERS).collect::<String>().trim_end_matches('-').to_owned()
 }

@@ -5,14 +5,15 @@ mod message;
 
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::Path;
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
 
 use crate::cli::new::Template;
 use crate::cli::report::style::{GOOD, WARNING};
+use crate::problem::catalog;
 use crate::support::{interrupt, text};
 use http::{Connection, Refusal};
 use message::Message;
@@ -24,7 +25,7 @@ const MAX_CLIENTS: usize = 16;
 /// How often a wait looks for an interrupt.
 const TICK: Duration = Duration::from_millis(50);
 
-/// Saves each problem as a new folder in the working directory, until interrupted.
+/// Saves each problem as a new folder in its contest's, until interrupted.
 pub fn run(port: Option<u16>, template: Option<&Path>) -> Result<()> {
     let template = Template::load(template)?;
     let listener = bind(port)?;
@@ -88,7 +89,26 @@ fn save(body: &[u8], template: &Template) -> Result<(String, String), Refusal> {
     let message: Message = serde_json::from_slice(body)
         .map_err(|why| Refusal::malformed(format!("it is not a problem: {why}")))?;
     let draft = message.draft(template).map_err(Refusal::malformed)?;
-    let folder = draft.write_as(Path::new(""), &message.folder_name());
+    let folder =
+        contest_folder(&message).and_then(|contest| draft.write_as(&contest, &message.folder_name()));
     let folder = folder.map_err(|error| Refusal::new("500 Internal Server Error", format!("{error:#}")))?;
     Ok((folder.display().to_string(), message.summary()))
+}
+
+/// The working directory, if that is the contest's already or the message names none.
+fn contest_folder(message: &Message) -> Result<PathBuf> {
+    let is_here = |name: &String| env::current_dir().is_ok_and(|here| here.ends_with(name));
+    let Some(name) = message.contest_folder_name().filter(|name| !is_here(name)) else {
+        return Ok(PathBuf::new());
+    };
+    let numbered = (2..).map(|number: u64| format!("{name}-{number}"));
+    let is_fit = |path: &PathBuf| !path.exists() || path.is_dir() && !catalog::is_problem(path);
+    let folder = [name.clone()]
+        .into_iter()
+        .chain(numbered)
+        .map(PathBuf::from)
+        .find(is_fit)
+        .expect("the numbers never end");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    Ok(folder)
 }
