@@ -13,5 +13,5 @@ pub use env::{Env, FieldId, Part, Slot, fingerprint};
 pub use expr::{Expr, Linear, Op, Summary};
 pub use field::{BagUse, Field, GraphPart, Kind, Pattern, Range, Recall, RuleId, SizeRole};
 pub use interval::Interval;
-pub use spelling::{Class, Huge, HugeEnd, Spelling};
+pub use spelling::{Class, End, Huge, HugeEnd, Spelling};
 pub use violation::{Cause, Result, Span, Violation};

@@ -21,6 +21,17 @@ pub enum Spelling {
     Covering,
     Balanced,
     Integer(Huge),
+    /// From that end, it agrees with an earlier string for as long as both last.
+    Overlapping {
+        other: FieldId,
+        end: End,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
 }
 
 /// The range of an integer that 128 bits may not hold. It is kept as the string of its digits.

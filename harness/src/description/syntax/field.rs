@@ -13,7 +13,7 @@ use crate::support::text::nearest_name;
 /// Each name reads the shared range anew.
 const MAX_NAMES: usize = 64;
 
-const MODIFIERS: [&str; 12] = [
+const MODIFIERS: [&str; 17] = [
     "increasing",
     "sorted",
     "decreasing",
@@ -21,7 +21,12 @@ const MODIFIERS: [&str; 12] = [
     "distinct",
     "covers",
     "balanced",
+    "prefix",
+    "suffix",
+    "starts",
+    "ends",
     "sum",
+    "count",
     "prime",
     "step",
     "into",

@@ -8,7 +8,7 @@ use crate::description::model::{Expr, Interval, Kind, Op, Part, Summary};
 impl Parser<'_> {
     /// Reads a call, if one is next.
     pub(super) fn function(&mut self) -> ParseResult<Option<Typed>> {
-        let name = ["min", "max", "gcd", "abs", "sum", "len", "prev"]
+        let name = ["min", "max", "gcd", "abs", "sum", "len", "if", "prev"]
             .into_iter()
             .find(|name| self.scanner.call(name));
         let inside = |name| {
@@ -27,6 +27,7 @@ impl Parser<'_> {
                     Ok,
                 ),
                 "len" => this.length(),
+                "if" => this.either_of_two(),
                 _ => this.previous(),
             }
         };
@@ -35,6 +36,19 @@ impl Parser<'_> {
 
     fn arguments(&mut self, op: Op) -> ParseResult<Typed> {
         self.chain(Self::sum, |this| this.scanner.eat(",").then_some(op))
+    }
+
+    /// A condition is 1 or 0, so `if(c, a, b)` is `c*a + (1-c)*b`.
+    fn either_of_two(&mut self) -> ParseResult<Typed> {
+        const USAGE: &str = "write `if(t == 1, h, w)`: a condition, then two numbers";
+        let (condition, span) = self.condition()?;
+        self.scanner.expect(",", USAGE)?;
+        let if_true = self.sum()?;
+        self.scanner.expect(",", USAGE)?;
+        let if_false = self.sum()?;
+        let holds = Typed::new(condition, INTEGER, span);
+        let fails = combine(Op::Sub, Typed::new(Expr::Const(1), INTEGER, span), holds.clone())?;
+        combine(Op::Add, combine(Op::Mul, holds, if_true)?, combine(Op::Mul, fails, if_false)?)
     }
 
     /// Reads the name of an array that has ended, if the brackets hold just that.

@@ -8,6 +8,7 @@ mod field;
 mod function;
 mod graph;
 mod huge;
+mod overlap;
 mod polygon;
 mod previous;
 mod roles;

@@ -66,8 +66,16 @@ impl Parser<'_> {
             let element = self.element.take();
             self.total(term, places, id, cover, start)?;
             self.element = element;
+        } else if self.scanner.call("count") {
+            if !self.field(id).is_string() && self.field(id).size.is_none() {
+                let label = "it follows an array or a string; across a block, write `; count(x, 1) >= 1`";
+                return fail(start, "one value has nothing to count", label);
+            }
+            let element = self.element.take();
+            self.count_of_value(id, Cover::Array, start)?;
+            self.element = element;
         } else {
-            return self.shaping_modifier(id, cover);
+            return Ok(self.shaping_modifier(id, cover)? || self.overlap_modifier(id)?);
         }
         Ok(true)
     }
@@ -165,7 +173,25 @@ impl Parser<'_> {
     }
 
     fn sum_rule(&mut self, start: Span) -> ParseResult<()> {
-        // What a bare array means depends on which of the term's names comes last.
+        let last = self.feeder_of_term(start)?;
+        let term = self.sum()?;
+        self.element = None;
+        self.scanner.expect(")", "a sum looks like `sum(h*w) <= 1e6`")?;
+        let places = term.places()?;
+        self.total(Term::Sum(term.expr), places, last, Cover::Block, start)
+    }
+
+    /// A condition is 1 or 0, so to count where it holds is to add it up.
+    fn count_of_condition(&mut self, start: Span) -> ParseResult<()> {
+        let last = self.feeder_of_term(start)?;
+        let (condition, _) = self.condition()?;
+        self.element = None;
+        self.scanner.expect(")", "a count looks like `count(a > 0) >= 1`")?;
+        self.total(Term::Sum(condition), 0, last, Cover::Block, start)
+    }
+
+    /// The last of the names in the brackets. What a bare array means depends on it.
+    fn feeder_of_term(&mut self, start: Span) -> ParseResult<FieldId> {
         let named = self.scanner.names_in_brackets().filter_map(|name| self.visible.get(name).copied());
         let last = named
             .filter(|&id| !self.schema.fields[id].is_unprinted())
@@ -175,21 +201,26 @@ impl Parser<'_> {
             self.sum()?;
             return fail(
                 self.scanner.since(start),
-                "this sum names no value of its block",
+                "this rule names no value of its block",
                 "put it beside the declarations",
             );
         };
-        self.last_of(&[last], start)?;
-        let term = self.sum()?;
-        self.element = None;
-        self.scanner.expect(")", "a sum looks like `sum(h*w) <= 1e6`")?;
-        let places = term.places()?;
-        self.total(Term::Sum(term.expr), places, last, Cover::Block, start)
+        self.last_of(&[last], start)
     }
 
     fn count_rule(&mut self, start: Span) -> ParseResult<()> {
+        let mut ahead = self.scanner;
+        let starts_with_name = ahead.name().is_some() && (ahead.sees(",") || ahead.sees(")"));
+        if !starts_with_name && !self.scanner.sees("\"") {
+            return self.count_of_condition(start);
+        }
         let id = self.own_name()?;
         self.scanner.expect(",", "a count looks like `count(s, \"A\") == 1`")?;
+        self.count_of_value(id, Cover::Block, start)
+    }
+
+    /// Reads from the value that is counted to the bound.
+    fn count_of_value(&mut self, id: FieldId, cover: Cover, start: Span) -> ParseResult<()> {
         let value = self.sum()?;
         self.scanner.expect(")", "a count looks like `count(s, \"A\") == 1`")?;
         let field = &self.schema.fields[id];
@@ -200,9 +231,11 @@ impl Parser<'_> {
             let label = "quote one character of its class, or one of its texts";
             return fail(value.span, format!("`{}` never holds this", field.name), label);
         }
-        self.check_settled(&value, id)?;
+        if cover == Cover::Block {
+            self.check_settled(&value, id)?;
+        }
         let value = if field.is_text() { value.expr } else { value.scaled(field.range.places)? };
-        self.total(Term::Count(value), 0, id, Cover::Block, start)
+        self.total(Term::Count(value), 0, id, cover, start)
     }
 
     /// Reads `count("2") >= 1`, if that is next. It covers the block that `items` end with.
@@ -257,7 +290,7 @@ impl Parser<'_> {
             _ => (bound.plus(1, span), Expr::Const(i128::MAX)),
         };
         let total = Total { term, least, most, places };
-        if let Some(earlier) = total.counted().and_then(|value| self.same_count(value, feeder)) {
+        if let Some(earlier) = total.counted().and_then(|value| self.same_count(value, feeder, cover)) {
             earlier.least = Expr::binary(Op::Max, earlier.least.clone(), total.least, span);
             earlier.most = Expr::binary(Op::Min, earlier.most.clone(), total.most, span);
         } else {
@@ -267,9 +300,13 @@ impl Parser<'_> {
     }
 
     /// An earlier count of the same value, which must not claim room a second time.
-    fn same_count(&mut self, value: i128, feeder: FieldId) -> Option<&mut Total> {
-        let mut own = self.schema.rules.iter_mut().filter(|rule| rule.feeders == [feeder]);
-        own.find_map(|rule| match &mut rule.kind {
+    fn same_count(&mut self, value: i128, feeder: FieldId, cover: Cover) -> Option<&mut Total> {
+        let starts_afresh = cover == Cover::Array || self.frames.is_empty();
+        let opened = &self.schema.fields[feeder].opens;
+        let rules = self.schema.rules.iter_mut().enumerate();
+        let mut alike =
+            rules.filter(|(id, rule)| rule.feeders == [feeder] && opened.contains(id) == starts_afresh);
+        alike.find_map(|(_, rule)| match &mut rule.kind {
             RuleKind::Total(total) if total.counted() == Some(value) => Some(total),
             _ => None,
         })

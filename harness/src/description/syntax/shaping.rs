@@ -8,6 +8,9 @@ use crate::description::model::{Expr, FieldId, Interval, Kind, Pattern, Span, Sp
 use crate::description::rules::spelling::brackets;
 use crate::description::rules::{AllDistinct, Coverage, RuleKind, Symmetry};
 
+/// Each occurrence of a number is looked up in turn.
+const MAX_TIMES_COVERED: i128 = 100;
+
 impl Parser<'_> {
     pub(super) fn all_distinct(&mut self, mut members: Vec<FieldId>, span: Span) -> ParseResult<()> {
         members.sort_unstable();
@@ -99,7 +102,20 @@ impl Parser<'_> {
             let label = "it needs a string, or an array or a block whose values all have one plain range";
             return fail(span, "`covers` does not apply here", label);
         }
-        self.attach(RuleKind::Coverage(Coverage { lo, hi }), &[id], cover, span);
+        let times = self.times_covered()?;
+        self.attach(RuleKind::Coverage(Coverage { lo, hi, times }), &[id], cover, self.scanner.since(span));
         Ok(())
+    }
+
+    /// The 2 of `covers 2`.
+    fn times_covered(&mut self) -> ParseResult<i128> {
+        if !self.scanner.peek().is_some_and(|next| next.is_ascii_digit()) {
+            return Ok(1);
+        }
+        let span = self.scanner.next_span();
+        match self.scanner.number()? {
+            (times @ 1..=MAX_TIMES_COVERED, 0) => Ok(times),
+            _ => fail(span, "this is no number of times", format!("it may be from 1 to {MAX_TIMES_COVERED}")),
+        }
     }
 }

@@ -47,6 +47,17 @@ fn each_allows_as_many_inputs_as_there_are() {
         ("x y: -2..2 where 1 <= abs(x) <= y", 6),
         ("x: 1..1<<4 where gcd(x, 6) == 1", 5),
         ("s[2]: [ab]; t: in s", 6),
+        ("a[6]: 1..3 covers 2", 90),
+        (r#"repeat 2 { s: [ab]{3} count("a")==1 }"#, 9),
+        (r#"repeat 2 { s: [ab]{2} count("a")>=1; count(s, "a") <= 3 }"#, 8),
+        ("repeat 2 { k: 1..2; a[2]: 0..1 count(1)>=k }", 16),
+        ("a[5]: -1..0 covers 2 sorted", 2),
+        ("a[3]: 0..2; count(a > 0) >= 2", 20),
+        ("t: 1..2, x: if(t == 1, 0, 5)..if(t == 1, 2, 6)", 5),
+        ("s: [ab]{3}; t: [ab]{1..9} suffix of s", 8 * 3),
+        ("s: [ab]{2}; t: [a]{1..9} prefix of s", 3),
+        ("s: [ab]{2}; t: [ab]{1..3} starts with s", 4 * 3),
+        ("s: [ab]{1..3}; t: [ab]{2} ends with s", 4 + 4),
     ];
     for (source, count) in counts {
         let description = parse(source);
@@ -78,6 +89,10 @@ fn each_says_what_an_input_breaks() {
         ("n: 1..10^50", "012", "leading zero"),
         ("n: 1..10^50", "0", "out of range"),
         ("s[2]: [a-z]{1..3}; t: in s", "ab c/a", "a string of `s`"),
+        ("a[4]: 1..2 covers 2", "1 1 1 2", "a number occurs too seldom"),
+        ("a[2]: 0..9; count(a > 5) >= 1", "5 0", "the total is 0"),
+        ("s: [ab]{3}; t: [ab]{1..3} suffix of s", "aab/aa", "the strings end differently"),
+        ("s: [ab]{2}; t: [ab]{1..3} starts with s", "ab/bab", "the strings start differently"),
     ];
     for (source, input, cause) in refusals {
         assert!(
@@ -106,6 +121,11 @@ fn each_reaches_full_size() {
         "n: 3..1000; polygon n convex { x y: 0..1e4 }",
         &BAG.replace("2e5", "2e4"),
         "l: 1..10^20000, r: l..10^20000",
+        "n: 1..1e4; a[2*n]: 1..n covers 2",
+        r#"n: 1..150; repeat n { s: [a-z]{n} count("q")==1 }"#,
+        "n: 1..2e4; a[n]: 0..1e9; count(a == 7) >= 1",
+        "n: 1..2e4; repeat n { t: 1..2, x: 1..if(t == 1, 3, 1e9) }",
+        "s: [a-z]{1..2e4}; t: [a-z]{1..2e4} suffix of s",
     ];
     for source in sources {
         let description = parse(source);

@@ -1,7 +1,8 @@
-//! Rules about the whole of one string: `covers`, `balanced`, and the range of a huge integer.
+//! Rules about the whole of one string: `covers`, `balanced`, a shared end, and the range of a huge integer.
 
 pub mod brackets;
 mod digits;
+mod overlap;
 
 use crate::description::model::{Cause, Class, Env, Field, Result, Spelling};
 
@@ -17,6 +18,7 @@ pub fn speller(field: &Field, class: &Class, length: u64, env: &Env) -> Result<O
         Spelling::Integer(huge) => {
             digits::speller(huge, length, env)?.ok_or(Cause::EmptyRange.at(field.range.span))?
         }
+        Spelling::Overlapping { other, end } => overlap::speller(&env.stores[*other].elements, *end, length),
         Spelling::Covering => {
             let mut missing = class.letters.clone();
             Box::new(move |wish, left| {
@@ -36,6 +38,7 @@ pub fn check(field: &Field, class: &Class, letters: &[u8], env: &Env) -> Result<
             (!brackets::are_balanced(class, letters)).then_some("the brackets do not match")
         }
         Spelling::Integer(huge) => digits::flaw(huge, letters, env)?,
+        Spelling::Overlapping { other, end } => overlap::flaw(&env.stores[*other].elements, *end, letters),
         Spelling::Covering => {
             class.letters.iter().any(|letter| !letters.contains(letter)).then_some("a character never occurs")
         }
