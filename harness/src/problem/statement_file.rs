@@ -17,7 +17,7 @@ pub fn draft(path: &Path, tests: &[StoredTest]) -> Result<Drafted> {
     let input_of =
         |test: &StoredTest| Ok((test.name.clone(), Blob::load(&test.input)?.bytes()?.into_owned()));
     let inputs: Result<Vec<_>> = tests.iter().map(input_of).collect();
-    let drafted = inputs.and_then(|inputs| Ok(statement::draft(&source, &inputs)?));
+    let drafted = inputs.and_then(|inputs| Ok(statement::draft(&statement::read(&source)?, &inputs)?));
     drafted.with_context(|| format!("cannot describe {}", name(path)))
 }
 

@@ -2,15 +2,18 @@
 
 use std::cell::Cell;
 
-use super::claims::{Claim, Collector, Effect};
+use super::claims::{Claim, Collector, Effect, ROW};
 use super::write::{Blank, write};
-use crate::description::{Description, Spacing};
+use crate::description::{Description, Sizes, Spacing};
 
 /// The most claims that are tried one by one.
 const MAX_TRIALS: usize = 60;
 
 /// Finding that a description cannot be met may take a second, so no more are tried after this many.
 const MAX_REFUSALS: usize = 6;
+
+/// A condition that chance seldom meets would stop a run, so this many inputs are made to see.
+const TRIAL_CASES: u64 = 8;
 
 /// An input that the draft must accept.
 pub struct Example<'a> {
@@ -31,7 +34,7 @@ pub fn fit<'a>(collector: &'a Collector, examples: &[Example]) -> Fitted<'a> {
     let Some(complaint) = misfit(&all) else { return Fitted { kept: all, misfit: None } };
 
     let (mut kept, extras): (Vec<&Claim>, Vec<&Claim>) =
-        all.iter().partition(|claim| claim.effect.is_basic());
+        all.iter().partition(|claim| claim.effect.is_basic() && !is_exception(claim));
     if misfit(&kept).is_some() {
         // One bound may have been meant for only some of the values.
         let without = |suspect: &Claim| {
@@ -60,8 +63,13 @@ pub fn fit<'a>(collector: &'a Collector, examples: &[Example]) -> Fitted<'a> {
     Fitted { kept, misfit: None }
 }
 
+/// A bound on one element, such as `A_1=0`, which a range does not need.
+fn is_exception(claim: &Claim) -> bool {
+    claim.premise.as_ref().is_some_and(|premise| premise.starts_with("index ==") && !premise.contains(ROW))
+}
+
 fn says_the_same(ours: &Claim, theirs: &Claim) -> bool {
-    (ours.variable, &ours.effect) == (theirs.variable, &theirs.effect)
+    (ours.variable, &ours.effect, &ours.premise) == (theirs.variable, &theirs.effect, &theirs.premise)
 }
 
 struct Fitter<'a> {
@@ -75,17 +83,25 @@ impl Fitter<'_> {
         if self.refusals.get() == MAX_REFUSALS {
             return Some("the draft is no valid description".to_owned());
         }
-        let source = write(self.collector.layout, &self.collector.names, claims, Blank::Wide).text;
-        let description = match Description::parse(&source, "the draft") {
+        let spelt = write(self.collector.layout, &self.collector.names, claims, Blank::Wide);
+        let description = match Description::parse(&spelt.text, "the draft") {
             Ok(description) => description,
             Err(error) => {
                 self.refusals.set(self.refusals.get() + 1);
                 return Some(format!("the draft is no valid description: {}", error.title));
             }
         };
-        self.examples.iter().find_map(|example| {
+        let refused = self.examples.iter().find_map(|example| {
             let invalid = description.read(example.text, Spacing::Lenient).err()?;
             Some(format!("{} does not fit, at line {}: {}", example.name, invalid.line, invalid.message))
+        });
+        let is_met_by_trial =
+            claims.iter().any(|claim| matches!(claim.effect, Effect::Condition(_) | Effect::Rule(_)));
+        refused.or_else(|| {
+            let mut cases = (1..=TRIAL_CASES).filter(|_| is_met_by_trial && spelt.gaps.is_empty());
+            let error = cases.find_map(|case| description.generate(0, case, Sizes::Small).err())?;
+            self.refusals.set(self.refusals.get() + 1);
+            Some(format!("the draft gives no inputs: {}", error.title))
         })
     }
 }

@@ -28,11 +28,20 @@ impl Symbol {
         Symbol { base: base.to_owned(), subscripts: Vec::new() }
     }
 
+    /// `A_i` for `A_1`.
+    pub fn at_any_position(&self) -> Symbol {
+        Symbol { base: self.base.clone(), subscripts: vec!["i".to_owned(); self.subscripts.len().min(1)] }
+    }
+
+    pub fn is_on_diagonal(&self) -> bool {
+        matches!(&self.subscripts[..], [row, column] if row == column && row == "i")
+    }
+
     pub fn parse(text: &str) -> Option<Symbol> {
         let found = pattern!(r"^([A-Za-z]+\d?'*)(?:_(?:\{(.+)\}|(\w+)))?('*)$").captures(text)?;
         let script = found.get(2).or(found.get(3)).map_or("", |own| own.as_str());
-        let subscripts = match pattern!("^(i)(j|[0-9])$").captures(script) {
-            Some(pair) => vec![pair[1].to_owned(), pair[2].to_owned()],
+        let subscripts = match pattern!("^(?:(i)([j0-9inm])|([0-9])([ij]))$").captures(script) {
+            Some(pair) => pair.iter().skip(1).flatten().map(|index| index.as_str().to_owned()).collect(),
             None => script.split_terminator(',').map(String::from).collect(),
         };
         let is_one_name =
@@ -66,6 +75,43 @@ impl Formula {
             Formula::Number(digits) => digits.parse().ok(),
             Formula::Negative(inner) => inner.integer().map(|value| -value),
             _ => None,
+        }
+    }
+
+    /// Its value, given those of its names. `None` if one has none, or it is no whole number that fits.
+    pub fn value(&self, of: &dyn Fn(&Symbol) -> Option<i64>) -> Option<i64> {
+        match self {
+            Formula::Number(_) => self.integer(),
+            Formula::Name(symbol) => of(symbol),
+            Formula::Negative(inner) => inner.value(of)?.checked_neg(),
+            Formula::Binary(left, operator, right) => {
+                let left = left.value(of)?;
+                let right = right.value(of)?;
+                match operator {
+                    '+' => left.checked_add(right),
+                    '-' => left.checked_sub(right),
+                    '*' => left.checked_mul(right),
+                    '/' => left.checked_div(right),
+                    _ => left.checked_pow(right.try_into().ok()?),
+                }
+            }
+            Formula::Bars(_) | Formula::Call(..) => None,
+        }
+    }
+
+    /// Moves it by so many units of the last of `places` decimal places.
+    pub fn plus_units(self, units: i64, places: usize) -> Formula {
+        if units == 0 || places == 0 {
+            return self.plus(units);
+        }
+        let scale = 10_i128.pow(places as u32);
+        let decimal = |scaled: i128| {
+            Formula::Number(format!("{}.{:0places$}", scaled.abs() / scale, scaled.abs() % scale))
+        };
+        match self.value(&|_| None).map(|whole| i128::from(whole) * scale + i128::from(units)) {
+            Some(scaled @ ..0) => Formula::Negative(decimal(scaled).into()),
+            Some(scaled) => decimal(scaled),
+            None => self.join(if units < 0 { '-' } else { '+' }, decimal(units.into())),
         }
     }
 
@@ -187,10 +233,13 @@ impl<'a> FormulaParser<'a> {
         if let Some(digits) = self.take(pattern!(r"^\d+(?:\.\d+)?(?:e\d+)?")) {
             return Some(Formula::Number(digits.to_owned()));
         }
-        if let Some(call) = self.take(pattern!("^(?:min|max|gcd)[({]")) {
+        if let Some(call) = self.take(pattern!(r"^(?:min|max|gcd)(?:\{\(|[({])")) {
             let mut arguments = vec![self.sum()?];
             while self.eat(",").is_some() {
                 arguments.push(self.sum()?);
+            }
+            if call.contains("{(") {
+                self.eat(")")?;
             }
             return self.eat(")}").map(|_| Formula::Call(call[..3].to_owned(), arguments));
         }

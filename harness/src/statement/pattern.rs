@@ -2,10 +2,39 @@
 
 use regex::Regex;
 
-const PARTS: [(&str, &str); 8] = [
+/// A part may use those below it.
+const PARTS: [(&str, &str); 17] = [
     // So that an escaped backslash before a letter is not taken for one of the classes below.
     (r"\\", r"\x5c"),
-    ("<n>", r"(?:<f>|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b)"),
+    // Several names: `a, b and c`.
+    ("<names>", "<f>(?:(?:,? and|,) <f>)*"),
+    // All integers of a range: `1, 2, …, N` or `from 1 to N`.
+    (
+        "<span>",
+        r"(?:‹[({]?(?<first>\d),(?:[^›]*,)?…,?(?<last>[^,›]*?)[)}]?›|(?:from |between )?(?<from>‹\d›) (?:to|through|and) (?<to><f>))",
+    ),
+    // One value or range among several.
+    ("<option>", r"(?:(?:an? |an integer )?(?:<n>|(?:between|from) <f> (?:and|to) <f>)(?: \([^()]*\))?)"),
+    // What may stand between a verb and the values that it brings in.
+    (
+        "<article>",
+        r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? |the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))*(?: (?:the|an?) [a-z]+)? ",
+    ),
+    ("<comparison>", "(?:‹[^›]*[=≠]› <q>|‹[^›]*[≤<≥>=≠∈][^›]*›)"),
+    (
+        "<flaw>",
+        r"(?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate|double|repeated|multi-?) ?(?:edges?|roads))",
+    ),
+    ("<how many>", "(?:exactly|precisely|at least|at most|only|just)"),
+    (
+        "<how often>",
+        "(?:(?:exactly|at least|(?:once and )?only) once|(?:exactly )?twice|exactly (?:one time|(?:two|‹2›) times)|once or more)",
+    ),
+    (
+        "<not above>",
+        r"(?:at most|(?:not?|n't|never|neither)(?: be| will)? (?:exceeds?|exceeding|(?:more|greater|longer|larger|bigger) than)|less than or equal to|up to)",
+    ),
+    ("<n>", r"(?:<f>|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b)"),
     ("<f>", "‹[^›]*›"),
     ("<q>", "«[^»]*»"),
     (

@@ -1,8 +1,9 @@
 //! Spells a layout and its claims as a description.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::claims::{Claim, Effect, Names};
+use super::claims::{Claim, Effect, Names, ROW, Side};
 use super::layout::{Layout, Lettering};
 
 /// What stands where the statement gave nothing.
@@ -31,7 +32,7 @@ struct DraftWriter<'a> {
 pub fn write(layout: &Layout, names: &Names, claims: &[&Claim], blank: Blank) -> Spelt {
     let mut writer =
         DraftWriter { layout, names, claims, blank, spelt: Spelt { text: String::new(), gaps: Vec::new() } };
-    writer.spelt.text = writer.body(&(0..layout.variables.len()).collect::<Vec<_>>(), 0).join("\n");
+    writer.spelt.text = writer.body(0..layout.variables.len(), 0).join("\n");
     writer.spelt
 }
 
@@ -52,15 +53,12 @@ impl<'a> DraftWriter<'a> {
     }
 
     /// The lines of variables that share their first `depth` enclosures.
-    fn body(&mut self, ids: &[usize], depth: usize) -> Vec<String> {
-        let variables = &self.layout.variables;
-        let inner = |id: &usize| variables[*id].enclosures.get(depth).copied();
+    fn body(&mut self, ids: Range<usize>, depth: usize) -> Vec<String> {
+        let inner = |id: usize| self.layout.variables[id].enclosures.get(depth).copied();
         let mut lines: Vec<String> = Vec::new();
-        for part in ids.chunk_by(|a, b| {
-            inner(a) == inner(b) && (inner(a).is_some() || variables[*a].line == variables[*b].line)
-        }) {
-            match inner(&part[0]) {
-                None => lines.push(self.line(part)),
+        for part in self.layout.parts(ids.clone(), depth) {
+            match inner(part.start) {
+                None => lines.push(self.line(&part.collect::<Vec<_>>())),
                 Some(enclosure) if self.layout.repetition(enclosure).is_some() => {
                     lines.extend(self.block(enclosure, part, depth + 1))
                 }
@@ -70,9 +68,8 @@ impl<'a> DraftWriter<'a> {
                 }
             }
         }
-        let own = ids.iter().filter(|id| inner(id).is_none());
-        let rules = own.flat_map(|&id| {
-            self.texts(id, |own| if let Effect::Rule(rule) = own { Some(rule) } else { None })
+        let rules = ids.filter(|&id| inner(id).is_none()).flat_map(|id| {
+            self.texts(id, |effect| if let Effect::Rule(rule) = effect { Some(rule) } else { None })
         });
         lines.extend(rules.map(String::from));
         lines
@@ -88,29 +85,47 @@ impl<'a> DraftWriter<'a> {
         })
     }
 
-    fn block(&mut self, enclosure: usize, ids: &[usize], depth: usize) -> Vec<String> {
-        let header = match (
-            self.header(ids[0]).filter(|_| self.layout.variables[ids[0]].enclosures.len() == depth),
-            self.layout.repetition(enclosure),
-        ) {
-            (Some((header, _)), _) => header.to_owned(),
-            (None, block) => {
-                let count = block.and_then(|block| self.names.spell_count(&block.count, ids[0]));
-                let count = count.unwrap_or_else(|| self.gap("a block has no count".to_owned(), "until eof"));
-                format!(
-                    "{} {count}",
-                    if block.is_some_and(|block| block.is_cases) { "cases" } else { "repeat" }
-                )
+    fn block(&mut self, enclosure: usize, ids: Range<usize>, depth: usize) -> Vec<String> {
+        let variables = &self.layout.variables;
+        let block = self.layout.repetition(enclosure);
+        let mut header =
+            match self.header(ids.start).filter(|_| variables[ids.start].enclosures.len() == depth) {
+                Some((header, _)) => header.to_owned(),
+                None => {
+                    let count = block.and_then(|block| self.names.spell_count(&block.count, ids.start));
+                    let count =
+                        count.unwrap_or_else(|| self.gap("a block has no count".to_owned(), "until eof"));
+                    let keyword = if block.is_some_and(|block| block.is_cases) { "cases" } else { "repeat" };
+                    format!("{keyword} {count}")
+                }
+            };
+        let body = self.body(ids.clone(), depth);
+        let has_table =
+            ids.clone().any(|id| variables[id].enclosures.len() == depth && variables[id].is_array());
+        let names_row = |line: &String| {
+            line.split(|letter: char| !letter.is_alphanumeric() && !"_\"".contains(letter))
+                .any(|word| word == ROW)
+        };
+        if has_table
+            && self.layout.list_around(ids.end - 1).is_some()
+            && !block.is_some_and(|block| block.is_cases)
+            && body.iter().any(names_row)
+        {
+            header += &format!(" as {ROW}");
+        }
+        let mut lines = match &body[..] {
+            [line] => vec![format!("{header} {{ {line} }}")],
+            lines => {
+                let indented = lines.iter().map(|line| format!("    {line}"));
+                [format!("{header} {{")].into_iter().chain(indented).chain(["}".to_owned()]).collect()
             }
         };
-        match &self.body(ids, depth)[..] {
-            [line] => vec![format!("{header} {{ {line} }}")],
-            lines => [format!("{header} {{")]
-                .into_iter()
-                .chain(lines.iter().map(|line| format!("    {line}")))
-                .chain(["}".to_owned()])
-                .collect(),
-        }
+        let keywords = ids.filter(|&id| variables[id].enclosures.len() == depth + 1);
+        let tallies = keywords.flat_map(|id| {
+            self.texts(id, |effect| if let Effect::Tally(rule) = effect { Some(rule) } else { None })
+        });
+        lines.extend(tallies.map(String::from));
+        lines
     }
 
     fn line(&mut self, ids: &[usize]) -> String {
@@ -165,16 +180,50 @@ impl<'a> DraftWriter<'a> {
 
     fn range(&mut self, id: usize, least: Option<&str>, wide_low: &str, wide_high: &str) -> String {
         let name = self.names.name(id);
-        let places = self
-            .effects(id)
-            .find_map(|own| if let Effect::Places(places) = own { Some(*places) } else { None });
-        let lows = self.texts(id, |own| if let Effect::AtLeast(bound) = own { Some(bound) } else { None });
-        let highs = self.texts(id, |own| if let Effect::AtMost(bound) = own { Some(bound) } else { None });
-        let low = tightest("max", &lows, places).or(least.map(String::from));
+        let low = self.end(id, Side::Low).or(least.map(String::from));
         let low = low.unwrap_or_else(|| self.gap(format!("`{name}` has no lower bound"), wide_low));
-        let high = tightest("min", &highs, places)
+        let high = self
+            .end(id, Side::High)
             .unwrap_or_else(|| self.gap(format!("`{name}` has no upper bound"), wide_high));
         if low == high && low != "?" { low } else { format!("{low}..{high}") }
+    }
+
+    /// One end of a range, with an `if` for each premise. Where there is no bound without one, the premises
+    /// are taken to cover all cases.
+    fn end(&self, id: usize, side: Side) -> Option<String> {
+        let places = self
+            .effects(id)
+            .find_map(|effect| if let Effect::Places(places) = effect { Some(*places) } else { None });
+        let claims = || self.claims.iter().filter(|claim| claim.variable == id);
+        let bounds = |premise: Option<&String>, side: Side| -> Vec<&str> {
+            claims()
+                .filter(|claim| claim.premise.as_ref() == premise)
+                .filter_map(|claim| claim.effect.bound(side))
+                .collect()
+        };
+        let mut seen = BTreeSet::new();
+        let premises = claims()
+            .filter(|claim| claim.effect.bound(side).is_some())
+            .filter_map(|claim| claim.premise.as_ref());
+        let premises: Vec<&String> = premises.filter(|premise| seen.insert(*premise)).collect();
+        let under = |premise: &String| {
+            // One value that is given for a case is an exception to the general range.
+            let lows = bounds(Some(premise), Side::Low);
+            let is_exact = |bound: &&str| lows.contains(bound) && bound.parse::<i64>().is_ok();
+            let exact = bounds(Some(premise), Side::High).into_iter().find(is_exact);
+            exact.map(String::from).or_else(|| {
+                tightest(side, &[bounds(Some(premise), side), bounds(None, side)].concat(), places)
+            })
+        };
+        let (otherwise, premises) = match (tightest(side, &bounds(None, side), places), &premises[..]) {
+            (Some(general), all) => (general, all),
+            (None, [earlier @ .., last]) if !earlier.is_empty() => (under(last)?, earlier),
+            _ => return None,
+        };
+        premises.iter().rev().try_fold(otherwise, |otherwise, premise| {
+            let bound = under(premise)?;
+            Some(if bound == otherwise { bound } else { format!("if({premise}, {bound}, {otherwise})") })
+        })
     }
 
     fn string(&mut self, id: usize, length: Option<String>) -> String {
@@ -207,27 +256,31 @@ impl<'a> DraftWriter<'a> {
 }
 
 /// The bound that implies the others. A decimal shows its places in its bounds.
-fn tightest(function: &str, bounds: &[&str], places: Option<usize>) -> Option<String> {
+fn tightest(side: Side, bounds: &[&str], places: Option<usize>) -> Option<String> {
     let value = |bound: &str| {
-        bound
-            .replace("10^", "1e")
-            .parse::<f64>()
-            .ok()
-            .filter(|_| bound.starts_with(|own: char| !own.is_alphabetic()))
+        let number = bound.replace("10^", "1e").parse::<f64>().ok();
+        number.filter(|_| !bound.starts_with(char::is_alphabetic))
     };
-    let sign = if function == "max" { 1.0 } else { -1.0 };
-    let constant = bounds
+    let inwards = side.inwards() as f64;
+    let constants = bounds.iter().filter_map(|bound| Some((value(bound)?, *bound)));
+    let constant = constants.max_by(|(one, _), (other, _)| (inwards * one).total_cmp(&(inwards * other)));
+    let with_places = |(value, text): (f64, &str)| match places {
+        Some(places)
+            if text
+                .split_once('.')
+                .is_none_or(|(_, fraction)| fraction.len() < places || fraction.contains('e')) =>
+        {
+            format!("{value:.places$}")
+        }
+        _ => text.to_owned(),
+    };
+    let mut seen = BTreeSet::new();
+    let others = bounds
         .iter()
-        .filter_map(|own| Some((value(own)?, *own)))
-        .max_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)));
-    let constant =
-        constant.map(|(value, text)| places.map_or(text.to_owned(), |places| format!("{value:.places$}")));
-    let all: Vec<String> = bounds
-        .iter()
-        .filter(|own| value(own).is_none())
-        .map(|own| (*own).to_owned())
-        .chain(constant)
-        .collect();
+        .filter(|bound| value(bound).is_none() && seen.insert(**bound))
+        .map(|bound| (*bound).to_owned());
+    let all: Vec<String> = others.chain(constant.map(with_places)).collect();
+    let function = if side == Side::Low { "max" } else { "min" };
     if all.len() > 1 { Some(format!("{function}({})", all.join(", "))) } else { all.into_iter().next() }
 }
 

@@ -53,8 +53,8 @@ pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -
     object
 }
 
-pub fn draft(Drafted { description, unused, gaps, notes }: &Drafted) -> Value {
-    json!({ "description": description, "unused": unused, "gaps": gaps, "notes": notes })
+pub fn draft(Drafted { description, unused, doubts, gaps, notes }: &Drafted) -> Value {
+    json!({ "description": description, "unused": unused, "doubts": doubts, "gaps": gaps, "notes": notes })
 }
 
 fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -> Value {

@@ -6,6 +6,8 @@ pub struct Claim {
     pub sentence: usize,
     pub variable: usize,
     pub effect: Effect,
+    /// A bound may hold only under a condition, such as `t == 1`.
+    pub premise: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -21,11 +23,34 @@ pub enum Effect {
     Condition(String),
     /// It stands at the end of the variable's block.
     Rule(String),
+    /// It stands after the block whose alternative the variable starts.
+    Tally(String),
     /// The header that the variable's block takes, if it and the next variable are an edge or a point.
     Header {
         text: String,
         gives_ranges: bool,
     },
+}
+
+/// The lower or the upper end of a range.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Low,
+    High,
+}
+
+impl Side {
+    pub fn at(self, bound: String) -> Effect {
+        match self {
+            Side::Low => Effect::AtLeast(bound),
+            Side::High => Effect::AtMost(bound),
+        }
+    }
+
+    /// The sign of a step from this end into the range.
+    pub fn inwards(self) -> i64 {
+        if self == Side::Low { 1 } else { -1 }
+    }
 }
 
 impl Effect {
@@ -39,5 +64,16 @@ impl Effect {
                 | Effect::OneOf(_)
                 | Effect::Places(_)
         )
+    }
+
+    pub fn bound(&self, side: Side) -> Option<&str> {
+        match (self, side) {
+            (Effect::AtLeast(bound), Side::Low) | (Effect::AtMost(bound), Side::High) => Some(bound),
+            _ => None,
+        }
+    }
+
+    pub fn modifier(text: &str) -> Effect {
+        Effect::Modifier(text.to_owned())
     }
 }

@@ -1,11 +1,14 @@
 //! Keeps the claims and the words that they came from, and finds what a sentence speaks of.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::claim::{Claim, Effect};
+use super::claim::{Claim, Effect, Side};
 use super::names::Names;
 use crate::statement::formula::{Formula, Symbol};
-use crate::statement::layout::{Coordinate, Layout, Lettering};
+use crate::statement::guarantees;
+use crate::statement::kinds;
+use crate::statement::layout::{Coordinate, Layout, Lettering, Sightings};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{RELATIONS, Section, Statement, formulas, items};
 
@@ -15,23 +18,27 @@ const MAX_CLAIMS: usize = 400;
 pub struct Collector<'a> {
     pub statement: &'a Statement,
     pub layout: &'a Layout,
+    pub seen: &'a Sightings<'a>,
     pub names: Names<'a>,
     pub claims: Vec<Claim>,
     /// For each sentence, the bytes of its text that the claims account for.
     pub used: Vec<Vec<Range<usize>>>,
+    /// What was assumed.
+    pub notes: Vec<String>,
     /// The sentence, the variable and the bound of each total.
     pub sum_bounds: Vec<(usize, usize, String)>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(statement: &'a Statement, layout: &'a Layout) -> Collector<'a> {
-        let used = vec![Vec::new(); statement.sentences.len()];
+    pub fn new(statement: &'a Statement, layout: &'a Layout, seen: &'a Sightings<'a>) -> Collector<'a> {
         Collector {
             statement,
             layout,
-            names: Names::of(layout),
+            seen,
+            names: Names::of(statement, layout),
             claims: Vec::new(),
-            used,
+            used: vec![Vec::new(); statement.sentences.len()],
+            notes: Vec::new(),
             sum_bounds: Vec::new(),
         }
     }
@@ -46,16 +53,29 @@ impl<'a> Collector<'a> {
             .collect()
     }
 
-    /// The sentences that are there to describe the input.
+    /// The sentences that are there to describe the input, and the guarantees elsewhere.
     pub fn specification(&self) -> Vec<(usize, &'a str)> {
-        self.sentences(&[Section::Constraints, Section::Input])
+        let mut elsewhere = self.sentences(&[Section::Story, Section::Output]);
+        elsewhere.retain(|(_, text)| guarantees::is_guarantee(text));
+        [self.sentences(&[Section::Constraints, Section::Input]), elsewhere].concat()
+    }
+
+    pub fn is_constraint(&self, sentence: usize) -> bool {
+        self.statement.sentences[sentence].section == Section::Constraints
     }
 
     pub fn claim(&mut self, sentence: usize, variable: usize, effect: Effect) {
-        let claim = Claim { sentence, variable, effect };
+        self.add(Claim { sentence, variable, effect, premise: None });
+    }
+
+    pub fn add(&mut self, claim: Claim) {
         if self.claims.len() < MAX_CLAIMS && !self.claims.contains(&claim) {
             self.claims.push(claim);
         }
+    }
+
+    pub fn note(&mut self, variable: usize, assumption: &str) {
+        self.notes.push(format!("`{}` {assumption}", self.names.name(variable)));
     }
 
     pub fn mark_used(&mut self, sentence: usize, span: Range<usize>) {
@@ -72,55 +92,68 @@ impl<'a> Collector<'a> {
         self.claims.iter().filter(move |claim| claim.variable == variable).map(|claim| &claim.effect)
     }
 
-    pub fn has_upper_bound(&self, variable: usize) -> bool {
-        self.effects(variable).any(|own| matches!(own, Effect::AtMost(_)))
+    pub fn bounds(&self, variable: usize, side: Side) -> impl Iterator<Item = &str> {
+        self.effects(variable).filter_map(move |effect| effect.bound(side))
     }
 
-    pub fn has_lower_bound(&self, variable: usize) -> bool {
-        self.effects(variable).any(|own| matches!(own, Effect::AtLeast(_)))
+    pub fn has_bound(&self, variable: usize, side: Side) -> bool {
+        self.bounds(variable, side).next().is_some()
+    }
+
+    pub fn places(&self, variable: usize) -> usize {
+        let mut effects = self.effects(variable);
+        effects
+            .find_map(|effect| if let Effect::Places(places) = effect { Some(*places) } else { None })
+            .unwrap_or(0)
+    }
+
+    pub fn alphabet(&self, variable: usize) -> BTreeSet<char> {
+        let given = self
+            .effects(variable)
+            .filter_map(|effect| if let Effect::Letters(letters) = effect { Some(letters) } else { None });
+        given.flat_map(|letters| letters.chars()).collect()
+    }
+
+    pub fn is_one_letter(&self, variable: usize) -> bool {
+        self.bounds(variable, Side::High).any(|length| length == "1")
     }
 
     /// Bounds a number or a length, unless the bound names something that the variable cannot see.
-    pub fn bound(
-        &mut self,
-        sentence: usize,
-        variable: usize,
-        side: fn(String) -> Effect,
-        bound: &Formula,
-    ) -> bool {
-        self.names.spell(bound, variable).map(|text| self.claim(sentence, variable, side(text))).is_some()
+    pub fn bound(&mut self, sentence: usize, variable: usize, side: Side, bound: &Formula) -> bool {
+        self.names.spell(bound, variable).map(|text| self.claim(sentence, variable, side.at(text))).is_some()
     }
 
     /// Whether the variable takes many values within one test case.
     pub fn is_many(&self, variable: usize) -> bool {
-        let own = &self.layout.variables[variable];
-        own.is_array()
-            || own
-                .enclosures
-                .last()
-                .is_some_and(|&block| self.layout.repetition(block).is_some_and(|block| !block.is_cases))
+        self.layout.variables[variable].is_array() || self.layout.list_around(variable).is_some()
+    }
+
+    /// Whether it belongs to a form of a query that starts with one of these words.
+    pub fn is_of_kind(&self, variable: usize, kinds: &[String]) -> bool {
+        let variables = &self.layout.variables;
+        let mut line = variables.iter().filter(|other| other.line == variables[variable].line);
+        line.any(|word| word.lettering == Lettering::Literal && kinds.contains(&word.base))
+    }
+
+    /// Where all queries have one form, the number that starts the variable's pass, and so tells its kind.
+    pub fn kind_of_pass(&self, variable: usize) -> Option<usize> {
+        self.layout.list_around(variable)?;
+        let first = self.layout.extent(variable, self.layout.variables[variable].enclosures.len()).start;
+        let is_small = self.seen.integers(first).all(|kind| (0..10).contains(&kind));
+        (first != variable
+            && is_small
+            && self.layout.variables[first].size.is_none()
+            && !self.names.is_text[first])
+            .then_some(first)
     }
 
     /// What a symbol means at this place. Prose speaks of the latest declaration, and a list of constraints of all.
     pub fn resolve(&self, symbol: &Symbol, at: Coordinate) -> Vec<usize> {
         let mut meanings = self.names.meanings(symbol);
-        let (sentence, variables) = (&self.statement.sentences[at.sentence], &self.layout.variables);
-        let named = pattern!(
-            r"types?[ -]<f>(?:,? (?:and|or) <f>)?|(?:first|second|third|fourth)(?: (?:and",
-            r"|or) \w+)? (?:type|kind|form)"
-        );
-        let named = named.find(&sentence.text).map_or("", |own| own.as_str());
-        let ordinals =
-            (1..).zip(["first", "second", "third", "fourth"]).filter(|(_, own)| named.contains(own));
-        let kinds: Vec<String> = named
-            .matches(char::is_numeric)
-            .map(String::from)
-            .chain(ordinals.map(|(number, _)| number.to_string()))
-            .collect();
-        let is_of_kind = |id: &usize| {
-            let mut line = variables.iter().filter(|own| own.line == variables[*id].line);
-            line.any(|own| own.lettering == Lettering::Literal && kinds.contains(&own.base))
-        };
+        let sentence = &self.statement.sentences[at.sentence];
+        let variables = &self.layout.variables;
+        let kinds = kinds::named(&sentence.text);
+        let is_of_kind = |id: &usize| self.is_of_kind(*id, &kinds);
         if meanings.iter().any(is_of_kind) {
             meanings.retain(is_of_kind);
         } else if sentence.section == Section::Input
@@ -137,7 +170,11 @@ impl<'a> Collector<'a> {
         let list = pattern!(r"^(?:[A-Za-z]=)?\((.*)\)$").replace(list, "$1");
         let mut found = Vec::new();
         for item in items(&list).filter(|item| *item != "…") {
-            let Some(mut symbol) = Symbol::parse(item.trim_matches(['|', '…'])) else { return Vec::new() };
+            let Some(mut symbol) =
+                Symbol::parse(item.trim_matches(['|', '…']).rsplit('…').next().unwrap_or(item))
+            else {
+                return Vec::new();
+            };
             if list.contains('…') {
                 symbol.subscripts.fill("i".to_owned());
             }
@@ -198,7 +235,7 @@ impl<'a> Collector<'a> {
             suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
         let is_of_all = pattern!(
             r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two",
-            r"| three)? (?:strings|lines|words)|^(?:both|each string)"
+            r"| three)? (?:strings|lines|words)|^(?:both|each (?:string|line|word))|of each string"
         )
         .is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {

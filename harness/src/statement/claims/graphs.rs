@@ -1,16 +1,70 @@
 //! Blocks whose lines are the edges of a tree or a graph, or the corners of a polygon.
 
-use regex::Regex;
+use std::ops::Range;
 
-use super::claim::Effect;
+use super::claim::{Effect, Side};
 use super::collector::Collector;
 use crate::statement::formula::Formula;
 use crate::statement::layout::{Lettering, Repetition};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::Section;
+use crate::statement::table::tables;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fact {
+    Tree,
+    Connected,
+    /// No loops, or no parallel edges.
+    Simple,
+    /// Not even an edge and its reverse.
+    OneEdgeForAPair,
+    Forest,
+    Acyclic,
+    Directed,
+    Convex,
+    CounterClockwise,
+}
+
+tables! {
+    FACTS: Fact {
+        r"(?:(?:forms?|represents?|describes?|is|are) (?:an? )?(?:valid |correct |spanning |undirected )*)?\btrees?\b"
+            => Fact::Tree, as in TREE "The edges form a tree." gives "tree N { u v }";
+        r"\b(?:is|are|and|an?|simple|undirected|weighted),? connected(?:[.,]|$| (?:and|graph|undirected|simple|weighted|to each other))"
+            => Fact::Connected, as in GRAPH "The graph is connected." gives "graph N M connected";
+        r"\b(?:travel|reach|get|go|move|path|route|reachable)\w* (?:[a-z]+ )*?(?:any|every|each|all) (?:other|two|pairs?)\b"
+            => Fact::Connected, as in GRAPH "One can travel between any two towns using some roads." gives "graph N M connected";
+        r"\b(?:any|every|each|all) (?:[a-z]+ )*?(?:reach|travel|connected)\w* (?:[a-z]+ )*?(?:any|every|each|another|sequence|exactly one)\b"
+            => Fact::Connected, as in GRAPH "Every town can be reached from every other town." gives "graph N M connected";
+        r"\b(?:any|every|each|all) (?:[a-z]+ |<f> )*?(?:reached|reachable) from (?:[a-z]+ )?‹1›" => Fact::Connected,
+            as in GRAPH "Every town is reachable from town $1$." gives "graph N M connected";
+        r"\bsimple\b(?:[.,]|$| \(| (?:and|graph|undirected|connected|directed|weighted))" => Fact::Simple,
+            as in GRAPH "The given graph is simple." gives "graph N M { u v }";
+        r"(?:\b(?:no|not|without|neither)|n't) (?:contains? |have |has |any )*<flaw>(?:,? (?:and|or|nor)(?: no)? <flaw>)?"
+            => Fact::Simple, as in GRAPH "It has neither self-loops nor double edges." gives "graph N M { u v }";
+        r"(?:at most|no more than) one (?:edge|road|bridge)" => Fact::Simple,
+            as in GRAPH "There is at most one road between each pair of towns." gives "graph N M { u v }";
+        r"‹\{\w+_i,\w+_i\}≠\{\w+_j,\w+_j\}›|‹\((?:u_i,v_i\)≠\(v_j,u_j|[aA]_i,[bB]_i\)≠\([bB]_j,[aA]_j|U_i,V_i\)≠\(V_j,U_j)\)›"
+            => Fact::OneEdgeForAPair, as in GRAPH "$\\{u_i, v_i\\} \\ne \\{u_j, v_j\\}$ if $i \\ne j$" gives "graph N M { u v }";
+        r"\b(?:is|form|forms|given) a forest" => Fact::Forest, as in GRAPH "The graph is a forest." gives "graph N M forest";
+        r"\bacyclic\b|\b(?:has|contains|are) no (?:directed )?cycles|(?:does not|doesn't) (?:contain|have) (?:a |any )?(?:directed )?cycles?"
+            => Fact::Acyclic, as in GRAPH "The graph has no cycles." gives "graph N M forest";
+        r"\b(?:directed|one-way|unidirectional|oriented)\b" => Fact::Directed,
+            as in GRAPH "The graph is directed and acyclic." gives "graph N M directed acyclic";
+        r"\bconvex\b(?: polygon)?" => Fact::Convex,
+            as in POINTS "The points form a convex polygon in counter-clockwise order." gives "polygon N convex";
+        r"\b(?:counter|anti)[- ]?clockwise(?: order)?" => Fact::CounterClockwise,
+            as in POINTS "The points are given in anticlockwise order, and form a convex polygon." gives "polygon N convex";
+    }
+
+    /// After these, a fact is denied, asked about or aimed at.
+    HEDGES {
+        r"\b(?:not|necessarily)\b|n't", as in "it is not ";
+        r"\b(?:if|whether|may|might|find|make|so that)\b", as in "determine whether it ";
+    }
+}
 
 /// Sentences that speak of a graph, with the bytes that do.
-type Mentions = Vec<(usize, std::ops::Range<usize>)>;
+type Mentions = Vec<(usize, Range<usize>)>;
 
 pub fn collect(collector: &mut Collector) {
     let layout = collector.layout;
@@ -34,28 +88,36 @@ pub fn collect(collector: &mut Collector) {
     }
 }
 
-fn mentions(collector: &Collector, words: &Regex) -> Mentions {
-    let is_hedged = |before: &str| {
-        pattern!(r"\b(?:not|necessarily|if|whether|may|might|find|make|so that)\b|n't").is_match(before)
-    };
-    let sentences = collector.sentences(&[Section::Constraints, Section::Input, Section::Story]).into_iter();
-    let found = sentences.flat_map(|(at, text)| {
-        words.find_iter(text).filter(|own| !is_hedged(&text[..own.start()])).map(move |own| (at, own.range()))
-    });
-    found.collect()
+fn mentions(collector: &Collector, fact: Fact) -> Mentions {
+    let mut found = Mentions::new();
+    for (at, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
+        // Facts share words, as in "simple connected graph", so each is looked for alone.
+        for hit in FACTS.hits_where(text, |said| *said == fact) {
+            let is_denial = hit.words().starts_with("no") && hit.before().ends_with("does ");
+            if is_denial
+                || !HEDGES.is_in(&pattern!("(?:not|n't) (?:contain|have) .*").replace(hit.before(), ""))
+            {
+                let is_told_at_length = fact == Fact::Connected && !hit.words().ends_with("connected")
+                    || hit.words().contains(" one ");
+                found.push((at, if is_told_at_length { clause(text, hit.span()) } else { hit.span() }));
+            }
+        }
+    }
+    found
+}
+
+/// The span with the plain words around it, which only tell the same in the story's terms.
+fn clause(text: &str, span: Range<usize>) -> Range<usize> {
+    let stop = pattern!(r"[,;(‹]|\b(?:and|but|at most|exactly two|without|only)\b");
+    let start = stop.find_iter(&text[..span.start]).last().map_or(0, |stop| stop.end());
+    start..stop.find_at(text, span.end).map_or(text.len(), |stop| stop.start())
 }
 
 /// The number of vertices, and the flags that the ranges of an edge's ends imply.
 fn vertices(collector: &Collector, first: usize) -> Option<(String, String)> {
     let bounds = |id| {
-        let side = |wants_upper| {
-            collector.effects(id).find_map(|own| match own {
-                Effect::AtMost(bound) if wants_upper => Some(bound.clone()),
-                Effect::AtLeast(bound) if !wants_upper => Some(bound.clone()),
-                _ => None,
-            })
-        };
-        side(false).zip(side(true))
+        let side = |side| collector.bounds(id, side).next().map(String::from);
+        side(Side::Low).zip(side(Side::High))
     };
     let ((low, high), (next_low, next_high)) = (bounds(first)?, bounds(first + 1)?);
     let is_ordered = collector
@@ -77,27 +139,19 @@ fn vertices(collector: &Collector, first: usize) -> Option<(String, String)> {
     })
 }
 
-fn connectedness(collector: &Collector) -> Mentions {
-    mentions(
-        collector,
-        pattern!(
-            r"\b(?:is|are|and|an?|simple|undirected|weighted),? connected(?:[.,]|$| (?:and|graph",
-            r"|undirected|simple|weighted))",
-            r"|(?:travel|reach|get|go|move|path|reachable)\w* .*\b(?:any|every|each|all) (?:other|two",
-            r"|pair)\b|\b(?:any|every|each) .*(?:reach|travel)\w* .*\b(?:any|every|each)\b"
-        ),
-    )
-}
-
 fn tree(collector: &mut Collector, block: &Repetition, first: usize) -> Option<()> {
     let count = collector
         .names
         .spell_count(&block.count.clone().plus(1), first)
         .filter(|_| matches!(block.count, Formula::Binary(_, '-', _)))?;
-    let is_unbounded = !collector.has_upper_bound(first) && !collector.has_upper_bound(first + 1);
+    let is_unbounded = !collector.has_bound(first, Side::High) && !collector.has_bound(first + 1, Side::High);
     let (vertices, flags) =
         vertices(collector, first).or(is_unbounded.then(|| (count.clone(), String::new())))?;
-    let said = [mentions(collector, pattern!(r"\btrees?\b")), connectedness(collector)].concat();
+    let said = [mentions(collector, Fact::Tree), mentions(collector, Fact::Connected)].concat();
+    let implied = [Fact::Simple, Fact::OneEdgeForAPair, Fact::Acyclic]
+        .into_iter()
+        .flat_map(|fact| mentions(collector, fact));
+    let said = if said.is_empty() { said } else { said.into_iter().chain(implied).collect() };
     (vertices == count && !said.is_empty())
         .then(|| adopt(collector, first, said, format!("tree {}{flags}", operand(&count)), true))
 }
@@ -106,33 +160,22 @@ fn tree(collector: &mut Collector, block: &Repetition, first: usize) -> Option<(
 fn graph(collector: &mut Collector, block: &Repetition, first: usize) -> Option<()> {
     let (edges, (count, mut flags)) =
         (collector.names.spell_count(&block.count, first)?, vertices(collector, first)?);
-    let simple = mentions(
-        collector,
-        pattern!(
-            r"\bsimple\b(?:[.,]|$| (?:and|graph|undirected|connected|directed|weighted))|\b(?:no|not",
-            r"|without|neither|n't) (?:contains? |have |has |any )*",
-            r"(?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate|multi-?) ?(?:edges",
-            r"|roads))(?:,? (?:and|or|nor)(?: no)? (?:(?:self[- ]?)?loops?|(?:multiple|parallel|duplicate",
-            r"|multi-?) ?edges))?",
-            r"|(?:at most|no more than) one (?:edge|road|bridge)"
-        ),
-    );
-    let (connected, forest) =
-        (connectedness(collector), mentions(collector, pattern!(r"\b(?:is|form|forms|given) a forest")));
-    let acyclic = mentions(collector, pattern!(r"\bacyclic\b"));
-    let is_directed =
-        !mentions(collector, pattern!(r"\b(?:directed|one-way|unidirectional|oriented)\b")).is_empty();
-    let said = [&simple[..], &connected, &forest, &acyclic].concat();
+    let [simple, one_edge, connected, forest, acyclic, directed] =
+        [Fact::Simple, Fact::OneEdgeForAPair, Fact::Connected, Fact::Forest, Fact::Acyclic, Fact::Directed]
+            .map(|fact| mentions(collector, fact));
+    let is_directed = !directed.is_empty();
+    let said = [&simple[..], &one_edge, &connected, &forest, &acyclic].concat();
     if said.is_empty() || is_directed && !connected.is_empty() {
         return None;
     }
     let implied = [
         (!connected.is_empty(), " connected"),
         (!forest.is_empty() || !acyclic.is_empty() && !is_directed, " forest"),
-        (is_directed, " directed"),
+        (is_directed && (one_edge.is_empty() || !acyclic.is_empty()), " directed"),
         (is_directed && !acyclic.is_empty(), " acyclic"),
     ];
     flags.extend(implied.into_iter().filter(|own| own.0).map(|own| own.1));
+    let said = [said, directed].concat();
     for extra in ["", " multi", " multi loops"] {
         adopt(
             collector,
@@ -146,10 +189,8 @@ fn graph(collector: &mut Collector, block: &Repetition, first: usize) -> Option<
 }
 
 fn polygon(collector: &mut Collector, block: &Repetition, first: usize) -> Option<()> {
-    let (convex, turning) = (
-        mentions(collector, pattern!(r"\bconvex\b")),
-        mentions(collector, pattern!(r"\b(?:counter|anti)[- ]?clockwise")),
-    );
+    let convex = mentions(collector, Fact::Convex);
+    let turning = mentions(collector, Fact::CounterClockwise);
     let count = collector
         .names
         .spell_count(&block.count, first)

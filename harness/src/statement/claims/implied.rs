@@ -1,18 +1,57 @@
-//! Upper bounds that the statement leaves to the reader.
+//! What the statement leaves to the reader. Whatever rests on the samples is noted.
 
-use super::claim::{Claim, Effect};
+use super::claim::{Claim, Effect, Side};
 use super::collector::Collector;
-use crate::statement::formula::Formula;
+use super::relation::ChainReader;
+use crate::statement::formula::{Formula, amount};
+use crate::statement::layout::{Lettering, Variable};
 use crate::statement::pattern::pattern;
+use crate::statement::reading::Section;
+use crate::statement::table::tables;
+
+tables! {
+    LENGTHS {
+        r"(?:length|size)s? of", as in "the length of the string";
+        r"number of (?:characters|letters|digits)", as in "the number of letters";
+    }
+
+    /// A number that stands for one of some things that are counted.
+    LABELS {
+        r"\b(?:numbers?|indices|index|indexes|ids?|pairs?) of\b", as in "the numbers of the cities";
+        r"\b(?:connect\w*|between|endpoints|numbered)\b", as in "the road connects two cities";
+    }
+
+    /// A value that a number may have, among others that are told elsewhere.
+    CASES {
+        r"(?:equals?(?: to)?|\bis|\bor|either) (?<value>‹-?\d›|zero\b|one\b)(?:[,.)]|$| (?:if|in case|when|then|and|or)\b)",
+            as in "if it equals ‹0›, then";
+        r"‹[^›=≤<]+=(?<value>-?\d)›", as in "if ‹t_i=2›";
+        r"(?<value>‹-?\d›) (?:if|for|means|denotes|represents|stands for|indicates|—)", as in "‹1› for a stool";
+    }
+}
 
 pub fn collect(collector: &mut Collector) {
     from_totals(collector);
     from_later_values(collector);
-    from_stated_lengths(collector);
+    for id in 0..collector.layout.variables.len() {
+        match collector.layout.variables[id].lettering {
+            Lettering::Literal => {}
+            _ if collector.names.is_text[id] => {
+                length_from_a_number(collector, id);
+                letters_from_the_samples(collector, id);
+            }
+            _ => {
+                range_from_cases(collector, id);
+                range_from_a_count(collector, id);
+                least_from_the_samples(collector, id);
+                allow_a_marker(collector, id);
+            }
+        }
+    }
 }
 
 fn supply(collector: &mut Collector, sentence: usize, id: usize, bound: &str) {
-    if !collector.has_upper_bound(id) {
+    if !collector.has_bound(id, Side::High) {
         collector.claim(sentence, id, Effect::AtMost(bound.to_owned()));
     }
 }
@@ -25,6 +64,7 @@ fn from_totals(collector: &mut Collector) {
         let block = layout.variables[id].enclosures.first().and_then(|&block| layout.repetition(block));
         if let Some(Formula::Name(count)) = block.map(|block| &block.count)
             && let [count] = collector.names.meanings(count)[..]
+            && !bound.contains(char::is_uppercase)
         {
             supply(collector, sentence, count, &bound);
         }
@@ -33,41 +73,221 @@ fn from_totals(collector: &mut Collector) {
 
 /// With `v≤m` and `m≤100`, v is at most 100 though it is read first.
 fn from_later_values(collector: &mut Collector) {
-    for Claim { sentence, variable, effect } in collector.claims.clone() {
+    for Claim { sentence, variable, effect, .. } in collector.claims.clone() {
         let Effect::AtLeast(low) = effect else { continue };
         let earlier = (0..variable).rfind(|&id| collector.names.name(id) == low.trim_end_matches("+1"));
-        let constant = collector.effects(variable).find_map(|own| match own {
-            Effect::AtMost(high) if pattern!(r"^[\d.e^*+-]+$").is_match(high) => Some(high.clone()),
-            _ => None,
-        });
-        if let Some((earlier, high)) = earlier.zip(constant) {
+        let is_known_before = |high: &&str| {
+            let mut names = pattern!(r"\b[A-Za-z]\w*").find_iter(high);
+            names.all(|name| (0..earlier.unwrap_or(0)).any(|id| collector.names.name(id) == name.as_str()))
+        };
+        let high = collector.bounds(variable, Side::High).find(is_known_before).map(String::from);
+        if let Some((earlier, high)) = earlier.zip(high) {
             supply(collector, sentence, earlier, &high);
         }
     }
 }
 
-/// "n, the length of the string", and then a string of which no length is told.
-fn from_stated_lengths(collector: &mut Collector) {
+/// The earlier numbers that a variable's bounds may name, from the latest.
+fn numbers_before(collector: &Collector, id: usize) -> Vec<usize> {
+    let is_number = |&used: &usize| {
+        let variable = &collector.layout.variables[used];
+        collector.layout.sees(id, used)
+            && !collector.names.is_text[used]
+            && variable.size.is_none()
+            && variable.lettering == Lettering::Open
+    };
+    (0..id).rev().filter(is_number).collect()
+}
+
+/// A string of which no length is told has that of "n, the length of the string", or the one that all samples show.
+fn length_from_a_number(collector: &mut Collector, id: usize) {
+    let text = &collector.layout.variables[id];
+    let is_word = collector.effects(id).any(|effect| matches!(effect, Effect::OneOf(_)));
+    if text.size.is_some() && !text.is_array() || is_word || collector.has_bound(id, Side::High) {
+        return;
+    }
+    let sightings = collector.seen.each(id);
+    let is_borne_out = |&number: &usize| {
+        sightings
+            .iter()
+            .all(|seen| seen.tokens.iter().all(|token| Some(token.len() as i64) == seen.numbers[number]))
+    };
+    let is_called_length = |&number: &usize| {
+        let variables = &collector.layout.variables;
+        let is_first_of_line = number == 0 || variables[number - 1].line != variables[number].line;
+        is_first_of_line
+            && LENGTHS.is_in(&collector.statement.sentences[variables[number].origin.sentence].text)
+    };
+    let candidates: Vec<usize> = numbers_before(collector, id).into_iter().filter(is_borne_out).collect();
+    let length = match (candidates.iter().copied().find(is_called_length), &candidates[..]) {
+        (Some(called), _) => collector.names.name(called).to_owned(),
+        (None, &[only]) if !sightings.is_empty() => {
+            let length = collector.names.name(only).to_owned();
+            collector.note(id, &format!("is taken to have length `{length}`, as in the samples"));
+            length
+        }
+        _ if collector.seen.tokens(id).count() > 2
+            && collector.seen.tokens(id).all(|token| token.len() == 1) =>
+        {
+            collector.note(id, "is taken to be one character, as in the samples");
+            "1".to_owned()
+        }
+        _ => return,
+    };
+    collector.claim(text.origin.sentence, id, Effect::AtLeast(length.clone()));
+    collector.claim(text.origin.sentence, id, Effect::AtMost(length));
+}
+
+/// Only if the statement names each of those letters somewhere, which shows that each has a meaning.
+fn letters_from_the_samples(collector: &mut Collector, id: usize) {
+    if collector.effects(id).any(|effect| matches!(effect, Effect::Letters(_) | Effect::OneOf(_))) {
+        return;
+    }
+    let is_named = |word: &str| {
+        let marked = [format!("«{word}»"), format!("‹{word}›")];
+        let told = collector.sentences(&[Section::Story, Section::Constraints, Section::Input]);
+        told.iter().any(|(_, text)| marked.iter().any(|mention| text.contains(mention)))
+    };
+    let mut words: Vec<String> = collector.seen.tokens(id).map(String::from).collect();
+    words.sort();
+    words.dedup();
+    let mut letters: Vec<char> = words.concat().chars().collect();
+    letters.sort_unstable();
+    letters.dedup();
+    let effect = if letters.len() > 1
+        && letters.iter().all(|letter| letter.is_ascii() && is_named(&letter.to_string()))
+    {
+        Effect::Letters(letters.into_iter().collect())
+    } else if words.len() > 1 && words.iter().all(|word| is_named(word)) {
+        Effect::OneOf(words)
+    } else {
+        return;
+    };
+    collector.claim(collector.layout.variables[id].origin.sentence, id, effect);
+    collector.note(id, "is given only what it holds in the samples");
+}
+
+/// What the input section says from a variable's declaration to the next one's.
+fn gloss(collector: &Collector, id: usize) -> String {
+    let variables = &collector.layout.variables;
+    let origin = variables[id].origin;
+    let next = variables[id..]
+        .iter()
+        .map(|later| later.origin.sentence)
+        .find(|&sentence| sentence > origin.sentence);
+    let sentences = collector.sentences(&[Section::Input]).into_iter();
+    let own = sentences.filter(|(at, _)| *at >= origin.sentence && next.is_none_or(|next| *at < next));
+    own.map(|(_, text)| text).collect::<Vec<_>>().join(" ")
+}
+
+fn has_no_range(collector: &Collector, id: usize) -> bool {
+    !collector.has_bound(id, Side::Low) && !collector.has_bound(id, Side::High)
+}
+
+/// "It is 0 if the door is shut, and 1 if it is open."
+fn range_from_cases(collector: &mut Collector, id: usize) {
+    if !has_no_range(collector, id) {
+        return;
+    }
+    let gloss = gloss(collector, id);
+    let value = |words: &str| amount(words).or_else(|| Formula::parse(words))?.integer();
+    let mut values: Vec<i64> =
+        CASES.hits(&gloss).iter().filter_map(|hit| value(hit.part("value")?)).collect();
+    values.sort_unstable();
+    values.dedup();
+    let seen: Vec<i64> = collector.seen.integers(id).collect();
+    if values.len() > 1 && !seen.is_empty() && seen.iter().all(|value| values.contains(value)) {
+        let options = values.into_iter().map(|value| (Formula::of(value), Formula::of(value))).collect();
+        ChainReader { at: collector.layout.variables[id].origin, collector, premise: None }
+            .allow(id, options);
+    }
+}
+
+/// "The numbers of two cities", where n is the number of cities.
+fn range_from_a_count(collector: &mut Collector, id: usize) {
+    let sightings = collector.seen.each(id);
     let layout = collector.layout;
-    for (id, text) in layout.variables.iter().enumerate() {
-        if !collector.names.is_text[id] || text.size.is_some() || collector.has_upper_bound(id) {
-            continue;
-        }
-        let is_length = |own: &usize| {
-            let (variable, told) = (
-                &layout.variables[*own],
-                pattern!(r"(?:length|size)s? of|number of (?:characters|letters|digits)"),
-            );
-            let is_first_of_line = *own == 0 || layout.variables[own - 1].line != variable.line;
-            is_first_of_line
-                && layout.sees(id, *own)
-                && !collector.names.is_text[*own]
-                && variable.size.is_none()
-                && told.is_match(&collector.statement.sentences[variable.origin.sentence].text)
+    let variable = &layout.variables[id];
+    // Where a sentence bounds some of its values, it has bounded the others in a way that was not understood.
+    let is_beside_a_range = collector.statement.sentences[variable.origin.sentence].text.contains('≤');
+    if collector.has_bound(id, Side::High)
+        || sightings.is_empty()
+        || !collector.is_many(id)
+        || is_beside_a_range
+    {
+        return;
+    }
+    let gloss = gloss(collector, id);
+    let first = i64::from(collector.seen.integers(id).all(|value| value > 0));
+    let is_borne_out = |&count: &usize| {
+        sightings.iter().all(|seen| {
+            let labels = first..first + seen.numbers[count].unwrap_or(0);
+            seen.tokens.iter().all(|token| token.parse().is_ok_and(|label| labels.contains(&label)))
+        })
+    };
+    let is_own_count = |count: &Variable| {
+        let own = layout.variables[id].size.iter().chain(layout.list_around(id).map(|block| &block.count));
+        own.into_iter().any(|own| *own == Formula::name(&count.base))
+    };
+    let is_spoken_of = |&count: &usize| {
+        let count = &layout.variables[count];
+        let is_counted = |word: &str| {
+            let in_story = format!("‹{}› {}", count.base, word.trim_end_matches(['y', 's']));
+            count.is_number_of(word)
+                || collector.sentences(&[Section::Story]).iter().any(|(_, text)| text.contains(&in_story))
         };
-        if let Some(length) = (0..id).rfind(is_length).map(|own| collector.names.name(own).to_owned()) {
-            collector.claim(text.origin.sentence, id, Effect::AtLeast(length.clone()));
-            collector.claim(text.origin.sentence, id, Effect::AtMost(length));
-        }
+        !is_own_count(count)
+            && gloss
+                .split(|letter: char| !letter.is_alphabetic())
+                .any(|word| word.len() > 3 && is_counted(word))
+    };
+    let count = numbers_before(collector, id).into_iter().filter(is_spoken_of).rfind(is_borne_out);
+    if let Some(count) = count.filter(|_| LABELS.is_in(&gloss)) {
+        let origin = layout.variables[id].origin.sentence;
+        let name = collector.names.name(count).to_owned();
+        collector.bound(origin, id, Side::Low, &Formula::of(first));
+        collector.claim(
+            origin,
+            id,
+            Effect::AtMost(if first == 1 { name.clone() } else { format!("{name}-1") }),
+        );
+        collector.note(id, &format!("is taken to be one of the `{name}` things that are counted"));
+    }
+}
+
+/// No valid input is made up by keeping to what the samples show. A count may also be 1.
+fn least_from_the_samples(collector: &mut Collector, id: usize) {
+    let layout = collector.layout;
+    if collector.has_bound(id, Side::Low) || !collector.has_bound(id, Side::High) || collector.places(id) > 0
+    {
+        return;
+    }
+    let Some(least) = collector.seen.integers(id).min() else { return };
+    let is_count = layout.is_count(&Formula::name(&layout.variables[id].base));
+    let least = if is_count { least.min(1) } else { least };
+    collector.bound(layout.variables[id].origin.sentence, id, Side::Low, &Formula::of(least));
+    collector.note(id, &format!("is given no lower bound, and is taken to be at least {least}"));
+}
+
+/// A 0 or a -1 for "none" lies below the range. Once a sample shows it, the stated bound is dropped for this
+/// one, and so its sentence is listed.
+fn allow_a_marker(collector: &mut Collector, id: usize) {
+    let Some(low) = collector.bounds(id, Side::Low).filter_map(|bound| bound.parse::<i64>().ok()).max()
+    else {
+        return;
+    };
+    let Some(marker) = collector.seen.integers(id).min().filter(|&least| least < low && least >= -1) else {
+        return;
+    };
+    let is_spoken_of = |text: &str| {
+        [format!("‹{marker}›"), format!("={marker}›")].iter().any(|mention| text.contains(mention))
+    };
+    let has_premises = collector.claims.iter().any(|claim| claim.variable == id && claim.premise.is_some());
+    if !has_premises && collector.specification().iter().any(|(_, text)| is_spoken_of(text)) {
+        let origin = collector.layout.variables[id].origin.sentence;
+        collector.claims.insert(
+            0,
+            Claim { sentence: origin, variable: id, effect: Side::Low.at(marker.to_string()), premise: None },
+        );
     }
 }

@@ -2,6 +2,10 @@
 
 use crate::statement::formula::{Formula, Symbol};
 use crate::statement::layout::{Layout, Lettering, Variable};
+use crate::statement::reading::{Section, Statement, formulas};
+
+/// The description's name for the position of a table's row.
+pub const ROW: &str = "row";
 
 pub struct Names<'a> {
     layout: &'a Layout,
@@ -10,20 +14,53 @@ pub struct Names<'a> {
     pub is_text: Vec<bool>,
     /// Symbols that are no part of the input, and stand for a string's length.
     pub lengths: Vec<(String, usize)>,
+    /// Symbols that are no part of the input, and that one equation defines.
+    definitions: Vec<(String, Formula)>,
 }
 
 impl<'a> Names<'a> {
-    pub fn of(layout: &'a Layout) -> Names<'a> {
+    pub fn of(statement: &Statement, layout: &'a Layout) -> Names<'a> {
         let mut names: Vec<String> = Vec::new();
         for (id, variable) in layout.variables.iter().enumerate() {
             let stem = stem(variable);
-            let is_free = |name: &String| !(0..id).any(|own| names[own] == *name && layout.sees(id, own));
+            let is_free = |name: &String| {
+                name != ROW && !(0..id).any(|earlier| names[earlier] == *name && layout.sees(id, earlier))
+            };
             let mut choices =
                 [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
             names.push(choices.find(is_free).unwrap_or_default());
         }
         let is_text = layout.variables.iter().map(|own| own.lettering == Lettering::Text).collect();
-        Names { layout, names, is_text, lengths: Vec::new() }
+        let mut names = Names { layout, names, is_text, lengths: Vec::new(), definitions: Vec::new() };
+        names.definitions = names.defined_in(statement);
+        names
+    }
+
+    /// `p=998244353` or `n=2^m`.
+    fn defined_in(&self, statement: &Statement) -> Vec<(String, Formula)> {
+        let told = statement.sentences.iter().filter(|sentence| sentence.section != Section::Notes);
+        let equations = told
+            .flat_map(|sentence| formulas(&sentence.text))
+            .filter_map(|(_, formula)| formula.split_once('='));
+        let mut equations: Vec<(&str, &str)> = equations.collect();
+        equations.sort_unstable();
+        equations.dedup();
+        let is_input = |symbol: &&Symbol| !self.meanings(symbol).is_empty();
+        let definition = |same_name: &[(&str, &str)]| {
+            let [(name, value)] = same_name else { return None };
+            let symbol =
+                Symbol::parse(name).filter(|symbol| symbol.subscripts.is_empty() && !is_input(&symbol))?;
+            let value = Formula::parse(value).filter(|value| value.symbols().iter().all(is_input))?;
+            let is_example = value.integer().is_some_and(|value| value < 100);
+            (!is_example && !matches!(*name, "i" | "j")).then_some((symbol.base, value))
+        };
+        equations.chunk_by(|(one, _), (other, _)| one == other).filter_map(definition).collect()
+    }
+
+    /// Whether a symbol that is no part of the input has a meaning all the same.
+    pub fn is_defined(&self, symbol: &str) -> bool {
+        self.lengths.iter().any(|(name, _)| name == symbol)
+            || self.definitions.iter().any(|(name, _)| name == symbol)
     }
 
     pub fn name(&self, id: usize) -> &str {
@@ -90,11 +127,15 @@ impl<'a> Names<'a> {
         };
         formula.spell(&|leaf| match leaf {
             Formula::Name(symbol) => number(symbol).or_else(|| match &*symbol.base {
-                "i" if symbol.subscripts.is_empty() => self.index(user),
+                "i" | "j" if symbol.subscripts.is_empty() => self.index(&symbol.base, user),
                 _ if symbol.subscripts.len() == 1 => self.element(symbol, user),
                 letters if symbol.subscripts.is_empty() && letters.len() == 2 => {
                     let factors = letters.chars().map(|letter| number(&Symbol::plain(&letter.to_string())));
                     Some(factors.collect::<Option<Vec<_>>>()?.join("*"))
+                }
+                _ if symbol.subscripts.is_empty() => {
+                    let (_, value) = self.definitions.iter().find(|(name, _)| *name == symbol.base)?;
+                    self.spell_seeing(value, user, sees)
                 }
                 _ => None,
             }),
@@ -119,20 +160,16 @@ impl<'a> Names<'a> {
         Some(format!("{}[{position}]", self.names[array]))
     }
 
-    /// The statement's `i`, for an element or a pass.
-    fn index(&self, user: usize) -> Option<String> {
+    /// The statement's `i` for an element or a pass, or its `i` and `j` in a table.
+    fn index(&self, letter: &str, user: usize) -> Option<String> {
         let variable = &self.layout.variables[user];
-        let block = variable
-            .enclosures
-            .last()
-            .and_then(|&block| self.layout.repetition(block))
-            .filter(|block| !block.is_cases);
-        let shift = match (variable.is_array(), block) {
-            (true, None) => variable.shift,
-            (false, Some(block)) => block.first - 1,
+        let (name, shift) = match (letter, variable.is_array(), self.layout.list_around(user)) {
+            ("i", true, None) | ("j", true, Some(_)) => ("index", variable.shift),
+            ("i", false, Some(block)) => ("index", block.first - 1),
+            ("i", true, Some(block)) => (ROW, block.first - 1),
             _ => return None,
         };
-        Some(if shift == 0 { "index".to_owned() } else { format!("index{shift:+}") })
+        Some(if shift == 0 { name.to_owned() } else { format!("{name}{shift:+}") })
     }
 }
 

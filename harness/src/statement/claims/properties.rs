@@ -1,109 +1,184 @@
-//! Properties that have a word: distinct, a permutation, sorted, prime, even, a regular bracket sequence.
+//! Properties that have a word: distinct, sorted, prime, even, a regular bracket sequence.
 
 use super::claim::Effect;
 use super::collector::Collector;
-use crate::statement::formula::Formula;
 use crate::statement::layout::Coordinate;
 use crate::statement::pattern::pattern;
-use crate::statement::reading::Section;
+use crate::statement::table::{Hit, tables};
+
+/// A string with more letters than this is not given a rule for each.
+const MAX_COUNTED_LETTERS: usize = 26;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Property {
+    Distinct,
+    /// The same, in a whole clause that names its things.
+    NoTwoAlike,
+    /// Of a list, with its modifier.
+    Order(&'static str),
+    Prime,
+    /// The remainder by 2.
+    Parity(u8),
+    Multiple,
+    Balanced,
+}
+
+tables! {
+    PROPERTIES: Property {
+        r"\b(?:distinct|different|unique)(?: from each other| from one another)?\b" => Property::Distinct,
+            as in POINTS "The points $(X_i, Y_i)$ are distinct." gives "distinct(X, Y)";
+        r"(?:there (?:are|is) )?no (?:two|pair of) (?:of the |of them |given |distinct |different )?(?:[a-z]+ |<f> ){1,2}"
+        r"(?:coincides?|(?:are|is) (?:the same|equal|identical)|(?:share|have|occupy|are (?:located )?(?:at|in)) the same (?:coordinates?|positions?|points?|locations?|cell|value))"
+            => Property::NoTwoAlike, as in POINTS "No two points coincide." gives "distinct(X, Y)";
+        r"(?:all )?(?:the )?(?:given )?[a-z]+ (?:are (?:located |placed )?(?:at|in)|have|stand in|occupy) (?:pairwise )?(?:distinct|different) (?:coordinates|positions|points|locations|cells)"
+            => Property::NoTwoAlike, as in POINTS "All stars have distinct coordinates." gives "distinct(X, Y)";
+        r"\bnon-?(?:decreasing|descending)(?: order)?" => Property::Order("sorted"),
+            as in LIST "$A$ is non-decreasing." gives "sorted";
+        r"\bnon-?(?:increasing|ascending)(?: order)?" => Property::Order("nonincreasing"),
+            as in LIST "$A$ is sorted in non-increasing order." gives "nonincreasing";
+        r"\b(?:increasing|ascending)(?: order)?" => Property::Order("increasing"),
+            as in LIST "$A$ is strictly increasing." gives "increasing";
+        r"\b(?:decreasing|descending)(?: order)?" => Property::Order("decreasing"),
+            as in LIST "$A$ is given in descending order." gives "decreasing";
+        r"\bprime(?: number)?s?\b" => Property::Prime, as in NUMBERS "$A$ is a prime." gives "prime";
+        r"\beven\b" => Property::Parity(0), as in NUMBERS "$A$ is even." gives "where A % 2 == 0";
+        r"\bodd\b" => Property::Parity(1), as in NUMBERS "$A$ and $B$ are odd." gives "where B % 2 == 1";
+        r"\b(?:multiples? of|divisible by) ‹(?<step>\d+)›" => Property::Multiple,
+            as in NUMBERS "$A$ and $B$ are multiples of $3$." gives "where B % 3 == 0";
+        r"\b(?:regular|correct|balanced|valid) (?:bracket|parenthes[ie]s)(?: sequence| string)?" => Property::Balanced,
+            as in BRACKETS "$S$ is a correct bracket sequence." gives "balanced";
+    }
+
+    /// After these, a property is denied, doubted, or said of something else than the values.
+    HEDGES {
+        r"\b(?:not|no|never|neither)\b[^—(]*$|n't", as in "they are not ";
+        r"\b(?:if|or|whether|necessarily|may|can|could|exists?)\b[^—(]*$", as in "they may be ";
+    }
+
+    MEASURES {
+        r"\b(?:least|most|number of|sum|total|length|size|elements in)\b[^—(]*$", as in "the number of ";
+    }
+
+    /// The words before a property that is said of a subject.
+    LINKS {
+        r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|mutually|also|given|sorted|in|the|strictly|guaranteed|to|be|listed|positive))* $",
+            as in "they are all ";
+    }
+}
+
+pub fn is_hedged(before: &str) -> bool {
+    HEDGES.is_in(&pattern!(r"(?:you )?(?:may|can) assume").replace(before, ""))
+}
 
 pub fn collect(collector: &mut Collector) {
-    let property = pattern!(
-        r"\b(?:(?<distinct>distinct|different|unique)",
-        r"|(?<permutation>permutation(?: of (?:the )?(?:integers |numbers )?(?:‹\(?1,[^›]*›",
-        r"|(?:from )?‹1› (?:to|through) <f>))?)",
-        r"|(?<sorted>non-?decreasing|non-?descending)|(?<nonincreasing>non-?increasing|non-?ascending)",
-        r"|(?<increasing>increasing|ascending)|(?<decreasing>decreasing|descending)",
-        r"|(?<prime>prime)|(?<even>even)|(?<odd>odd)|(?:multiple of|divisible by) ‹(?<step>\d+)›",
-        r"|(?<balanced>(?:regular|correct|balanced|valid) (?:bracket|parenthes[ie]s)))"
-    );
     for (sentence, text) in collector.specification() {
-        for found in property.captures_iter(text) {
-            let span = found.get_match().range();
-            let (before, after) = (&text[..span.start], &text[span.end..]);
-            let is_hedged = pattern!(
-                r"\b(?:not|no|if|or|necessarily|may|can|could|least|most|exists?|number of|sum",
-                r"|total|length|size|elements in)\b[^—(]*$|n't"
-            )
-            .is_match(before);
-            let is_word = !after.starts_with(char::is_alphabetic)
-                && !pattern!(r"^ (?:if|though|from|than)\b").is_match(after);
-            let Some(kind) = property.capture_names().flatten().find(|name| found.name(name).is_some())
-            else {
-                continue;
-            };
-            let at = Coordinate { sentence, offset: span.start };
-            let step = found.name("step").map(|own| own.as_str());
-            if !is_hedged && is_word && apply(collector, at, kind, step, (before, after)) {
-                collector.mark_used(sentence, span);
+        for hit in PROPERTIES.hits(text) {
+            let at = Coordinate { sentence, offset: hit.span().start };
+            let is_word = !pattern!(r"^ (?:if|though|from|than)\b").is_match(hit.after());
+            let is_measured = MEASURES.is_in(&hit.before().replace("all elements in", ""));
+            let is_said = is_word
+                && !is_hedged(hit.before())
+                && !is_measured
+                && !collector.is_used(sentence, at.offset);
+            if is_said && apply(collector, at, &hit) {
+                collector.mark_used(sentence, hit.span());
             }
-        }
-    }
-    for (sentence, text) in collector.sentences(&[Section::Story]) {
-        let given =
-            pattern!(r"(?:given|have|has|is) an? (permutation)(?: of (?:length |size )?<f>[:,]?)? (<f>)")
-                .captures(text);
-        let Some((word, list)) = given.and_then(|found| found.get(1).zip(found.get(2))) else { continue };
-        let at = Coordinate { sentence, offset: list.end() };
-        let named = collector.named_before(at, &|id, _| collector.is_many(id)).unwrap_or_default().1;
-        if !named.is_empty() && named.into_iter().all(|id| permute(collector, sentence, id)) {
-            collector.mark_used(sentence, word.range());
         }
     }
 }
 
-/// False unless the property now holds of all that it was said of.
-fn apply(
-    collector: &mut Collector,
-    at: Coordinate,
-    kind: &str,
-    step: Option<&str>,
-    (before, after): (&str, &str),
-) -> bool {
-    let is_adjective =
-        pattern!(r"^(?: [a-z-]+){0,2} (?:integers?|numbers?|strings?|words|bracket|sequence)\b")
-            .is_match(after);
-    let is_predicate = pattern!(
-        r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|also|given|sorted|in|the|strictly",
-        r"|guaranteed|to|be|listed))* $"
-    )
-    .is_match(before);
-    let is_caption =
-        kind == "permutation" && pattern!(r"(?:—|contains|of) (?:the|an?)(?: \w+)? $").is_match(before);
-    let is_of_list =
-        matches!(kind, "distinct" | "permutation" | "sorted" | "nonincreasing" | "increasing" | "decreasing");
-    let named = collector.named_before(at, &|_, _| true).filter(|_| is_predicate);
-    let is_named = named.is_some();
-    let subjects = named.map_or_else(|| collector.subjects(at, &|_, _| true), |(_, ids)| ids);
+/// The variables that the property is said of.
+fn subjects(collector: &Collector, at: Coordinate, hit: &Hit<Property>) -> Vec<usize> {
+    let is_predicate = LINKS.is_in(hit.before());
+    if let Some((_, named)) = collector.named_before(at, &|_, _| true).filter(|_| is_predicate) {
+        return named;
+    }
+    let latest = collector.subjects(at, &|_, _| true);
     let is_declaring =
-        subjects.first().is_some_and(|&id| collector.layout.variables[id].origin.sentence == at.sentence);
-    let is_plain = pattern!(
-        r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:numbers|integers|elements",
-        r"|values|points|pairs|strings|them)(?: in the array)? are(?: pairwise)? $"
-    )
-    .is_match(before);
-    if subjects.is_empty()
-        || !(is_predicate && (is_named || is_declaring || is_plain)
-            || is_declaring && (is_adjective || is_caption))
-    {
+        latest.first().is_some_and(|&id| collector.layout.variables[id].origin.sentence == at.sentence);
+    let is_adjective = pattern!(r"^(?: [a-z-]+){0,2} (?:integers?|numbers?|strings?|words)\b")
+        .is_match(hit.after())
+        || *hit.meaning() == Property::Balanced
+        || hit.before().ends_with(" in ") && hit.words().ends_with("order");
+    if is_declaring && (is_predicate || is_adjective) {
+        return latest;
+    }
+    let is_of_things = *hit.meaning() == Property::NoTwoAlike
+        || pattern!(r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:[a-z]+s|them)(?: in the (?:array|input|sequence))? are(?: all)?(?: pairwise)? $")
+            .is_match(hit.before());
+    if is_of_things { things(collector, at, hit) } else { Vec::new() }
+}
+
+/// What "the points" or "the numbers" are: the list that was told last, or the only one.
+fn things(collector: &Collector, at: Coordinate, hit: &Hit<Property>) -> Vec<usize> {
+    let variables = &collector.layout.variables;
+    let is_many = |id: usize, _: &str| collector.is_many(id);
+    let mut ids = collector.subjects(at, &is_many);
+    if ids.is_empty() {
+        ids = (0..variables.len()).filter(|&id| collector.is_many(id)).collect();
+    }
+    let clause = [hit.before(), hit.words()].concat();
+    if pattern!(r"points|coordinates|positions?|locations?|cells").is_match(&clause) {
+        let axes: Vec<usize> = ids
+            .iter()
+            .copied()
+            .filter(|&id| matches!(&*variables[id].base.to_lowercase(), "x" | "y" | "z"))
+            .collect();
+        ids = if axes.is_empty() && ids.len() <= 2 { ids } else { axes };
+        let lists_of_points = (0..variables.len())
+            .filter(|&id| collector.is_many(id) && variables[id].base.eq_ignore_ascii_case("x"));
+        if lists_of_points.count() > 1 {
+            return Vec::new();
+        }
+    }
+    let is_one_line = ids.iter().all(|&id| variables[id].line == variables[ids[0]].line);
+    let is_tuple = pattern!(r"points|coordinates|positions?|locations?|cells|pairs|segments|edges|coincide")
+        .is_match(&clause);
+    if ids.len() == 1 || is_one_line && is_tuple { ids } else { Vec::new() }
+}
+
+/// False unless the property now holds of all that it was said of.
+fn apply(collector: &mut Collector, at: Coordinate, hit: &Hit<Property>) -> bool {
+    let ids = subjects(collector, at, hit);
+    if ids.is_empty() {
         return false;
     }
-    if kind == "distinct" {
-        let is_tuple = pattern!(r"‹\([^›…]*›|\b(?:pairs|points)\b").is_match(before);
-        return separate(collector, at.sentence, &subjects, is_tuple, is_predicate && before.contains('…'));
+    let before = hit.before();
+    let property = *hit.meaning();
+    if matches!(property, Property::Distinct | Property::NoTwoAlike) {
+        if pattern!(r"\b(?:characters|letters|digits)\b").is_match(before) {
+            return ids.into_iter().all(|id| separate_letters(collector, at.sentence, id));
+        }
+        let is_tuple = property == Property::NoTwoAlike
+            || pattern!(r"‹\([^›…]*›|\b(?:pairs|points|segments|edges|cells)\b").is_match(before);
+        let is_pooled = LINKS.is_in(before) && before.contains('…');
+        return separate(collector, at.sentence, &ids, is_tuple, is_pooled);
     }
-    subjects.into_iter().all(|id| {
-        let (name, is_text) = (collector.names.name(id), collector.names.is_text[id]);
-        let effect = match kind {
-            _ if is_text != (kind == "balanced") || is_of_list && !collector.is_many(id) => return false,
-            "permutation" => return permute(collector, at.sentence, id),
-            "even" | "odd" => Effect::Condition(format!("{name} % 2 == {}", u8::from(kind == "odd"))),
-            "step" => Effect::Condition(format!("{name} % {} == 0", step.unwrap_or("1"))),
-            modifier => Effect::Modifier(modifier.to_owned()),
+    ids.into_iter().all(|id| {
+        let name = collector.names.name(id);
+        let effect = match property {
+            _ if collector.names.is_text[id] != (property == Property::Balanced) => return false,
+            Property::Order(modifier) if collector.is_many(id) => Effect::modifier(modifier),
+            Property::Prime => Effect::modifier("prime"),
+            Property::Balanced => Effect::modifier("balanced"),
+            Property::Parity(remainder) => Effect::Condition(format!("{name} % 2 == {remainder}")),
+            Property::Multiple => {
+                Effect::Condition(format!("{name} % {} == 0", hit.part("step").unwrap_or("1")))
+            }
+            _ => return false,
         };
         collector.claim(at.sentence, id, effect);
         true
     })
+}
+
+fn separate_letters(collector: &mut Collector, sentence: usize, id: usize) -> bool {
+    let alphabet = collector.alphabet(id);
+    let is_few = collector.names.is_text[id] && (1..=MAX_COUNTED_LETTERS).contains(&alphabet.len());
+    for letter in alphabet.into_iter().filter(|_| is_few) {
+        collector.claim(sentence, id, Effect::Modifier(format!("count({:?})<=1", letter.to_string())));
+    }
+    is_few
 }
 
 /// "Distinct" may speak of a list, of tuples, of the values of one line, or of all values of several lists.
@@ -116,38 +191,33 @@ fn separate(
 ) -> bool {
     let names: Vec<String> = ids.iter().map(|&id| collector.names.name(id).to_owned()).collect();
     let variables = &collector.layout.variables;
-    let is_scalars =
-        ids.iter().all(|&id| !variables[id].is_array() && variables[id].line == variables[ids[0]].line);
+    let first = ids[0];
+    let are_scalars =
+        ids.iter().all(|&id| !variables[id].is_array() && variables[id].line == variables[first].line);
+    let are_single = ids.iter().all(|&id| !collector.is_many(id));
+    let is_table = variables[first].is_array() && collector.layout.list_around(first).is_some();
+    let text = &collector.statement.sentences[sentence].text;
+    let is_row_by_row = variables[first].origin.sentence == sentence
+        || pattern!(r"\b(?:each|every)\b|_\{i,1\}").is_match(text);
     let effect = match ids {
-        [id] if !collector.is_many(*id) => return false,
-        [_] => Effect::Modifier("distinct".to_owned()),
-        _ if is_tuple => Effect::Rule(format!("distinct({})", names.join(", "))),
-        _ if is_scalars && !is_pooled => {
-            let pairs = (0..names.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-            pairs.for_each(|(a, b)| {
-                collector.claim(sentence, ids[b], Effect::Condition(format!("{} != {}", names[a], names[b])))
-            });
-            return !collector.is_many(ids[0]) || variables[ids[0]].origin.sentence == sentence;
+        [_] if are_single => return false,
+        [_] if !is_table || is_row_by_row => Effect::modifier("distinct"),
+        [_, _, ..] if is_tuple && !are_single => Effect::Rule(format!("distinct({})", names.join(", "))),
+        _ if are_single && is_tuple => return false,
+        [_, _, ..] if are_single || are_scalars && !is_pooled => {
+            for (later, earlier) in
+                (0..ids.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier)))
+            {
+                collector.claim(
+                    sentence,
+                    ids[later],
+                    Effect::Condition(format!("{} != {}", names[earlier], names[later])),
+                );
+            }
+            return are_single || variables[first].origin.sentence == sentence;
         }
         _ => Effect::Rule(format!("alldistinct({})", names.join(", "))),
     };
-    collector.claim(sentence, ids[0], effect);
-    // Of a table, the modifier covers one row.
-    !(variables[ids[0]].is_array()
-        && variables[ids[0]]
-            .enclosures
-            .iter()
-            .any(|&own| collector.layout.repetition(own).is_some_and(|own| !own.is_cases)))
-}
-
-fn permute(collector: &mut Collector, sentence: usize, id: usize) -> bool {
-    let variable = &collector.layout.variables[id];
-    let block = variable.enclosures.last().and_then(|&block| collector.layout.repetition(block));
-    let Some(length) = variable.size.as_ref().or(block.map(|block| &block.count)) else { return false };
-    if !collector.has_upper_bound(id) {
-        collector.bound(sentence, id, Effect::AtLeast, &Formula::of(1));
-        collector.bound(sentence, id, Effect::AtMost, length);
-    }
-    collector.claim(sentence, id, Effect::Modifier("distinct".to_owned()));
+    collector.claim(sentence, first, effect);
     true
 }

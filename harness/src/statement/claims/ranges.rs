@@ -2,13 +2,59 @@
 
 use std::ops::Range;
 
-use super::claim::Effect;
+use super::claim::{Effect, Side};
 use super::collector::Collector;
 use crate::statement::formula::{Formula, amount};
 use crate::statement::layout::{Coordinate, Lettering};
 use crate::statement::pattern::pattern;
-use crate::statement::reading::{Section, inside};
+use crate::statement::reading::Section;
+use crate::statement::table::{Hit, tables};
 
+/// How the amounts `low` and `high`, or the one `amount`, bound a value.
+#[derive(PartialEq)]
+enum Bounding {
+    Between,
+    AtMost,
+    Below,
+    AtLeast,
+    Above,
+    Exactly,
+}
+
+tables! {
+    RANGES: Bounding {
+        r"(?:(?:with)?in the )?(?:between|from|range(?: of| from)?) (?<low><n>) (?:\(inclusive\) )?(?:and|to|through) (?<high><n>)"
+            => Bounding::Between, as in BARE_NUMBER "$K$ is between $3$ and $8$." gives "K: 3..8";
+        r"(?:(?:with)?in the )?(?:range|interval|segment) ‹\[(?<low>[^,›]+),(?<high>[^,›]+)\]›" => Bounding::Between,
+            as in BARE_NUMBER "$K$ is in the range $[2, 5]$." gives "K: 2..5";
+        r"<not above>(?: length)? (?<amount><n>)" => Bounding::AtMost,
+            as in BARE_NUMBER "$K$ is positive and does not exceed $7$." gives "K: 1..7";
+        r"(?:strictly )?(?:less|smaller) than (?<amount><n>)" => Bounding::Below,
+            as in BARE_NUMBER "$K$ is positive and less than $7$." gives "K: 1..6";
+        r"(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<amount><n>)"
+            => Bounding::AtLeast, as in BARE_NUMBER "$K$ is at least $2$ and at most $4$." gives "K: 2..4";
+        r"(?:strictly )?greater than (?<amount><n>)" => Bounding::Above,
+            as in BARE_NUMBER "$K$ is greater than $2$ and at most $4$." gives "K: 3..4";
+        r"(?:length(?: of)?(?: is| equals)?(?: exactly| equal to)?|exactly|size) (?<amount><n>)" => Bounding::Exactly,
+            as in LETTERS "$S$ is a string of length $4$." gives "{4}";
+        r"(?:of|with|contains|has|\ban?) (?<amount><n>)(?<unit>(?: |-)(?:[a-z-]+ ){0,5}?(?:characters?|letters?|digits?|symbols?)\b)"
+            => Bounding::Exactly, as in LETTERS "$S$ has five characters." gives "{5}";
+    }
+
+    /// These hold the string's name, so they are read apart from the ranges that they overlap.
+    STATED_LENGTHS {
+        r"lengths? of .*? (?:is|are|equals?)(?: both| each)?(?: equal to| exactly)? (?<amount><n>)",
+            as in LETTERS "The length of $S$ is $3$." gives "{3}";
+    }
+
+    /// After these, a range is not that of a value.
+    OTHER_MEASURES {
+        r"\b(?:sum|total|number of|length|answer|difference|product|distance|degree)\b[^—]*$", as in "their sum is ";
+        r"\b(?:numbered|indexed|numerated|there|if)\b[^—]*$", as in "the cities are numbered ";
+    }
+}
+
+#[derive(Clone)]
 struct WordedRange {
     span: Range<usize>,
     low: Option<Formula>,
@@ -16,49 +62,32 @@ struct WordedRange {
 }
 
 fn worded_ranges(text: &str) -> Vec<WordedRange> {
-    let range = pattern!(
-        r"(?:between|from|range(?: of)?) (?<low><n>) (?:\(inclusive\) )?(?:and|to|through) (?<high><n>)",
-        r"|(?:at most|(?:not?|n't)(?: be)? (?:exceeds?|exceeding|(?:more|greater|longer|larger",
-        r"|bigger) than)|up to|less than or equal to)(?: length)? (?<most><n>)",
-        r"|(?:range|interval|segment) ‹\[(?<start>[^,›]+),(?<end>[^,›]+)\]›",
-        r"|(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<least><n>)",
-        r"|less than (?<below><n>)",
-        r"|(?:length(?: of)?(?: is)?(?: exactly| equal to)?|exactly|size) (?<exact><n>)",
-        r"|(?:of|with|contains|has|\ban?) (?<count><n>)(?: |-)(?:[a-z-]+ ){0,5}?(?:characters?|letters?",
-        r"|digits?|symbols?)\b",
-    );
-    let worded = |found: regex::Captures| {
-        let part = |names: &[&str]| {
-            names.iter().find_map(|name| {
-                found.name(name).and_then(|own| amount(own.as_str()).or_else(|| Formula::parse(own.as_str())))
-            })
+    let worded = |hit: &Hit<Bounding>| {
+        let part =
+            |name: &str| hit.part(name).and_then(|words| amount(words).or_else(|| Formula::parse(words)));
+        let (low, high) = match hit.meaning() {
+            Bounding::Between => (part("low"), part("high")),
+            Bounding::AtMost => (None, part("amount")),
+            Bounding::Below => (None, part("amount").map(|bound| bound.plus(-1))),
+            Bounding::AtLeast => (part("amount"), None),
+            Bounding::Above => (part("amount").map(|bound| bound.plus(1)), None),
+            Bounding::Exactly => (part("amount"), part("amount")),
         };
-        let high =
-            part(&["high", "end", "most", "exact", "count"]).or(part(&["below"]).map(|own| own.plus(-1)));
-        let end = found.name("count").unwrap_or(found.get_match()).end();
-        WordedRange {
-            span: found.get_match().start()..end,
-            low: part(&["low", "start", "least", "exact", "count"]),
-            high,
-        }
+        let end = hit.group("unit").map_or(hit.span().end, |unit| unit.start());
+        WordedRange { span: hit.span().start..end, low, high }
     };
-    range.captures_iter(text).map(worded).collect()
+    RANGES.hits(text).iter().map(worded).collect()
+}
+
+fn stated_length(text: &str) -> Option<WordedRange> {
+    let length = STATED_LENGTHS.first(text)?.group("amount")?;
+    Some(WordedRange { span: length.range(), low: amount(length.as_str()), high: amount(length.as_str()) })
 }
 
 pub fn collect_lengths(collector: &mut Collector) {
     for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Story]) {
         let is_story = collector.statement.sentences[sentence].section == Section::Story;
-        let mut ranges = worded_ranges(text);
-        // "The length of S is N".
-        ranges.extend(
-            pattern!(r"lengths? of .*? (?:is|are|equals?)(?: equal to)? (<n>)").captures(text).and_then(
-                |found| {
-                    let (span, length) = (found.get(1)?.range(), amount(&found[1]));
-                    Some(WordedRange { span, low: length.clone(), high: length })
-                },
-            ),
-        );
-        for range in ranges {
+        for range in worded_ranges(text).into_iter().chain(stated_length(text)) {
             let (before, words, after) =
                 (&text[..range.span.start], &text[range.span.clone()], &text[range.span.end..]);
             let is_length = pattern!(r"\b(?:length|size)").is_match(&text[..range.span.end])
@@ -94,12 +123,13 @@ pub fn collect_lengths(collector: &mut Collector) {
                     Some(Formula::Name(symbol))
                         if range.low == range.high
                             && collector.names.meanings(symbol).is_empty()
-                            && symbol.base.len() == 1 =>
+                            && symbol.base.len() == 1
+                            && !matches!(&*symbol.base, "i" | "j") =>
                     {
                         collector.names.lengths.push((symbol.base.clone(), id));
                         collector.mark_used(sentence, range.span.clone());
                     }
-                    _ if is_story && collector.has_upper_bound(id) => {}
+                    _ if is_story && collector.has_bound(id, Side::High) => {}
                     _ => apply(collector, sentence, id, &range),
                 }
             }
@@ -109,15 +139,17 @@ pub fn collect_lengths(collector: &mut Collector) {
 
 pub fn collect_values(collector: &mut Collector) {
     for (sentence, text) in collector.specification() {
-        for range in worded_ranges(text).into_iter().chain(two_values(text)) {
+        for range in worded_ranges(text) {
             let (before, after) = (&text[..range.span.start], &text[range.span.end..]);
-            let is_other = pattern!(
-                r"\b(?:sum|total|number of|numbered|indexed|length|there|if|answer|difference",
-                r"|product)\b[^—]*$"
-            )
-            .is_match(before)
+            let is_other = OTHER_MEASURES.is_in(before)
                 || pattern!(r"^ (?:[a-z]+s|of|digit|«)\b").is_match(after) && !after.starts_with(" is");
-            if is_other || range.low == range.high || collector.is_used(sentence, range.span.start) {
+            let is_a_count =
+                text[range.span.clone()].ends_with(" one") && pattern!("^ [a-z]{4}").is_match(after);
+            if is_other
+                || is_a_count
+                || range.low == range.high
+                || collector.is_used(sentence, range.span.start)
+            {
                 continue;
             }
             let is_absolute = pattern!("absolute|modul").is_match(text);
@@ -128,7 +160,8 @@ pub fn collect_values(collector: &mut Collector) {
                 .map(|high| Formula::Negative(high.into()))
                 .or(range.low);
             let range = WordedRange { low, ..range };
-            for id in numbers_meant(collector, Coordinate { sentence, offset: range.span.start }, true) {
+            for id in numbers_meant(collector, Coordinate { sentence, offset: range.span.start }, Side::High)
+            {
                 apply(collector, sentence, id, &range);
             }
         }
@@ -136,54 +169,24 @@ pub fn collect_values(collector: &mut Collector) {
     for (sentence, text) in collector.specification() {
         for found in pattern!(r"\b(?:positive|natural|non-?negative)\b").find_iter(text) {
             let least = Formula::of(i64::from(!found.as_str().starts_with("non")));
-            for id in numbers_meant(collector, Coordinate { sentence, offset: found.start() }, false) {
+            for id in numbers_meant(collector, Coordinate { sentence, offset: found.start() }, Side::Low) {
                 let is_below = |own: &Effect| matches!(own, Effect::AtLeast(bound) if bound == "0" && least == Formula::of(1));
-                if !collector.has_lower_bound(id) {
-                    collector.bound(sentence, id, Effect::AtLeast, &least);
+                if !collector.has_bound(id, Side::Low) {
+                    collector.bound(sentence, id, Side::Low, &least);
                 }
                 if !collector.effects(id).any(is_below) {
                     collector.mark_used(sentence, found.range());
                 }
             }
         }
-        let places =
-            pattern!(r"(<n>) (?:decimal places?|digits? (?:after|past) (?:the )?(?:decimal )?point)")
-                .captures(text);
-        if let Some((found, places)) =
-            places.and_then(|found| Some((found.get_match(), amount(&found[1])?.integer()?)))
-        {
-            for id in collector.subjects(Coordinate { sentence, offset: found.start() }, &|id, _| {
-                !collector.names.is_text[id]
-            }) {
-                collector.claim(sentence, id, Effect::Places(places.clamp(0, 18) as usize));
-            }
-        }
     }
 }
 
-/// "Is 0 or 1".
-fn two_values(text: &str) -> Option<WordedRange> {
-    let found = pattern!(
-        r"(?:is|are|either|equals?(?: to)?|[(:—]",
-        r"|^) ?(?:an? )?‹(?:\w+=)?(-?\d),?(\d)?›(?: \([^()]*\))?,? or (?:an? )?‹(?:\w+=)?(\d)›"
-    )
-    .captures(text)?;
-    let values: Vec<i64> =
-        found.iter().skip(1).flatten().filter_map(|own| inside(own.as_str()).parse().ok()).collect();
-    let (low, high) = (values.first().copied().map(Formula::of), values.last().copied().map(Formula::of));
-    values.windows(2).all(|pair| pair[0] + 1 == pair[1]).then(|| WordedRange {
-        span: found.get_match().range(),
-        low,
-        high,
-    })
-}
-
 /// The numbers that a bound in words is about. Where it names none, those that still lack that bound.
-fn numbers_meant(collector: &Collector, at: Coordinate, is_upper: bool) -> Vec<usize> {
+fn numbers_meant(collector: &Collector, at: Coordinate, side: Side) -> Vec<usize> {
     let variables = &collector.layout.variables;
     let is_number = |id: usize| !collector.names.is_text[id] && variables[id].lettering == Lettering::Open;
-    let is_lacking =
-        |id: &usize| if is_upper { !collector.has_upper_bound(*id) } else { !collector.has_lower_bound(*id) };
+    let is_lacking = |id: &usize| !collector.has_bound(*id, side);
     let sentence = &collector.statement.sentences[at.sentence];
     let declares = variables.iter().any(|own| own.origin.sentence == at.sentence);
     match collector.named_before(at, &|id, _| is_number(id)) {
@@ -191,7 +194,7 @@ fn numbers_meant(collector: &Collector, at: Coordinate, is_upper: bool) -> Vec<u
         _ if declares => collector
             .subjects(at, &|id, _| is_number(id))
             .into_iter()
-            .filter(|id| !is_upper || is_lacking(id))
+            .filter(|id| side == Side::Low || is_lacking(id))
             .collect(),
         _ => {
             let is_told =
@@ -202,7 +205,7 @@ fn numbers_meant(collector: &Collector, at: Coordinate, is_upper: bool) -> Vec<u
 }
 
 fn apply(collector: &mut Collector, sentence: usize, id: usize, range: &WordedRange) {
-    let sides = [(Effect::AtLeast as fn(_) -> _, &range.low), (Effect::AtMost, &range.high)];
+    let sides = [(Side::Low, &range.low), (Side::High, &range.high)];
     let results: Vec<bool> = sides
         .into_iter()
         .filter_map(|(side, bound)| Some(collector.bound(sentence, id, side, bound.as_ref()?)))

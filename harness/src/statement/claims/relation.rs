@@ -1,24 +1,72 @@
-//! One comparison of two terms, as a range, an order or a condition.
+//! One comparison of two terms, as a range or an order.
 
-use super::claim::Effect;
+use super::claim::{Claim, Effect, Side};
 use super::collector::Collector;
-use super::names::is_index;
+use super::names::ROW;
 use crate::statement::formula::{Formula, Symbol};
+use crate::statement::kinds;
 use crate::statement::layout::Coordinate;
 
 /// Reads one formula. Each method says whether the claims that it made cover all that it was given.
 pub struct ChainReader<'c, 'a> {
     pub collector: &'c mut Collector<'a>,
     pub at: Coordinate,
+    /// The comparison under which the formula holds.
+    pub premise: Option<String>,
 }
 
 impl ChainReader<'_, '_> {
-    pub fn claim(&mut self, variable: usize, effect: Effect) {
-        self.collector.claim(self.at.sentence, variable, effect);
-    }
-
     pub fn resolve(&self, symbol: &Symbol) -> Vec<usize> {
         self.collector.resolve(symbol, self.at)
+    }
+
+    /// False if the premise cannot be said of this variable or this effect.
+    pub fn claim(&mut self, variable: usize, effect: Effect) -> bool {
+        let Ok(premise) = self.premise_for(variable) else { return false };
+        self.claim_under(variable, effect, premise)
+    }
+
+    fn claim_under(&mut self, variable: usize, effect: Effect, premise: Option<String>) -> bool {
+        let (effect, premise) = match (effect, premise) {
+            (Effect::Condition(test), Some(premise)) => {
+                (Effect::Condition(format!("(not ({premise}) or {test})")), None)
+            }
+            (effect, Some(_)) if !effect.is_basic() => return false,
+            unchanged => unchanged,
+        };
+        self.collector.add(Claim { sentence: self.at.sentence, variable, effect, premise });
+        true
+    }
+
+    /// A form of a query needs none, since its variables are its own.
+    fn premise_for(&self, variable: usize) -> Result<Option<String>, ()> {
+        let collector = &*self.collector;
+        let kinds = kinds::named(&collector.statement.sentences[self.at.sentence].text);
+        if collector.is_of_kind(variable, &kinds) {
+            return Ok(None);
+        }
+        let is_in_table = collector.layout.variables[variable].is_array()
+            && collector.layout.list_around(variable).is_some();
+        match (self.premise.as_deref(), collector.kind_of_pass(variable)) {
+            (Some("i≠j"), _) => Ok(is_in_table.then(|| format!("index != {ROW}"))),
+            (Some(premise), _) if collector.last_named(premise, self.at) == Some(variable) => Err(()),
+            (Some(premise), _) => collector.spell_condition(premise, variable).map(Some).ok_or(()),
+            (None, Some(kind)) if !kinds.is_empty() && collector.is_constraint(self.at.sentence) => {
+                let tests = kinds.iter().map(|value| format!("{} == {value}", collector.names.name(kind)));
+                Ok(Some(tests.collect::<Vec<_>>().join(" or ")))
+            }
+            (None, _) => Ok(None),
+        }
+    }
+
+    /// Bounds a variable, `gap` steps inside `bound`.
+    pub fn bound(&mut self, id: usize, side: Side, bound: &Formula, gap: i64) -> bool {
+        self.spell_bound(id, side, bound, gap).is_some_and(|effect| self.claim(id, effect))
+    }
+
+    fn spell_bound(&self, id: usize, side: Side, bound: &Formula, gap: i64) -> Option<Effect> {
+        let bound = bound.clone().plus_units(side.inwards() * gap, self.collector.places(id));
+        self.collector.names.spell(&bound, id).map(|spelt| side.at(spelt))
     }
 
     /// The variables whose value, or whose length, the term is.
@@ -31,6 +79,9 @@ impl ChainReader<'_, '_> {
             },
             _ => return Vec::new(),
         };
+        if symbol.is_on_diagonal() {
+            return Vec::new();
+        }
         let names = &self.collector.names;
         let measured = names.lengths.iter().filter(|(base, _)| *base == symbol.base).map(|(_, id)| *id);
         self.resolve(symbol)
@@ -40,68 +91,94 @@ impl ChainReader<'_, '_> {
             .collect()
     }
 
-    /// One comparison, as a range where it can be, else as an order or a condition.
+    /// One comparison, as a range or an order if it can be.
     pub fn relate(&mut self, left: &Formula, sign: char, right: &Formula) -> bool {
-        let strict = i64::from(sign == '<');
-        let holds = match sign {
+        let gap = i64::from(sign == '<');
+        let is_range = match sign {
             '≤' | '<' => {
-                self.limit(left, Effect::AtMost, right.clone().plus(-strict))
-                    || self.limit(right, Effect::AtLeast, left.clone().plus(strict))
+                self.limit(left, Side::High, right, gap) || self.limit(right, Side::Low, left, gap)
             }
             '=' => [(left, right), (right, left)].into_iter().any(|(term, value)| {
-                self.limit(term, Effect::AtMost, value.clone())
-                    && self.limit(term, Effect::AtLeast, value.clone())
+                self.limit(term, Side::High, value, 0) && self.limit(term, Side::Low, value, 0)
             }),
             _ => false,
         };
-        holds || self.relate_elements(left, sign, right) || self.require(left, sign, right)
+        is_range || self.relate_elements(left, sign, right)
     }
 
     /// Bounds a term. Of a sum or a product, the part that is read last takes what the others leave.
-    fn limit(&mut self, term: &Formula, side: fn(String) -> Effect, bound: Formula) -> bool {
-        let (ids, sentence) = (self.bounded_by(term), self.at.sentence);
+    fn limit(&mut self, term: &Formula, side: Side, bound: &Formula, gap: i64) -> bool {
+        let ids = self.bounded_by(term);
         if !ids.is_empty() {
-            return ids.iter().filter(|&&id| self.collector.bound(sentence, id, side, &bound)).count() > 0;
+            return ids.iter().filter(|&&id| self.bound(id, side, bound, gap)).count() > 0;
         }
-        let is_upper = matches!(side(String::new()), Effect::AtMost(_));
         match term {
-            Formula::Bars(inner) if is_upper && matches!(**inner, Formula::Name(_)) => {
-                self.limit(inner, Effect::AtLeast, Formula::Negative(bound.clone().into()))
-                    && self.limit(inner, side, bound)
+            Formula::Bars(inner) if side == Side::High && matches!(**inner, Formula::Name(_)) => {
+                self.limit(inner, Side::Low, &Formula::Negative(bound.clone().into()), gap)
+                    && self.limit(inner, side, bound, gap)
             }
             Formula::Name(product) if product.base.len() == 2 && product.subscripts.is_empty() => {
                 let (first, second) = product.base.split_at(1);
-                self.limit(&Formula::name(first).join('*', Formula::name(second)), side, bound)
+                self.limit(&Formula::name(first).join('*', Formula::name(second)), side, bound, gap)
             }
-            Formula::Binary(left, operator @ ('+' | '*'), right) if is_upper || *operator == '+' => {
-                let inverse = if *operator == '+' { '-' } else { '/' };
-                let parts = [(right, left), (left, right)];
-                let Some((_, other)) = parts.into_iter().find(|(own, other)| {
-                    self.limit(own, side, bound.clone().join(inverse, *(*other).clone()))
-                }) else {
-                    return false;
-                };
-                // The earlier part may have no other bound.
-                for id in other
-                    .symbols()
-                    .into_iter()
-                    .filter(|_| is_upper)
-                    .flat_map(|own| self.resolve(own))
-                    .collect::<Vec<_>>()
-                {
-                    if !self.collector.has_upper_bound(id) && !self.collector.names.is_text[id] {
-                        self.collector.bound(sentence, id, side, &bound);
-                    }
-                }
-                true
+            Formula::Name(symbol) => self.limit_element(symbol, side, bound, gap),
+            Formula::Binary(left, operator @ ('+' | '*'), right)
+                if side == Side::High || *operator == '+' =>
+            {
+                self.limit_last_part(
+                    [left, right],
+                    *operator,
+                    side,
+                    &bound.clone().plus(side.inwards() * gap),
+                )
+            }
+            Formula::Binary(left, '-', right)
+                if matches!(**left, Formula::Name(_)) && right.integer().is_some() =>
+            {
+                self.limit(left, side, &bound.clone().plus(right.integer().unwrap_or(0)), gap)
             }
             // The factors of a positive product are sizes.
-            Formula::Binary(left, '*', right) if bound.integer() > Some(0) => {
-                let are_positive = [left, right].map(|factor| self.limit(factor, side, Formula::of(1)));
-                are_positive == [true; 2] && bound.integer() == Some(1)
+            Formula::Binary(left, '*', right) if bound.integer().map(|least| least + gap) > Some(0) => {
+                let are_positive = [left, right].map(|factor| self.limit(factor, side, &Formula::of(1), 0));
+                are_positive == [true; 2] && bound.integer() == Some(1 - gap)
             }
             _ => false,
         }
+    }
+
+    /// `A_1=0` bounds its list at one position.
+    fn limit_element(&mut self, symbol: &Symbol, side: Side, bound: &Formula, gap: i64) -> bool {
+        let is_one_value = bound.symbols().iter().all(|name| name.subscripts.is_empty());
+        let element =
+            self.collector.fixed_element(symbol, self.at).filter(|_| is_one_value && self.premise.is_none());
+        let Some((id, position)) = element.filter(|(id, _)| !self.collector.names.is_text[*id]) else {
+            return false;
+        };
+        let effect = self.spell_bound(id, side, bound, gap);
+        effect.is_some_and(|effect| self.claim_under(id, effect, Some(format!("index == {position}"))))
+    }
+
+    fn limit_last_part(
+        &mut self,
+        [left, right]: [&Formula; 2],
+        operator: char,
+        side: Side,
+        bound: &Formula,
+    ) -> bool {
+        let inverse = if operator == '+' { '-' } else { '/' };
+        let mut orders = [(right, left), (left, right)].into_iter();
+        let limited = orders.find(|(last, earlier)| {
+            self.limit(last, side, &bound.clone().join(inverse, (*earlier).clone()), 0)
+        });
+        let Some((_, earlier)) = limited else { return false };
+        // The earlier part may have no other bound.
+        let ids: Vec<usize> = earlier.symbols().into_iter().flat_map(|symbol| self.resolve(symbol)).collect();
+        for id in ids.into_iter().filter(|_| side == Side::High) {
+            if !self.collector.has_bound(id, side) && !self.collector.names.is_text[id] {
+                self.bound(id, side, bound, 0);
+            }
+        }
+        true
     }
 
     /// `a_i<a_{i+1}` and `A_{i,j}=A_{j,i}`.
@@ -114,41 +191,26 @@ impl ChainReader<'_, '_> {
             ([i, j], [k, l], '=') if (i, j) == (l, k) => {
                 Some(Effect::Rule(format!("symmetric({})", self.collector.names.name(*id))))
             }
-            ([.., a], [.., b], _) if is_next(a, b) => order(sign).map(|own| Effect::Modifier(own.to_owned())),
-            ([.., a], [.., b], '<') if is_next(b, a) => {
-                order('>').map(|own| Effect::Modifier(own.to_owned()))
-            }
-            ([.., a], [.., b], '≤') if is_next(b, a) => {
-                order('≥').map(|own| Effect::Modifier(own.to_owned()))
-            }
+            ([.., a], [.., b], _) if is_next(a, b) => order(sign).map(Effect::modifier),
+            ([.., a], [.., b], '<') if is_next(b, a) => order('>').map(Effect::modifier),
+            ([.., a], [.., b], '≤') if is_next(b, a) => order('≥').map(Effect::modifier),
             _ => None,
         };
-        effect.map(|effect| self.claim(*id, effect)).is_some()
+        effect.is_some_and(|effect| self.claim(*id, effect))
     }
 
-    /// A condition on the variable that is read last.
-    fn require(&mut self, left: &Formula, sign: char, right: &Formula) -> bool {
-        let symbols = [left.symbols(), right.symbols()].concat();
-        let scripts =
-            || symbols.iter().map(|own| &own.subscripts).filter(|own| own.iter().any(|own| is_index(own)));
-        let is_circular =
-            left.symbols().iter().any(|own| !own.subscripts.is_empty() && right.symbols().contains(own));
-        let is_one_position = !is_circular
-            && scripts().all(|own| scripts().all(|other| own[0] == other[0]) && own.get(1) != own.first());
-        let Some(last) = symbols.iter().flat_map(|own| self.resolve(own)).max().filter(|_| is_one_position)
-        else {
-            return symbols.is_empty();
+    /// Any comparison, as a condition on the variable that is read last.
+    pub fn require(&mut self, chain: &str) -> bool {
+        let Some(last) = self.collector.last_named(chain, self.at) else {
+            return !chain.contains(char::is_alphabetic);
         };
-        let spell = |side| self.collector.names.spell_with_own(side, last);
-        let Some((left, right)) = spell(left).zip(spell(right)) else { return false };
-        let sign =
-            sign.to_string().replace('=', "==").replace('≤', "<=").replace('≥', ">=").replace('≠', "!=");
-        self.claim(last, Effect::Condition(format!("{left} {sign} {right}")));
-        true
+        self.collector
+            .spell_condition(chain, last)
+            .is_some_and(|test| self.claim(last, Effect::Condition(test)))
     }
 }
 
 pub fn order(sign: char) -> Option<&'static str> {
     let orders = [('<', "increasing"), ('≤', "sorted"), ('>', "decreasing"), ('≥', "nonincreasing")];
-    orders.into_iter().find(|(own, _)| *own == sign).map(|(_, order)| order)
+    orders.into_iter().find(|(known, _)| *known == sign).map(|(_, order)| order)
 }

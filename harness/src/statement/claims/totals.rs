@@ -1,64 +1,129 @@
-//! Bounds on sums, over the test cases or over a list, and on how often a character occurs.
+//! Bounds on sums, over the test cases or over a list.
 
-use super::claim::Effect;
+use super::claim::{Effect, Side};
 use super::collector::Collector;
+use super::relation::ChainReader;
 use crate::statement::formula::{Formula, amount, without_ellipsis};
 use crate::statement::layout::Coordinate;
 use crate::statement::pattern::pattern;
-use crate::statement::reading::{Section, formulas, inside, items};
+use crate::statement::reading::{RELATIONS, Section, formulas, items};
+use crate::statement::table::tables;
+
+tables! {
+    /// Each means its comparison.
+    TOTALS: &'static str {
+        r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?)(?:<not above>|bounded by) (?<bound><f>)" => "<=",
+            as in CASES "The sum of $N$ over all test cases is at most $20$." gives "sum<=20";
+        r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?) is (?:at least|not? less than) (?<bound><f>)" => ">=",
+            as in LIST "The sum of $A_i$ is at least $N$." gives "sum>=N";
+        r"\b(?:sums?|total)\b(?<terms> of (?:all )?<f>) (?:is|equals)(?: exactly| equal to)? (?<bound><f>)" => "==",
+            as in LIST "The sum of $A_i$ equals $9$." gives "sum==9";
+        r"\b(?:sums?|total)\b(?<terms>[^‹]*<f>[a-z ]*)\) ‹≤(?<bound>[^›]*›)" => "<=",
+            as in LIST "(The sum of $A_i$) $\\le 20$" gives "sum<=20";
+    }
+
+    OVER_CASES {
+        r"(?:over|across|in|for|among|of|on) (?:all|the|every).* (?:test|case|quer|set)", as in "over all test cases";
+        r"(?:in|for) (?:the|one|each|a single) (?:input|test)(?: file)?(?: [^c]|,|\.|$)", as in "in one input file,";
+    }
+
+    /// A side of a comparison that adds up `term`, or the elements of `base`.
+    SUMS {
+        r"^\{?∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}|\w))?\}?\*?(?<term>[^∑{}]+(?:\{\w\}\|?)?)\}?$",
+            as in "∑_{i=1}^NA_i";
+        r"^(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1|\{1\})\|?\+(?:[^+]+\+)*…\+?[^+]+$", as in "A_1+A_2+…+A_N";
+    }
+}
 
 pub fn collect(collector: &mut Collector) {
-    for (sentence, text) in collector.sentences(&[Section::Constraints, Section::Input, Section::Afterword]) {
-        let worded = pattern!(
-            r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?)(?:at most|(?:not?|n't|never|neither)(?: be",
-            r"| will)? (?:exceeds?|(?:more|greater|larger) than)",
-            r"|less than or equal to|bounded by|up to) (?<bound><f>)"
-        );
-        for found in worded.captures_iter(text) {
-            let at = Coordinate { sentence, offset: found.get_match().start() };
-            let terms = terms(collector, at, &found["terms"]);
-            let is_over_cases = pattern!(
-                r"(?:over|across|in|for|among|of|on) (?:all|the|every).* (?:test|case|quer|set)",
-                r"|in (?:the|one|a single) (?:input|test)"
-            )
-            .is_match(text);
-            if amount(&found["bound"])
-                .is_some_and(|bound| bound_sums(collector, at, &terms, ("<=", &bound), is_over_cases))
-            {
-                collector.mark_used(sentence, found.get_match().range());
+    let mut told = collector.sentences(&[Section::Output]);
+    told.extend(collector.specification());
+    for (sentence, text) in told {
+        for hit in TOTALS.hits(text) {
+            let at = Coordinate { sentence, offset: hit.span().start };
+            let terms = terms(collector, at, hit.part("terms").unwrap_or_default());
+            let bound =
+                hit.part("bound").and_then(|bound| amount(&format!("‹{}", bound.trim_start_matches('‹'))));
+            if bound.is_some_and(|bound| {
+                bound_sums(collector, at, &terms, (hit.meaning(), &bound), OVER_CASES.is_in(text))
+            }) {
+                collector.mark_used(sentence, hit.span());
             }
         }
-        for (span, formula) in formulas(text) {
-            let written = pattern!(
-                r"^(?:[01][≤<])?(?:\{?∑(?:_(?:\{[^{}]*\}|\w))?(?:\^(?:\{[^{}]*\}",
-                r"|\w))?\*?(?<term>[^≤=∑{}]+(?:\{\w\}\|?)?)\}?",
-                r"|(?<bar>\|?)(?<base>[A-Za-z]+)_(?:1",
-                r"|\{1\})\|?\+(?:[^+]+\+)?…\+[^+≤=<]+)(?<sign>[≤=<])(?<bound>[^≤=]+)$"
-            );
-            let Some(found) = written.captures(formula) else { continue };
-            let term = found.name("term").map_or_else(
-                || format!("{0}{1}_i{0}", &found["bar"], &found["base"]),
-                |own| own.as_str().to_owned(),
-            );
-            let (Some(term), Some(bound)) = (Formula::parse(&term), Formula::parse(&found["bound"])) else {
-                continue;
-            };
-            let (at, sign) = (
+        for (span, chain) in formulas(text) {
+            if read_chain(
+                collector,
                 Coordinate { sentence, offset: span.start },
-                match &found["sign"] {
-                    "=" => "==",
-                    "<" => "<",
-                    _ => "<=",
-                },
-            );
-            if bound_sums(collector, at, &[term], (sign, &bound), text.contains("test"))
-                && !pattern!("^(?:1≤|0<)").is_match(formula)
-            {
+                chain,
+                text.contains("test"),
+            ) {
                 collector.mark_used(sentence, span);
             }
         }
-        count_characters(collector, sentence, text);
     }
+}
+
+/// A chain with a sum in it, such as `1≤∑A_i≤L≤10^9`.
+fn read_chain(collector: &mut Collector, at: Coordinate, chain: &str, is_over_cases: bool) -> bool {
+    // The equation under a sum's sign is no link of the chain.
+    let chain = pattern!(r"∑_\{[^{}]*\}").replace_all(chain, "∑_i");
+    let sides: Vec<&str> = chain.split(RELATIONS).collect();
+    let signs: Vec<char> = chain.chars().filter(|sign| RELATIONS.contains(sign)).collect();
+    let Some((position, sum)) =
+        sides.iter().enumerate().find_map(|(position, side)| Some((position, SUMS.first(side)?)))
+    else {
+        return false;
+    };
+    let element = || Some(format!("{0}{1}_i{0}", sum.part("bar")?, sum.part("base")?));
+    let Some(term) =
+        sum.part("term").map(String::from).or_else(element).and_then(|term| Formula::parse(&term))
+    else {
+        return false;
+    };
+    let before = position.checked_sub(1).map(|side| (spelt(signs[side], true), sides[side]));
+    let after = signs.get(position).map(|&sign| (spelt(sign, false), sides[position + 1]));
+    let mut is_whole = !signs.is_empty();
+    for (sign, bound) in before.into_iter().chain(after) {
+        is_whole &= sign.zip(Formula::parse(bound)).is_some_and(|(sign, bound)| {
+            let is_idle = sign == ">=" && bound.integer() == Some(0);
+            is_idle
+                || bound_sums(collector, at, std::slice::from_ref(&term), (sign, &bound), is_over_cases)
+                || bound_by_sum(collector, at, &term, sign, &bound)
+        });
+    }
+    let mut reader = ChainReader { collector, at, premise: None };
+    for link in (0..signs.len()).filter(|&link| link + 1 != position && link != position) {
+        is_whole &= reader.read(&format!("{}{}{}", sides[link], signs[link], sides[link + 1]));
+    }
+    is_whole
+}
+
+/// The sign as the sum sees it.
+fn spelt(sign: char, is_sum_on_the_right: bool) -> Option<&'static str> {
+    let spellings =
+        [('≤', "<=", ">="), ('<', "<", ">"), ('≥', ">=", "<="), ('>', ">", "<"), ('=', "==", "==")];
+    let (_, plain, mirrored) = spellings.into_iter().find(|(known, ..)| *known == sign)?;
+    Some(if is_sum_on_the_right { mirrored } else { plain })
+}
+
+/// A number that is read after the array takes the sum as its own bound.
+fn bound_by_sum(
+    collector: &mut Collector,
+    at: Coordinate,
+    term: &Formula,
+    sign: &str,
+    later: &Formula,
+) -> bool {
+    let (Formula::Name(element), Formula::Name(later)) = (term, later) else { return false };
+    let ([array], [later]) = (&collector.resolve(element, at)[..], &collector.resolve(later, at)[..]) else {
+        return false;
+    };
+    let side = if sign == "<=" { Side::Low } else { Side::High };
+    let is_known = collector.layout.variables[*array].is_array() && collector.layout.sees(*later, *array);
+    if is_known && matches!(sign, "<=" | ">=") {
+        collector.claim(at.sentence, *later, side.at(format!("sum({})", collector.names.name(*array))));
+    }
+    is_known && matches!(sign, "<=" | ">=")
 }
 
 /// What "the sum of …" adds up.
@@ -113,37 +178,11 @@ fn bound_sums(
         } else {
             collector.claim(at.sentence, id, Effect::Rule(format!("sum({term}) {sign} {bound}")));
         }
-        collector.sum_bounds.extend(is_whole_value.then_some((at.sentence, id, bound)));
+        collector.sum_bounds.extend((is_whole_value && !sign.starts_with('>')).then_some((
+            at.sentence,
+            id,
+            bound,
+        )));
     }
     is_whole
-}
-
-/// "Exactly one `S`". A rule covers all passes of its block, so this is only for a grid, or for one case.
-fn count_characters(collector: &mut Collector, sentence: usize, text: &str) {
-    let counted =
-        pattern!(r"(exactly|at least|at most) (<n>) (?:occurrences? of |characters? |letters? )?(«.»)");
-    for found in counted.captures_iter(text).filter(|_| !pattern!(r"\b(?:each|every|if|or)\b").is_match(text))
-    {
-        let subjects = collector
-            .subjects(Coordinate { sentence, offset: found.get_match().start() }, &|id, _| {
-                collector.names.is_text[id]
-            });
-        let ([id], Some(times)) = (&subjects[..], amount(&found[2]).and_then(|own| own.integer())) else {
-            continue;
-        };
-        let block = collector.layout.variables[*id]
-            .enclosures
-            .last()
-            .and_then(|&block| collector.layout.repetition(block));
-        if block.is_none_or(|block| !block.is_cases && collector.layout.variables[*id].size.is_some()) {
-            let sign = [("exactly", "=="), ("at least", ">=")]
-                .iter()
-                .find(|(words, _)| *words == &found[1])
-                .map_or("<=", |(_, sign)| sign);
-            let rule =
-                format!("count({}, {:?}) {sign} {times}", collector.names.name(*id), inside(&found[3]));
-            collector.claim(sentence, *id, Effect::Rule(rule));
-            collector.mark_used(sentence, found.get_match().range());
-        }
-    }
 }

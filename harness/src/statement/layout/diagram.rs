@@ -1,6 +1,6 @@
 //! Reads a format that is drawn, with a row for each line and ellipses for the rest.
 
-use super::phrase::add_forms_of_story;
+use super::forms;
 use super::row::DiagramRow;
 use super::shape::{Coordinate, Enclosure, Layout, Lettering, Repetition, Variable};
 use crate::statement::formula::{Formula, Symbol};
@@ -93,7 +93,7 @@ impl Drawing<'_> {
         let (from, to) = if is_packed { ("1", &to[..1]) } else { (from, to) };
         let (from, to) =
             (from.parse().unwrap_or(1).min(1000), Formula::parse(to).unwrap_or(Formula::name("?")));
-        let stands_for_diagram = first[0].cells.len() == 1 && start.base.len() > 2;
+        let stands_for_diagram = first[0].cells.len() == 1 && start.base.len() > 1;
         let is_cases = stands_for_diagram && pattern!("(?i)case|test").is_match(&start.base);
         self.layout.enter(Enclosure::Repeated(Repetition {
             count: to.plus(1 - from),
@@ -102,7 +102,7 @@ impl Drawing<'_> {
         }));
         if stands_for_diagram && !self.later.is_empty() {
             self.add_explanation(is_cases);
-        } else if !(stands_for_diagram && add_forms_of_story(&mut self.layout, self.statement)) {
+        } else if !(stands_for_diagram && self.layout.add_forms(&forms::of_statement(self.statement))) {
             first.iter().zip(last).for_each(|(first, last)| self.add_row(first, any_pass(first, last)));
         }
         self.layout.leave();

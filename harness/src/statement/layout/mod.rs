@@ -1,13 +1,21 @@
 //! The shape of the input: which values stand on which lines, in which blocks. It has no bounds yet.
 
+mod cues;
 mod diagram;
+mod forms;
+mod mending;
 mod narration;
+mod omissions;
 mod phrase;
 mod prose;
+mod replay;
 mod row;
 mod shape;
 
 use super::reading::Statement;
+pub use mending::mend;
+pub use omissions::omissions;
+pub use replay::{Sightings, Tokens, progress};
 pub use shape::{Coordinate, Layout, Lettering, Repetition, Variable};
 
 /// The ways to read the input section, the likeliest first. The samples decide among them.
@@ -16,7 +24,7 @@ pub fn readings(statement: &Statement) -> Vec<Layout> {
     layouts.retain(|layout| !layout.variables.is_empty());
     let respelled: Vec<Layout> = layouts
         .iter()
-        .flat_map(|own| [own.with_spaces_between_characters(), own.with_rows_as_strings()])
+        .flat_map(|layout| [layout.with_spaces_between_characters(), layout.with_rows_as_strings()])
         .flatten()
         .collect();
     layouts.extend(respelled);

@@ -1,5 +1,6 @@
 //! Keeps track of the block that a told format is in: "each test case", "the next n lines".
 
+use super::cues::{ANNOUNCEMENTS, CASE_COUNTERS, COUNTERS};
 use super::shape::{Enclosure, Layout, Lettering, Repetition, Variable};
 use crate::statement::formula::{Formula, amount};
 use crate::statement::pattern::pattern;
@@ -9,8 +10,6 @@ pub struct Narration {
     pub layout: Layout,
     /// The open blocks that were told line by line, which a plain "the next line" therefore stays in.
     lasting: Vec<usize>,
-    /// Each "number of things" so far: the things, and the variable.
-    counters: Vec<(String, usize)>,
 }
 
 impl Narration {
@@ -53,15 +52,7 @@ impl Narration {
 
     /// "The next n lines…", "q queries follow".
     pub fn open_announced_block(&mut self, text: &str) -> bool {
-        let lines = pattern!(
-            r"(<n>) (?:\([^()]*\) )?(?:(?:more|next|following|subsequent|further|input|remaining",
-            r"|other) )?(?:lines?|rows|strings follow)\b",
-            r"|(?:next|following|then|follow) (<f>) (?:[a-z]+ )?(?:descriptions|queries|blocks|pairs",
-            r"|groups|strings)|(<f>) (?:descriptions|queries|blocks) (?:\w+ ){0,3}follow",
-            r"|each (?:one )?of the (<f>) [a-z]+s\b"
-        );
-        let count =
-            lines.captures(text).and_then(|found| amount(found.iter().skip(1).flatten().next()?.as_str()));
+        let count = ANNOUNCEMENTS.first(text).and_then(|hit| amount(hit.part("count")?));
         let Some(count) = count
             .filter(|count| count.integer() != Some(1) && count.symbols().iter().all(|own| own.base != "i"))
         else {
@@ -141,12 +132,11 @@ impl Narration {
     }
 
     pub fn counter(&self, thing: &str) -> Option<Formula> {
-        let stem = thing.trim_end_matches(['y', 's']);
-        let (_, id) = self
-            .counters
+        self.layout
+            .variables
             .iter()
-            .rfind(|(things, _)| stem.len() > 2 && things.split(' ').any(|own| own.starts_with(stem)))?;
-        Some(Formula::name(&self.layout.variables.get(*id)?.base))
+            .rfind(|variable| variable.is_number_of(thing))
+            .map(|count| Formula::name(&count.base))
     }
 
     /// The last number so far that counts nothing yet. One that is called a number of things goes first.
@@ -161,21 +151,21 @@ impl Narration {
                 && own.lettering == Lettering::Open
                 && !counts.contains(&&Formula::name(&own.base))
         };
-        let counters = self.counters.iter().filter_map(|(_, id)| variables.get(*id));
+        let counters = variables.iter().filter(|variable| variable.counts.is_some());
         variables.iter().chain(counters).rfind(is_idle).map(|own| Formula::name(&own.base))
     }
 
     /// Pairs the variables from `first` on with the sentence's "numbers of", and opens the test cases.
     pub fn note_counters(&mut self, text: &str, first: usize) {
-        let things = pattern!(r"(?:number|amount|count) of ((?:[a-z]+ ?){1,2})")
-            .captures_iter(text)
-            .map(|found| found[1].to_owned());
-        let (things, declared): (Vec<String>, _) = (things.collect(), first..self.layout.variables.len());
+        let hits = COUNTERS.hits(text);
+        let things: Vec<String> =
+            hits.iter().filter_map(|hit| hit.part("things")).map(String::from).collect();
+        let declared = first..self.layout.variables.len();
         let skipped = declared.len().saturating_sub(things.len());
-        self.counters.extend(things.into_iter().zip(declared.skip(skipped)));
-        let counts_cases =
-            pattern!(r"(?:number|amount|count) of (?:the |input )?<cases>\b|<f> test ?cases").is_match(text);
-        if counts_cases && self.lasting.is_empty() && self.layout.variables.len() == 1 {
+        for (things, id) in things.into_iter().zip(declared.skip(skipped)) {
+            self.layout.variables[id].counts = Some(things);
+        }
+        if CASE_COUNTERS.is_in(text) && self.lasting.is_empty() && self.layout.variables.len() == 1 {
             if self.layout.variables[0].base.is_empty() {
                 "t".clone_into(&mut self.layout.variables[0].base);
             }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::shape::{Layout, Lettering, Variable};
+use super::shape::{Lettering, Variable};
 use crate::statement::formula::{Formula, Symbol, amount};
 use crate::statement::pattern::pattern;
-use crate::statement::reading::{RELATIONS, Section, Statement, formulas, inside, items};
+use crate::statement::reading::{RELATIONS, formulas, items};
 
 /// More values than this in one phrase are a list, even if their number is fixed.
 const MAX_SCALARS: i64 = 10;
@@ -27,8 +27,8 @@ pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
         r"|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
         r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?",
         r"|digits?|sequence|array|permutation|coordinates)\b",
-        r"|\b(?:contains?|containing|consists of|holds|format:?|form of|(?:written",
-        r"|formatted) as) (?<bare>‹[A-Za-z])"
+        r"|\b(?:contains?|containing|consists of|holds|format:?|form(?: of)?|looks like|(?:written",
+        r"|formatted) as) (?<bare>‹\(?[A-Za-z])"
     );
     let mut phrases: Vec<Phrase> = Vec::new();
     let mut from = 0;
@@ -96,6 +96,14 @@ impl Phrase<'_> {
                     ..direct.first().cloned().unwrap_or_default()
                 }]
             }
+            "string" | "word" if is_plural && fixed.is_none() && self.count.is_some() => {
+                vec![Variable {
+                    size: self.count.clone(),
+                    tag: None,
+                    is_subscripted: true,
+                    ..direct.first().cloned().unwrap_or_default()
+                }]
+            }
             "string" | "word" => {
                 let wanted =
                     fixed.map_or(if is_plural { direct.len().max(1) } else { 1 }, |count| count as usize);
@@ -160,6 +168,22 @@ pub fn bounded_elements(text: &str) -> impl Iterator<Item = Variable> {
     names(text, true).into_iter().filter(|own| own.is_subscripted && own.tag.is_none())
 }
 
+/// The names that the text bounds, in the order in which it first has them.
+pub fn bounded_names(text: &str) -> Vec<Variable> {
+    let bounded = names(text, true);
+    let is_bounded = |name: &Variable| bounded.iter().any(|other| other.base == name.base);
+    let quoted = pattern!(r"«([A-Za-z][\w{}]*(?: [A-Za-z][\w{}]*)+)»")
+        .replace_all(text, |found: &regex::Captures| format!("‹{}›", found[1].replace(' ', ",")));
+    let mut all: Vec<Variable> = names(&quoted, false).into_iter().filter(is_bounded).collect();
+    for name in &bounded {
+        if !all.iter().any(|known| known.base == name.base && (known.tag == name.tag || known.size.is_some()))
+        {
+            all.push(name.clone());
+        }
+    }
+    all
+}
+
 /// The names that the text lists, or else those that it compares.
 fn names(text: &str, compared: bool) -> Vec<Variable> {
     let mut names: Vec<Variable> = Vec::new();
@@ -170,6 +194,7 @@ fn names(text: &str, compared: bool) -> Vec<Variable> {
         if formula.contains(RELATIONS) != compared || text[span.end..].starts_with("-th") {
             continue;
         }
+        let formula = formula.strip_prefix('(').and_then(|tuple| tuple.strip_suffix(')')).unwrap_or(formula);
         let terms = formula.split(RELATIONS).flat_map(items).flat_map(|item| item.split_inclusive('…'));
         let glued = |term| {
             pattern!(r"[A-Za-z]_(?:\{[^{}]*\}|\w)|…")
@@ -196,48 +221,4 @@ fn names(text: &str, compared: bool) -> Vec<Variable> {
     let mut seen = HashSet::new();
     names.retain(|own| seen.insert((own.base.clone(), own.tag.clone())));
     names
-}
-
-/// The forms that a query may take, as in `1 l r`: where each stands, and its values.
-pub fn forms(text: &str) -> Vec<(Range<usize>, Vec<Variable>)> {
-    let form = pattern!(
-        r"(?:‹\d›|<q>|[+?!—])(?: ‹[A-Za-z]\w*(?:_\{\w+\})?›)+|«[^ »]+(?: +[A-Za-z]\w{0,2})+»|^(?:‹\d›",
-        r"|<q>) ?[—:]"
-    );
-    let values = |found: &str| {
-        let mut words = found.split_whitespace().map(|word| inside(word.trim_end_matches(':')));
-        let keyword = words.next().map(|word| Variable::literal(if word == "—" { "-" } else { word }));
-        keyword.into_iter().chain(words.filter_map(Symbol::parse).map(|own| Variable::named(&own))).collect()
-    };
-    let is_dash = |found: &regex::Match| found.as_str().starts_with('—') && found.start() > 0;
-    let drawn =
-        form.find_iter(text).filter(|own| !is_dash(own)).map(|found| (found.range(), values(found.as_str())));
-    Some(drawn.collect::<Vec<_>>())
-        .filter(|forms| !forms.is_empty())
-        .unwrap_or_else(|| told_form(text).into_iter().collect())
-}
-
-/// The forms that the story gives, for an input section that only refers to them.
-pub fn add_forms_of_story(layout: &mut Layout, statement: &Statement) -> bool {
-    let told = statement.section(Section::Input).chain(statement.section(Section::Story));
-    let mut all: Vec<_> = told
-        .flat_map(|(sentence, own)| forms(&own.text).into_iter().map(move |form| (sentence, form)))
-        .collect();
-    let mut seen = HashSet::new();
-    all.retain(|(_, (_, values))| seen.insert(values[0].base.clone()));
-    let has_choice = all.len() > 1 && all.iter().any(|(_, (_, values))| values.len() > 1);
-    for (sentence, (span, values)) in all.into_iter().filter(|_| has_choice) {
-        layout.add_alternative(values, sentence, span);
-    }
-    has_choice
-}
-
-/// "If t = 1, two integers l and r follow."
-fn told_form(text: &str) -> Option<(Range<usize>, Vec<Variable>)> {
-    let premise = pattern!(r"^if (?:‹\w+=(\d)›|[^,]* (?:equals|is|equal to) ‹(\d)›)").captures(text)?;
-    let (keyword, rest) = (premise.get(1).or(premise.get(2))?, &text[premise[0].len()..]);
-    let phrase = phrases(rest).into_iter().find(|own| own.is_explicit(rest))?;
-    let values =
-        phrase.variables(&|_| true).into_iter().filter(|_| pattern!("follow|contain").is_match(rest));
-    Some((0..premise[0].len(), [Variable::literal(keyword.as_str())].into_iter().chain(values).collect()))
 }

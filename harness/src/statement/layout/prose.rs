@@ -1,15 +1,20 @@
 //! Reads a format that is told: "The first line contains n. Each of the next n lines contains…".
 
+use super::cues::{CONTINUATIONS, INTRODUCTIONS, PLACES, REMARKS};
+use super::forms::{self, Form};
 use super::narration::Narration;
-use super::phrase::{Phrase, add_forms_of_story, bounded_elements, forms, phrases};
+use super::phrase::{Phrase, bounded_elements, phrases};
 use super::shape::{Coordinate, Layout, Lettering, Variable};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
 
 pub fn read(statement: &Statement) -> Layout {
     let mut narration = Narration::default();
-    let all_forms: Vec<_> = statement.section(Section::Input).flat_map(|(_, own)| forms(&own.text)).collect();
-    let has_forms = all_forms.len() > 1 && all_forms.iter().any(|(_, values)| values.len() > 1);
+    let all_forms: Vec<Form> = statement
+        .section(Section::Input)
+        .flat_map(|(at, sentence)| forms::in_sentence(at, &sentence.text))
+        .collect();
+    let has_forms = all_forms.len() > 1 && all_forms.iter().any(|form| form.values.len() > 1);
     for (at, sentence) in statement.section(Section::Input) {
         let before = narration.layout.variables.len();
         if !has_forms || !narration.add_forms(at, &sentence.text) {
@@ -19,7 +24,7 @@ pub fn read(statement: &Statement) -> Layout {
         narration.note_counters(&sentence.text, before);
     }
     if narration.is_empty_block() {
-        add_forms_of_story(&mut narration.layout, statement);
+        narration.layout.add_forms(&forms::of_statement(statement));
     }
     narration.layout
 }
@@ -51,25 +56,13 @@ impl Narration {
 
     /// Whether the words before a phrase make it the start of a line.
     fn starts_line(&self, lead: &str, phrase: &Phrase, text: &str, has_declared: bool) -> bool {
-        let verb = pattern!(
-            r"(?:\b(?:contain\w*|consist\w* of|given(?: as| by)?|follows?|has|have|holds?|with|(?:starts?",
-            r"|begins?) from|there (?:is|are)",
-            r"|lines? (?:is|are)|gives?|includes?|(?:described|represented|specified|defined) (?:by|as)",
-            r"|lines? of|(?:written|formatted)(?: as)?|format:?|form of|input is|be|comes?|read)",
-            r"|(?:lines?|contains?)[:,]?|[:—])",
-            r"(?: (?:exactly|only|just|each|also|(?:a )?pairs? of|the|an?|(?:an? ",
-            r"|the )?(?:\w+ )?(?:sequence|array|permutation|list) .*(?:of|with)))*(?: (?:the|an?) [a-z]+)? $"
-        );
-        let subject = pattern!(
-            r"\b(?:lines?|input|rows?|each|then|next|follows?|test|them|first|second|third|last)\b|-th"
-        );
         let is_about_line = pattern!(r"\blines?\b").is_match(lead)
             && !pattern!("(?:same|per|in the|in a) line").is_match(lead);
-        let is_remark = pattern!(r"\b(?:if|guaranteed|where|note|means)\b").is_match(lead) && !has_declared;
+        let is_remark = REMARKS.is_in(lead) && !has_declared;
         // A block that was announced and is still empty takes whatever is named next.
         let is_awaited = self.is_empty_block() && (!self.is_lasting() || lead.contains("descri"))
             || pattern!("<f> lines ").is_match(lead);
-        let is_introduced = verb.is_match(lead) && (subject.is_match(lead) || is_awaited)
+        let is_introduced = INTRODUCTIONS.is_in(lead) && (PLACES.is_in(lead) || is_awaited)
             || (is_awaited || is_about_line && lead.contains("contain"))
                 && !has_declared
                 && phrase.is_explicit(text);
@@ -79,11 +72,7 @@ impl Narration {
 
     fn continues_line(&self, lead: &str, has_declared: bool) -> bool {
         let is_joined = !lead.contains('—') && pattern!(r"(?:\band|[)›],) $").is_match(lead);
-        let is_next = pattern!(
-            r"\b(?:followed by|then|after that),? (?:(?:there )?follows? )?(?:the ",
-            r"|an? )?(?:(?:sequence|list) of )?$"
-        )
-        .is_match(lead);
+        let is_next = CONTINUATIONS.is_in(lead);
         if has_declared {
             is_joined || is_next
         } else {
@@ -179,9 +168,9 @@ impl Narration {
 
     /// Makes each form of a query an alternative of the open block.
     fn add_forms(&mut self, sentence: usize, text: &str) -> bool {
-        let forms = forms(text);
-        let Some((first, _)) = forms.first() else { return false };
-        self.open_announced_block(&text[..first.start]);
+        let forms = forms::in_sentence(sentence, text);
+        let Some(first) = forms.first() else { return false };
+        self.open_announced_block(&text[..first.span.start]);
         let is_alternative = |own: &Variable| {
             own.enclosures.last().is_some_and(|&block| self.layout.repetition(block).is_none())
         };
@@ -197,7 +186,7 @@ impl Narration {
                 }
             }
         }
-        for (span, variables) in forms {
+        for Form { span, values: variables, .. } in forms {
             let is_known =
                 |own: &Variable| own.lettering == Lettering::Literal && own.base == variables[0].base;
             if !self.layout.variables.iter().any(is_known) {

@@ -39,7 +39,7 @@ pub struct Coordinate {
     pub offset: usize,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Lettering {
     /// A number, unless the statement gives it letters.
     #[default]
@@ -61,6 +61,8 @@ pub struct Variable {
     /// How far the statement's numbers for its elements are above those from 1.
     pub shift: i64,
     pub lettering: Lettering,
+    /// The things that it is called the number of.
+    pub counts: Option<String>,
     pub origin: Coordinate,
     pub line: usize,
     /// From the outermost.
@@ -99,6 +101,12 @@ impl Variable {
             None => (end.join('-', start).plus(1), 0),
         };
         Some(Variable { size: Some(size), shift, tag: None, ..Variable::named(first) })
+    }
+
+    pub fn is_number_of(&self, thing: &str) -> bool {
+        let stem = thing.trim_end_matches(['y', 's']);
+        stem.len() > 2
+            && self.counts.iter().flat_map(|things| things.split(' ')).any(|word| word.starts_with(stem))
     }
 
     pub fn is_array(&self) -> bool {
@@ -153,6 +161,105 @@ impl Layout {
         (0..self.variables.len())
             .filter(|&id| self.variables[id].enclosures.last() == Some(&enclosure))
             .collect()
+    }
+
+    /// The block that a variable stands in directly, unless that is a test case.
+    pub fn list_around(&self, id: usize) -> Option<&Repetition> {
+        self.variables[id]
+            .enclosures
+            .last()
+            .and_then(|&block| self.repetition(block))
+            .filter(|block| !block.is_cases)
+    }
+
+    /// The lines and blocks of variables that share their first `depth` enclosures.
+    pub fn parts(&self, ids: Range<usize>, depth: usize) -> Vec<Range<usize>> {
+        self.runs(ids, |before, after| {
+            let inner = before.enclosures.get(depth);
+            inner == after.enclosures.get(depth) && (inner.is_some() || before.line == after.line)
+        })
+    }
+
+    pub fn lines(&self) -> Vec<Range<usize>> {
+        self.runs(0..self.variables.len(), |before, after| {
+            before.line == after.line && before.enclosures == after.enclosures
+        })
+    }
+
+    /// All variables that share the first `depth` enclosures of this one.
+    pub fn extent(&self, id: usize, depth: usize) -> Range<usize> {
+        let around = &self.variables[id].enclosures[..depth];
+        let is_inside = |other: &&Variable| other.enclosures.starts_with(around);
+        let start = id - self.variables[..id].iter().rev().take_while(is_inside).count();
+        start..id + self.variables[id..].iter().take_while(is_inside).count()
+    }
+
+    fn runs(
+        &self,
+        ids: Range<usize>,
+        go_together: impl Fn(&Variable, &Variable) -> bool,
+    ) -> Vec<Range<usize>> {
+        let mut end = ids.start;
+        let place = |run: &[Variable]| {
+            end += run.len();
+            end - run.len()..end
+        };
+        self.variables[ids].chunk_by(go_together).map(place).collect()
+    }
+
+    /// The numbers that a line in these enclosures can see, and that no block or list takes its count from.
+    pub fn idle_numbers(&self, around: &[usize]) -> Vec<Formula> {
+        let numbers = self
+            .variables
+            .iter()
+            .filter(|number| number.size.is_none() && number.lettering == Lettering::Open);
+        let visible =
+            numbers.filter(|number| around.starts_with(&number.enclosures) && !number.base.is_empty());
+        visible.map(|number| Formula::name(&number.base)).filter(|number| !self.is_count(number)).collect()
+    }
+
+    pub fn is_count(&self, formula: &Formula) -> bool {
+        self.variables.iter().any(|variable| {
+            let blocks = variable.enclosures.iter().filter_map(|&block| self.repetition(block));
+            blocks.map(|block| &block.count).chain(&variable.size).any(|count| count == formula)
+        })
+    }
+
+    pub fn move_to_new_line(&mut self, ids: Range<usize>) {
+        self.new_line();
+        self.variables[ids].iter_mut().for_each(|variable| variable.line = self.line);
+    }
+
+    /// The line lies in the first `depth` enclosures of the variable before it.
+    pub fn insert_line(&mut self, at: usize, line: Vec<Variable>, depth: usize) {
+        let enclosures = at
+            .checked_sub(1)
+            .map_or(Vec::new(), |before| self.variables[before].enclosures[..depth].to_vec());
+        let ids = at..at + line.len();
+        self.variables.splice(
+            at..at,
+            line.into_iter().map(|variable| Variable { enclosures: enclosures.clone(), ..variable }),
+        );
+        self.move_to_new_line(ids);
+    }
+
+    /// A text that is the same for layouts of one shape, however they came about.
+    pub fn outline(&self) -> String {
+        self.outline_of(0..self.variables.len(), 0)
+    }
+
+    fn outline_of(&self, ids: Range<usize>, depth: usize) -> String {
+        let value =
+            |variable: &Variable| format!("{}{:?}{:?},", variable.base, variable.size, variable.lettering);
+        let outline = |part: Range<usize>| match self.variables[part.start].enclosures.get(depth) {
+            Some(&block) => format!(
+                "{:?}{{{}}}",
+                self.repetition(block).map(|block| &block.count),
+                self.outline_of(part, depth + 1)
+            ),
+            None => self.variables[part].iter().map(value).collect::<String>() + ";",
+        };
+        self.parts(ids, depth).into_iter().map(outline).collect()
     }
 
     /// Whether the bounds of `user` may name `used`.

@@ -1,4 +1,4 @@
-//! Plain text, and what a browser's clipboard makes of formulas.
+//! What a browser's clipboard makes of formulas.
 
 use regex::Captures;
 use unicode_normalization::UnicodeNormalization;
@@ -6,33 +6,44 @@ use unicode_normalization::UnicodeNormalization;
 use super::page::Page;
 use crate::statement::pattern::pattern;
 
-pub fn read(source: &str) -> Page {
-    let text = joined(&with_scripts_in_line(&source.replace(['\u{a0}', '\u{2009}', '\u{202f}'], " ")));
-    let has_flat_scripts =
-        pattern!(r"[\u{1d434}-\u{1d467}]|[A-Za-z]1, *[A-Za-z]2|[⋅·×] *10[1-9]|[≤<|] *[a-z]i *[≤<,|]")
-            .is_match(&text);
-    let has_powers = pattern!(r"\^\{?\d|10[⁰¹²³⁴-⁹]|\de\d").is_match(&text);
-    let mut page = Page::default();
-    for line in text.lines() {
-        let mut line = line.to_owned();
-        // Samples must stay as they are, and hold none of these.
-        if pattern!(
+/// What the whole text shows of how it was copied.
+pub struct Mender {
+    has_flat_scripts: bool,
+    has_subscripts: bool,
+    has_powers: bool,
+}
+
+impl Mender {
+    pub fn for_text(source: &str) -> Mender {
+        let text = joined(&with_scripts_in_line(source));
+        let flat_script =
+            pattern!(r"[\u{1d434}-\u{1d467}]|[A-Za-z]1, *[A-Za-z]2|[⋅·×] *10[1-9]|[≤<|] *[a-z]i *[≤<,|]");
+        Mender {
+            has_flat_scripts: flat_script.is_match(&text),
+            has_subscripts: text.contains("_{"),
+            has_powers: pattern!(r"\^\{?\d|10[⁰¹²³⁴-⁹]|\de\d").is_match(&text),
+        }
+    }
+
+    pub fn add(&self, prose: &str, page: &mut Page) {
+        let may_hold_formulas = pattern!(
             r"[≤≥…\u{1d434}-\u{1d467}]|<=|[a-z]{2} [a-z]+ [a-z]{2}|[A-Z]1 .*[A-Z][2N]",
             r"|^[A-Z][1-2A-Z](?: [A-Z][1-2A-Z])*$"
-        )
-        .is_match(&line)
-        {
-            line = upright(&line);
-            if has_flat_scripts && !text.contains("_{") {
-                line = with_subscripts(&line);
+        );
+        for line in joined(&with_scripts_in_line(&format!("{prose}\n"))).lines() {
+            let mut line = line.to_owned();
+            if may_hold_formulas.is_match(&line) {
+                line = upright(&line);
+                if self.has_flat_scripts && !self.has_subscripts {
+                    line = with_subscripts(&line);
+                }
+                if !self.has_powers {
+                    line = with_powers(&line, self.has_flat_scripts, page);
+                }
             }
-            if !has_powers {
-                line = with_powers(&line, has_flat_scripts, &mut page);
-            }
+            page.add_prose(&line);
         }
-        page.add_prose(&line);
     }
-    page
 }
 
 /// KaTeX puts each script on a line of its own, and a zero-width space after a subscript.
@@ -50,8 +61,9 @@ fn with_scripts_in_line(text: &str) -> String {
 fn joined(text: &str) -> String {
     let (mut whole, mut last, mut is_in_sentence) = (String::new(), "", false);
     for line in text.lines() {
-        let starts_anew = pattern!(r"^\s*$|^(?:Input|Output|Constraints|Sample|Example|Note)").is_match(line);
-        let is_cut_at_formula = pattern!(r"[^ ] +$|\($").is_match(last);
+        let starts_anew = line.trim().is_empty();
+        // A space that someone left at the end of a line is followed by no piece of a sentence or a row.
+        let is_cut_at_formula = pattern!(r"[^ .:] +$|\($").is_match(last) && !stands_alone(last, line);
         let goes_on = pattern!(r"^(?: +[^ ]|[).,]|-th|[a-z]{2,} [a-z])").is_match(line)
             || pattern!(r"(?:,|\b(?:the|of|an|and|contains|integers?))$").is_match(last);
         if starts_anew || !(is_cut_at_formula || is_in_sentence && goes_on) {
@@ -66,6 +78,17 @@ fn joined(text: &str) -> String {
         is_in_sentence &= !pattern!(r"[.:]\s*$").is_match(line);
     }
     whole
+}
+
+/// Whether each of two lines is a whole constraint or row, or the second opens a sentence.
+fn stands_alone(last: &str, line: &str) -> bool {
+    let is_whole_chain = |text: &str| pattern!(r"\w.*(?:[≤<≠=]|\\le).*[\w|}$] *$").is_match(text);
+    let is_row = |text: &str| {
+        pattern!(r"^[\w{},$\\.…⋮: ]+$").is_match(text) && !pattern!(r"\b[a-z]{2}").is_match(text)
+    };
+    is_whole_chain(last) && is_whole_chain(line) && !line.starts_with(' ') && !last.contains('(')
+        || is_row(last) && is_row(line) && !line.starts_with(' ') && line.contains('_')
+        || pattern!("^[A-Z][a-z]+ [a-z]").is_match(line)
 }
 
 /// Italic letters are a formula's, so a second one after a first is its index.

@@ -90,9 +90,9 @@ impl Flattener {
                 // A fence such as ```input1 is a sample that has no heading.
                 if let Some(fence) = element
                     .attr("class")
-                    .and_then(|class| pattern!("^language-(input|output)").captures(class))
+                    .and_then(|class| pattern!(r"^language-(input|output)(\d*)").captures(class))
                 {
-                    self.page.add_prose(&format!("Sample {}", &fence[1]));
+                    self.page.add_prose(&format!("Sample {} {}", &fence[1], &fence[2]));
                 }
                 let display = display(element);
                 let is_redundant =

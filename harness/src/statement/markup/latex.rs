@@ -6,7 +6,8 @@ use crate::statement::pattern::pattern;
 pub fn read(source: &str) -> Page {
     let structure = pattern!(
         r"(?s)\\begin\{(?:verbatim|lstlisting|alltt)\}(?<listing>.*?)\\end\{(?:verbatim|lstlisting|alltt)\}",
-        r"|\\exmp\s*\{%?(?<sample>[^}]*)\}\s*\{[^}]*\}",
+        r"|\\exmp\s*\{%?(?<sample>[^}]*)\}\s*\{%?(?<answer>[^}]*)\}",
+        r"|\\begin\{problem\}(?:\s*\{[^}]*\}){3}\s*\{(?<time>[^}]*)\}(?:\s*\{(?<memory>[^}]*)\})?",
         r"|\\(?:(?:sub)*section|paragraph)\*?\{(?<heading>[^}]*)\}",
         r"|\\(?<named>Input|Output|Examples?|Notes?|Constraints|Interaction|Scoring)(?:File)?\b",
         r"|\\verb\|(?<code>[^|]*)\||(?<escaped>\\%)|(?<comment>%[^\n]*)",
@@ -32,6 +33,10 @@ pub fn read(source: &str) -> Page {
             page.add_prose("Sample input");
             page.add_listing(sample.as_str());
             page.add_prose("Sample output");
+            page.add_listing(&found["answer"]);
+        } else if let Some(time) = found.name("time") {
+            let memory = found.name("memory").map_or("", |memory| memory.as_str());
+            page.add_prose(&format!("Time limit: {} Memory limit: {memory}", time.as_str()));
         }
     }
     page.add_prose(&with_plain_quotes(&(paragraph + &source[at..])));

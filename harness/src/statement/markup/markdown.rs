@@ -28,9 +28,14 @@ pub fn read(source: &str) -> Option<Page> {
     pulldown_cmark::html::push_html(&mut markup, Parser::new_ext(&masked, Options::ENABLE_TABLES));
     let mut page = html::read(&markup)?;
     for Passage::Prose(text) | Passage::Listing(text) in &mut page.passages {
-        *text = swap(text, MASKS.map(|(plain, mask)| (mask, plain)));
+        *text = unescaped(&swap(text, MASKS.map(|(plain, mask)| (mask, plain))));
     }
     Some(page)
+}
+
+/// Tools that turn a page into Markdown leave its entities in code, where Markdown does not read them.
+fn unescaped(text: &str) -> String {
+    text.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"")
 }
 
 fn swap(text: &str, pairs: [(char, char); 6]) -> String {

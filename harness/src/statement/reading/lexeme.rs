@@ -63,7 +63,7 @@ pub fn lex(line: &str) -> Vec<Lexeme> {
 /// The quoted text that `rest` starts with, and its length with the quotes.
 fn quotation(rest: &str) -> Option<(&str, usize)> {
     let quoted = pattern!(
-        r#"^(?:["']\$?`([^`]{1,60})`\$?["']|`["']([^`]{1,60})["']`|`([^`$]{1,60}|\$)`|["']\$(\w)\$["']"#,
+        r#"^(?:["']\$?`([^`]{1,60})`\$?["']|`["']([^`]{1,60})["']`|`([^`$]{1,60}|\$)`|["']\$([^$ ])\$["']"#,
         r#"|"([^"$` ][^"$`]{0,40})"|'([^'$ ]{1,12})')"#
     );
     let found = rest.starts_with(['"', '\'', '`']).then(|| quoted.captures(rest))??;
@@ -79,7 +79,11 @@ fn unquoted(rest: &str, in_formula: bool, follows_relation: bool) -> (Sort, &str
     }
     if in_formula && let Some(name) = start(pattern!("^[A-Za-z]+[0-9]?'*")) {
         return (
-            if matches!(name, "and" | "or" | "is" | "for" | "if") { Sort::Word } else { Sort::Operand },
+            if matches!(name, "and" | "or" | "is" | "for" | "if" | "implies") {
+                Sort::Word
+            } else {
+                Sort::Operand
+            },
             name,
         );
     }
@@ -94,7 +98,7 @@ fn unquoted(rest: &str, in_formula: bool, follows_relation: bool) -> (Sort, &str
     }
     let sign = start(pattern!(r"^(?s:\\[A-Za-z]+|.)")).unwrap_or(rest);
     let is_connective = sign.starts_with(RELATIONS)
-        || "+-*/^|(){},∑".contains(sign)
+        || "+-*/^|(){},∑±".contains(sign)
         || in_formula && !".;:\"`".contains(sign);
     (if is_connective { Sort::Connective } else { Sort::Word }, sign)
 }

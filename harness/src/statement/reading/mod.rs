@@ -2,110 +2,113 @@
 
 mod lexeme;
 mod notation;
+mod samples;
 mod sentence;
 
 use std::collections::HashSet;
 
-use super::markup::Passage;
-use super::pattern::pattern;
+pub use super::heading::Section;
+use super::heading::{Heading, Outline};
+use super::markup::{Page, Passage};
+use super::table::tables;
 pub use lexeme::RELATIONS;
-pub use sentence::{Section, Sentence, formulas, inside, items};
+pub use samples::Sample;
+use samples::{Half, SampleReader};
+pub use sentence::{Sentence, formulas, inside, items, sentences};
+
+/// Notes promise little, so no more of them is read than this.
+const MAX_NOTE_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
 pub struct Statement {
-    pub sentences: Vec<Sentence>,
-    pub samples: Vec<String>,
+    pub(super) sentences: Vec<Sentence>,
+    /// All its paragraphs as they were written.
+    pub(super) paragraphs: Vec<String>,
+    /// What copying had spoilt, and what it may have.
+    pub(super) repairs: Vec<String>,
+    pub(super) suspicions: Vec<String>,
+    pub samples: Vec<Sample>,
     pub is_interactive: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Heading {
-    Of(Section),
-    SampleInput,
-    /// What follows explains a sample, and promises nothing.
-    SampleOutput,
-    Interaction,
+tables! {
+    INTERACTIVE {
+        r"\bthis is an interactive (?:problem|task)", as in "this is an interactive problem.";
+        r"\bthis (?:problem|task) is interactive", as in "this task is interactive.";
+    }
 }
 
 impl Statement {
     /// `None` if its sentences take more than `budget` bytes.
-    pub fn of(passages: &[Passage], mut budget: usize) -> Option<Statement> {
-        let mut statement = Statement::default();
-        let (mut under, mut is_past_input) = (Heading::Of(Section::Story), false);
-        for passage in passages {
-            let (title, text) = match passage {
-                Passage::Prose(text) => heading(text, is_past_input),
-                Passage::Listing(text) => (None, text.as_str()),
-            };
-            if let Some(title) = title {
-                is_past_input |= under == Heading::Of(Section::Input)
-                    && title != under
-                    && title != Heading::Of(Section::Constraints);
-                statement.is_interactive |= title == Heading::Interaction;
-                statement.samples.extend((title == Heading::SampleInput).then(String::new));
-                under = title;
-            }
-            match (under, statement.samples.last_mut()) {
-                (Heading::Of(section), _) => {
-                    budget = budget.checked_sub(text.len())?;
-                    statement
-                        .sentences
-                        .extend(text.lines().flat_map(|line| sentence::sentences(line, section)));
-                }
-                (Heading::SampleInput, Some(sample)) if text != "Copy" => {
-                    sample.extend([text, "\n"]);
-                    if matches!(passage, Passage::Listing(_)) {
-                        under = Heading::SampleOutput;
+    pub(super) fn of(page: Page, mut budget: usize) -> Option<Statement> {
+        let mut statement =
+            Statement { repairs: page.repairs, suspicions: page.doubts, ..Statement::default() };
+        let mut outline = Outline::default();
+        let mut samples = SampleReader::default();
+        let mut under = Some(Section::Story);
+        let mut note_budget = MAX_NOTE_BYTES;
+        for passage in &page.passages {
+            let text = match passage {
+                Passage::Listing(text) if samples.add_listing(text) => continue,
+                Passage::Listing(text) => text.as_str(),
+                Passage::Prose(text) => {
+                    statement.paragraphs.push(text.clone());
+                    let title = outline.read(text);
+                    if let Some(title) = &title {
+                        statement.is_interactive |= title.heading == Heading::Interaction;
+                        under = open(title.heading, title.number, &mut samples);
                     }
+                    let text = title.map_or(text.as_str(), |title| title.rest);
+                    if text.is_empty() || text == "Copy" || samples.add_prose(text) {
+                        continue;
+                    }
+                    text
                 }
-                _ => {}
+            };
+            let Some(section) = under else { continue };
+            if section == Section::Notes {
+                note_budget = note_budget.saturating_sub(text.len());
+            } else {
+                budget = budget.checked_sub(text.len())?;
+            }
+            if section != Section::Notes || note_budget > 0 {
+                statement.sentences.extend(text.lines().flat_map(|line| sentences(line, section)));
             }
         }
-        statement.samples.retain(|sample| !sample.trim().is_empty());
+        statement.samples = samples.finish();
+        statement.is_interactive |=
+            statement.sentences.iter().any(|sentence| INTERACTIVE.is_in(&sentence.text));
         statement.drop_echoes();
         Some(statement)
     }
 
     /// The sentences of one section, with their numbers among all.
-    pub fn section(&self, section: Section) -> impl Iterator<Item = (usize, &Sentence)> {
+    pub(super) fn section(&self, section: Section) -> impl Iterator<Item = (usize, &Sentence)> {
         self.sentences.iter().enumerate().filter(move |(_, sentence)| sentence.section == section)
     }
 
     /// Some archives repeat the later sections at the end of the story.
     fn drop_echoes(&mut self) {
-        let later = self.sentences.iter().filter(|own| own.section != Section::Story);
-        let later: HashSet<String> = later.map(|own| own.text.clone()).collect();
-        self.sentences.retain(|own| own.section != Section::Story || !later.contains(&own.text));
+        let later = self
+            .sentences
+            .iter()
+            .filter(|sentence| !matches!(sentence.section, Section::Story | Section::Notes));
+        let later: HashSet<String> = later.map(|sentence| sentence.text.clone()).collect();
+        self.sentences
+            .retain(|sentence| sentence.section != Section::Story || !later.contains(&sentence.text));
     }
 }
 
-/// The heading that a paragraph is or starts with, and the rest of it.
-fn heading(text: &str, is_past_input: bool) -> (Option<Heading>, &str) {
-    let title = pattern!(
-        r"(?i)^(?:the )?(?<sample>sample |example )?(?<name>inputs? and outputs?|input|output",
-        r"|constraints?|limits|examples?|samples?",
-        r"|notes?|hints?|interaction|problem statement|partial scores?|scoring|subtasks?|explanation)",
-        r"(?: format| specification| description| data| protocol)?(?<number> ?#?\d+)? ?(?:copy)?(?:[:.]?$",
-        r"|(?<colon>: ))"
-    );
-    let Some(found) = title.captures(text) else {
-        // This opening shows the section even under a wrong heading.
-        let is_opening = !is_past_input && pattern!(r"(?i)^(?:the )?input is given .* format").is_match(text);
-        return (is_opening.then_some(Heading::Of(Section::Input)), text);
-    };
-    let is_sample = is_past_input || found.name("sample").or(found.name("number")).is_some();
-    let heading = match found["name"].to_lowercase().trim_end_matches('s') {
-        "input" if is_sample => Heading::SampleInput,
-        "input" => Heading::Of(Section::Input),
-        "output" if found.name("sample").is_none() && !is_past_input => Heading::Of(Section::Afterword),
-        "constraint" | "limit" => Heading::Of(Section::Constraints),
-        _ if found.name("colon").is_some() && &found["name"].to_lowercase() != "output" => {
-            return (None, text);
-        }
-        "note" | "hint" if !is_past_input => Heading::Of(Section::Afterword),
-        "problem statement" => Heading::Of(Section::Story),
-        name if name == "interaction" || name.contains(" and ") => Heading::Interaction,
-        _ => Heading::SampleOutput,
-    };
-    (Some(heading), &text[found[0].len()..])
+/// The section that the prose under a heading belongs to, if it is read at all.
+fn open(heading: Heading, number: Option<u32>, samples: &mut SampleReader) -> Option<Section> {
+    match heading {
+        Heading::SampleInput => samples.announce(Half::Input, number),
+        Heading::SampleOutput => samples.announce(Half::Answer, number),
+        _ => samples.close(),
+    }
+    match heading {
+        Heading::Of(section) => Some(section),
+        Heading::SampleInput | Heading::SampleOutput => Some(Section::Notes),
+        Heading::Interaction | Heading::Scoring => None,
+    }
 }

@@ -9,7 +9,7 @@ use crate::statement::pattern::pattern;
 const MAX_NESTING: usize = 6;
 
 /// Each spelling, then the TeX commands and the signs that mean it.
-const SIGNS: [(&str, &str); 18] = [
+const SIGNS: [(&str, &str); 21] = [
     ("≤", r"\le \leq \leqq \leqslant <= ≦ ⩽"),
     ("≥", r"\ge \geq \geqq \geqslant >= ≧ ⩾"),
     ("≠", r"\ne \neq != \not="),
@@ -21,6 +21,9 @@ const SIGNS: [(&str, &str); 18] = [
     ("-", "−"),
     ("—", "--- – ―"),
     ("∈", r"\in"),
+    ("±", r"\pm"),
+    (" implies ", r"\Rightarrow \Longrightarrow \implies \rightarrow \to ⇒ ⟹ →"),
+    (" or ", r"\lor \vee ∨"),
     ("∑", r"\sum Σ"),
     ("{", r"\{ \lbrace"),
     ("}", r"\} \rbrace"),
@@ -37,6 +40,8 @@ pub fn normalise(line: &str) -> String {
     let line = pattern!("[⁰¹²³⁴-⁹]+").replace_all(line, "^{$0}");
     let line = pattern!("[₀-₉ᵢⱼₙₘₖ]+").replace_all(&line, "_{$0}");
     let line = pattern!(r"\^\{\}|_\{\}|[\u{200b}\u{2061}\u{feff}]").replace_all(&line, "");
+    let line = pattern!(r"\^\{\\prime\}|\^?\\prime").replace_all(&line, "'");
+    let line = pattern!(r"\$ \$(00\d\b)").replace_all(&line, " $1");
     let mut line: String = line.replace('︙', "…").nfkc().collect();
     for _ in 0..MAX_NESTING {
         line = without_groups(&line);
@@ -53,7 +58,7 @@ pub fn normalise(line: &str) -> String {
     let line = pattern!(r"\b([A-Za-z])\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2}");
     let line = line.replace("length-", "length ");
     let line = pattern!(r"\b([ij])th\b").replace_all(&line, "$1-th");
-    let grouped = pattern!(r"\b\d{1,3}(?:(?: +|\{,\})\d{3})+\b|\b\d{1,3}(?:, ?000|,\d{3},\d{3})+\b");
+    let grouped = pattern!(r"\b\d{1,3}(?:(?: +|\{,\})\d{3})+\b|\b\d{1,3}(?:, ?000|,0\d\d|,\d{3},\d{3})+\b");
     grouped
         .replace_all(&line, |found: &Captures| found[0].replace(|own: char| !own.is_ascii_digit(), ""))
         .into_owned()
@@ -73,15 +78,16 @@ fn respell(sign: &str) -> String {
 fn without_groups(line: &str) -> String {
     let fraction = pattern!(r"\\[dt]?frac *(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w)) *(?:\{([^{}]*)\}|(\w))");
     let line = fraction.replace_all(line, "(($1$2)/($3$4))");
-    let line = pattern!(r"\\(?:color|hspace|vspace|phantom)\{[^{}]*\}").replace_all(&line, r"\mathrm");
+    let line =
+        pattern!(r"\\(?:color|textcolor|hspace|vspace|phantom)\{[^{}]*\}").replace_all(&line, r"\mathrm");
     let font = pattern!(
-        r"\\(text\w*|math\w+|operatorname|emph|underline|bm|boldsymbol|t) *\{((?:[^{}]",
+        r"\\(text\w*|math\w+|operatorname|emph|underline|bm|boldsymbol|rm|it|bf|sf|tt|t) *\{((?:[^{}]",
         r"|[_^]\{[^{}]*\})*)\}|\{\\(rm|it|bf) ([^{}]*)\}"
     );
     let plain = font.replace_all(&line, |found: &Captures| {
         let content = found.get(2).or(found.get(4)).map_or("", |own| own.as_str());
         match found.get(1).map(|font| font.as_str()) {
-            Some("texttt" | "mathtt" | "t") => format!("`{content}`"),
+            Some("texttt" | "mathtt" | "tt" | "t") => format!("`{content}`"),
             _ => content.to_owned(),
         }
     });

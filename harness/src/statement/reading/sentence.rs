@@ -4,16 +4,9 @@ use std::ops::Range;
 
 use super::lexeme::{Lexeme, RELATIONS, Sort, lex};
 use super::notation::normalise;
+use crate::statement::heading::Section;
 use crate::statement::pattern::pattern;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Section {
-    Story,
-    Constraints,
-    Input,
-    /// The output's section, and notes.
-    Afterword,
-}
+use crate::support::text;
 
 pub struct Sentence {
     pub section: Section,
@@ -21,6 +14,13 @@ pub struct Sentence {
     pub shown: String,
     /// Each formula is one list, or one chain of comparisons, with no spaces.
     pub text: String,
+}
+
+impl Sentence {
+    /// Safe to print.
+    pub fn quoted(&self) -> String {
+        text::escape(self.shown.as_bytes())
+    }
 }
 
 pub fn sentences(line: &str, section: Section) -> Vec<Sentence> {

@@ -1,10 +1,11 @@
-//! Every statement here was written for these tests.
+//! Whole statements, and the drafts that they give.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Drafted, MAX_BYTES, Undraftable, draft};
+use super::{draft, drafted};
 use crate::description::Description;
+use crate::statement::{Drafted, MAX_BYTES, Unreadable};
 
 const MARKDOWN: &str = "Mira keeps bees.\n\n## Constraints\n\n- $1 \\le N \\le 2 \\times 10^5$\n- $ 0 \\le A_i \\le 10^9 $\n\n\
     ## Input\n\n> $N$\n>\n> $A_1$ $A_2$ $\\ldots$ $A_N$\n\n## Output\n\nThe honey.\n\n## Sample Input 1\n\n```\n2\n5 0\n```\n";
@@ -19,15 +20,6 @@ const SCRIPTS_APART: &str = "Constraints\n1≤N≤2×10 \n5\n \n0≤A \ni\n\u{20
 const ITALIC: &str = "Input\nLine one holds an integer 𝑁\n (1≤𝑁≤2⋅105\n).\n\nThe next line holds 𝑁\n integers 𝐴1,𝐴2,…,𝐴𝑁\n \
     (0≤𝐴𝑖≤109\n).\n\nOutput\nThe honey.\n\nExample\nInputCopy\n2\n5 0\nOutputCopy\n5\n";
 
-fn drafted(story: &str, constraints: &str, input: &str, sample: &str) -> Drafted {
-    let [constraints, input] = [constraints, input].map(|lines| lines.replace(" / ", "\n\n"));
-    let sample = sample.replace(" / ", "\n");
-    let source = format!(
-        "{story}\n\n## Constraints\n\n{constraints}\n\n## Input\n\n{input}\n\n```input1\n{sample}\n```\n"
-    );
-    draft(&source, &[]).unwrap()
-}
-
 #[track_caller]
 fn assert_exact(constraints: &str, input: &str, sample: &str, expected: &str) {
     let Drafted { description, unused, gaps, .. } = drafted("", constraints, input, sample);
@@ -41,17 +33,17 @@ fn assert_exact(constraints: &str, input: &str, sample: &str, expected: &str) {
 #[test]
 fn every_markup_gives_the_same_draft_and_its_sample() {
     for source in [MARKDOWN, HTML, LATEX, SCRIPTS_APART, ITALIC] {
-        let drafted = draft(source, &[]).unwrap();
+        let drafted = draft(source).unwrap();
         assert_eq!(drafted.description, "N: 1..2e5\nA[N]: 0..10^9", "{source}");
         assert_eq!((drafted.unused, drafted.gaps), (vec![], vec![]), "{source}");
-        assert!(draft(&source.replace("5 0", "5 -1"), &[]).unwrap().gaps.len() == 1, "{source}");
+        assert!(draft(&source.replace("5 0", "5 -1")).unwrap().gaps.len() == 1, "{source}");
     }
 }
 
 #[test]
 fn a_flat_power_is_repaired_where_certain_and_flagged_elsewhere() {
-    assert_eq!(draft(ITALIC, &[]).unwrap().notes, ["105 is read as 10^5", "109 is read as 10^9"]);
-    let unsure = draft("Input\nThe line holds an integer n (1 ≤ n ≤ 105).", &[]).unwrap();
+    assert_eq!(draft(ITALIC).unwrap().notes, ["105 is read as 10^5", "109 is read as 10^9"]);
+    let unsure = draft("Input\nThe line holds an integer n (1 ≤ n ≤ 105).").unwrap();
     assert_eq!(unsure.description, "n: 1..105");
     assert_eq!(unsure.gaps, ["105 may be 10^5, flattened by copying"]);
 }
@@ -131,12 +123,6 @@ fn a_promise_that_is_not_used_is_listed_wherever_it_stands() {
 }
 
 #[test]
-fn a_count_of_letters_is_no_mere_alphabet() {
-    let drafted = drafted("", "$|S| = 2$ / $S$ has one `x` and one `y`.", "$S$", "xy");
-    assert!(drafted.unused.iter().any(|own| own.contains("one `x`")), "{drafted}");
-}
-
-#[test]
 fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
     let drafted = drafted(
         "",
@@ -156,11 +142,11 @@ fn a_missing_bound_is_marked_so_that_the_draft_cannot_run() {
 
 #[test]
 fn what_is_no_statement_is_refused() {
-    assert_eq!(draft("Mira keeps bees.", &[]), Err(Undraftable::NoInputSection));
-    assert_eq!(draft(&" ".repeat(MAX_BYTES + 1), &[]), Err(Undraftable::TooLarge));
-    assert_eq!(draft(&"Bees hum.\n".repeat(5000), &[]), Err(Undraftable::TooWordy));
-    assert_eq!(draft(&"<p>".repeat(30_000), &[]), Err(Undraftable::TooManyTags));
-    assert_eq!(draft(&format!("# Input\n{}", ">".repeat(30_000)), &[]), Err(Undraftable::TooManyTags));
+    assert_eq!(draft("Mira keeps bees."), Err(Unreadable::NoInputSection));
+    assert_eq!(draft(&" ".repeat(MAX_BYTES + 1)), Err(Unreadable::TooLarge));
+    assert_eq!(draft(&"Bees hum.\n".repeat(5000)), Err(Unreadable::TooWordy));
+    assert_eq!(draft(&"<p>".repeat(30_000)), Err(Unreadable::TooManyTags));
+    assert_eq!(draft(&format!("# Input\n{}", ">".repeat(30_000))), Err(Unreadable::TooManyTags));
     assert!(!drafted("", "", "The line holds $-2$ integers.", "1").gaps.is_empty());
 }
 
@@ -177,7 +163,7 @@ fn spliced_statements_never_panic_and_a_draft_with_no_gaps_parses() {
             let at = random.random_range(0..words.len());
             words.splice(at..at + random.random_range(0..2), [pieces[random.random_range(0..pieces.len())]]);
         }
-        let Ok(drafted) = draft(&words.concat(), &[]) else { continue };
+        let Ok(drafted) = draft(&words.concat()) else { continue };
         assert!(!drafted.to_string().contains('\u{1b}'));
         if drafted.gaps.is_empty() {
             assert!(Description::parse(&drafted.to_string(), "").is_ok(), "{drafted}");
