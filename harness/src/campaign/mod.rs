@@ -20,6 +20,7 @@ mod outcome;
 pub mod pack;
 mod phases;
 pub mod policy;
+mod promises;
 mod remarks;
 mod run;
 mod setup;

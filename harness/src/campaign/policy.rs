@@ -136,3 +136,8 @@ pub const LEADERS: usize = 16;
 pub const OVERRUN: u32 = 3;
 /// Shorter times are mostly the program's start, and say nothing of how its time grows.
 pub const MEASURABLE: Duration = millis(2);
+
+/// After a failure on a doubtful input, a reference is shown up to this many small inputs, for this long, to see
+/// if it rejects any. A promise that random inputs break less often than that has seldom caused the failure.
+pub const REJECTION_PROBES: u64 = 300;
+pub const REJECTION_PROBE_TIME: Duration = Duration::from_secs(1);

@@ -15,6 +15,10 @@ pub enum Warning {
     StoredTestsUnread {
         cause: String,
     },
+    /// The statement that was found gives no description.
+    NothingGenerated {
+        cause: String,
+    },
     NoTimeLimit {
         assumed: Duration,
     },
@@ -154,6 +158,21 @@ pub enum Reason {
         message: String,
         doubt: String,
     },
+    /// It failed on a generated input, which may break these sentences of the statement.
+    InputInDoubt {
+        verdict: Verdict,
+        message: String,
+        sentences: Vec<String>,
+        input: Blob,
+        answer: Option<Blob>,
+        output: Blob,
+    },
+    /// The output differs from the answer, and the statement allows more than one.
+    NeedsChecker {
+        input: Blob,
+        answer: Blob,
+        output: Blob,
+    },
     Disputed {
         reference: String,
         dispute: Dispute,
@@ -180,7 +199,9 @@ pub enum Reason {
 impl Reason {
     pub fn input(&self) -> Option<&Blob> {
         match self {
-            Reason::Disputed { input, .. } => Some(input),
+            Reason::Disputed { input, .. }
+            | Reason::InputInDoubt { input, .. }
+            | Reason::NeedsChecker { input, .. } => Some(input),
             Reason::ReferenceFails(fault) | Reason::BothCrash(fault) => fault.input.as_ref(),
             _ => None,
         }

@@ -125,6 +125,9 @@ impl<'c> Run<'c, '_> {
         }
 
         let generates = *task != Task::Test || options.only.is_none() && options.cases != Some(0);
+        if inputs.is_none() && generates {
+            self.do_without_draft(&tests)?;
+        }
         if let Some(inputs) = inputs.as_ref().filter(|_| generates) {
             let search = Search {
                 evaluator: &self.evaluator,
@@ -143,6 +146,19 @@ impl<'c> Run<'c, '_> {
         self.conclude()
     }
 
+    /// Only a test can, and only if nobody asked for the draft.
+    fn do_without_draft(&self, tests: &[&StoredTest]) -> Result<()> {
+        let stated = &self.campaign.harness.problem.stated;
+        let Some(obstacle) = &stated.obstacle else { return Ok(()) };
+        if self.campaign.task != Task::Test || stated.is_named || tests.is_empty() {
+            bail!("{obstacle}");
+        }
+        self.evaluator.warn(Warning::NothingGenerated {
+            cause: obstacle.lines().next().unwrap_or_default().to_owned(),
+        });
+        Ok(())
+    }
+
     fn stored_tests(&self) -> Result<Vec<&'c StoredTest>> {
         let Campaign { harness, task, options, oracle, .. } = self.campaign;
         let problem = harness.problem;
@@ -154,11 +170,11 @@ impl<'c> Run<'c, '_> {
                     && problem.tests_path.as_ref().is_some_and(|path| !path.exists())
                     && options.keeps_failures =>
             {
-                Vec::new()
+                problem.stated.samples.iter().collect()
             }
             Err(error) if *task == Task::Stress => {
                 self.evaluator.warn(Warning::StoredTestsUnread { cause: format!("{error:#}") });
-                Vec::new()
+                problem.stated.samples.iter().collect()
             }
             tests => tests?,
         };
@@ -366,14 +382,16 @@ impl<'c> Run<'c, '_> {
         let problem = self.campaign.harness.problem;
         let Some(failure) = &mut self.evidence.failure else { return Ok(()) };
         let Trial { verdict, message, .. } = &failure.trial;
-        let doubt = problem
-            .doubt_about(*verdict)
-            .filter(|_| !self.submission.expectation.permitted.contains(verdict));
-        self.evidence.doubt_about_failure = doubt.map(|doubt| Reason::SettingInDoubt {
-            verdict: *verdict,
-            message: message.clone(),
-            doubt: doubt.to_string(),
-        });
+        if !self.submission.expectation.permitted.contains(verdict) {
+            self.evidence.doubt_about_failure = match problem.doubt_about(*verdict) {
+                Some(doubt) => Some(Reason::SettingInDoubt {
+                    verdict: *verdict,
+                    message: message.clone(),
+                    doubt: doubt.to_string(),
+                }),
+                None => self.campaign.doubt_about_input(failure)?,
+            };
+        }
         let advice =
             self.evaluator.solution.advice_on_tle.clone().filter(|_| failure.trial.verdict == Verdict::Tle);
         failure.notes.extend(advice.map(Note::Quoted));

@@ -36,7 +36,7 @@ pub struct Campaign<'a> {
     pub(super) subtasks: Vec<Subtask>,
     pub(super) judge: Judge,
     pub(super) oracle: Oracle<'a>,
-    /// `None` only for a test of a problem that has no way to make any.
+    /// `None` if the problem has no way to make any, and its stored tests are still worth running.
     pub(super) inputs: Option<Inputs>,
     /// Each is tried on the stored tests only for the first solution that needs it.
     pub(super) has_tried_checker: AtomicBool,
@@ -61,7 +61,10 @@ impl<'a> Campaign<'a> {
         let subtasks = if is_scored { problem.subtasks()? } else { Vec::new() };
 
         harness.begin(Stage::Building, None);
-        let wants_inputs = task != Task::Test || problem.can_generate() || !options.set.is_empty();
+        // Where the draft has gaps, the samples may still settle the verdict.
+        let tries_samples_first = task == Task::Stress && problem.stated.obstacle.is_some();
+        let wants_inputs =
+            task != Task::Test && !tries_samples_first || problem.can_generate() || !options.set.is_empty();
         let inputs = || wants_inputs.then(|| Inputs::new(problem, options, builder));
         let ((builds, inputs), (oracle, judge)) = pool.threads.join(
             || rayon::join(|| Builds::new(problem, submissions, builder), inputs),

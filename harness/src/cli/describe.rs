@@ -10,9 +10,9 @@ use super::status::Status;
 use crate::problem;
 
 pub fn run(file: &Path, tests: Option<&Path>, as_json: bool) -> Result<Status> {
-    let drafted = problem::describe(file, tests)?;
+    let (statement, drafted) = problem::describe(file, tests)?;
     if as_json {
-        writeln!(io::stdout(), "{}", report::draft_as_json(&drafted))?;
+        writeln!(io::stdout(), "{}", report::statement_as_json(&statement, &drafted))?;
     } else {
         write!(io::stdout(), "{drafted}")?;
     }

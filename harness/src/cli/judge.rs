@@ -25,7 +25,7 @@ use crate::toolchain::Toolchain;
 const NOT_FOR_SHRINK: [&str; 6] = ["no-feedback", "cases", "size", "exhaustive", "shard", "wrong"];
 
 pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
-    let load = |target| Ok(options.build.apply(Problem::load(target, &options.settings)?));
+    let load = |target| Ok(options.build.apply(Problem::load_to_judge(target, &options.settings)?));
     let judge = |problems: Vec<Result<Problem>>| {
         let junit =
             options.junit.as_deref().map(|path| Junit::new(path, problems.iter().flatten())).transpose()?;

@@ -1,4 +1,5 @@
-//! Merges flags over `problem.toml`, over a package's own settings, over defaults.
+//! Merges flags over `problem.toml`, over a package's own settings, over defaults, over what is found by
+//! name, over the statement.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,15 +8,38 @@ use anyhow::{Result, anyhow, bail};
 
 use super::catalog::{PROBLEM_FILE, Place, Target};
 use super::formats::{self, Archive, Package};
+use super::neighbours::Neighbours;
 use super::settings::{FileIo, InputSetting, Settings, Size, Time, Wrong};
+use super::statement_file::{Stated, StatementFile};
 use super::submission::ExpectedScore;
-use super::{Expectation, Problem, Submission, Verdict, statement_file};
+use super::{Checker, Expectation, Problem, Submission, Verdict};
 use crate::exec::{Limits, MB};
 use crate::support::paths;
 use crate::toolchain::{Graders, Languages, Recipe};
 
+/// Whether files beside the solution have roles by their names.
+#[derive(Clone, Copy, PartialEq)]
+enum Roles {
+    OnlyAsSet,
+    AlsoByName,
+}
+
 impl Problem {
     pub fn load(target: Target, flags: &Settings) -> Result<Problem> {
+        let problem = Problem::open(target, flags, Roles::OnlyAsSet)?;
+        match &problem.stated.obstacle {
+            Some(obstacle) => bail!("{obstacle}"),
+            None => Ok(problem),
+        }
+    }
+
+    /// With the statement, the reference and the checker that lie beside the solution. A statement that gives
+    /// no description is no error yet, since its samples may settle the verdict.
+    pub fn load_to_judge(target: Target, flags: &Settings) -> Result<Problem> {
+        Problem::open(target, flags, Roles::AlsoByName)
+    }
+
+    fn open(target: Target, flags: &Settings, roles: Roles) -> Result<Problem> {
         let folder = target.folder();
         let defaults = match target.place {
             // The book's cache folder has no `judge.toml` of the user's above it.
@@ -24,7 +48,7 @@ impl Problem {
         };
         match folder.is_file() && formats::is_zip(&folder) {
             true => Problem::in_zip(target, Archive::unpack(&folder)?, flags, defaults),
-            false => Problem::in_folder(target, folder, flags, defaults),
+            false => Problem::in_folder(target, folder, flags, defaults, roles),
         }
     }
 
@@ -32,7 +56,13 @@ impl Problem {
         let load = || {
             let folder = archive.folder_with(PROBLEM_FILE)?;
             let packed = paths::named(&folder, "judge.toml").as_deref().map(Settings::read).transpose()?;
-            Problem::in_folder(target, folder, flags, packed.unwrap_or_default().over(defaults))
+            Problem::in_folder(
+                target,
+                folder,
+                flags,
+                packed.unwrap_or_default().over(defaults),
+                Roles::OnlyAsSet,
+            )
         };
         let mut problem = load().map_err(|error| archive.explain(&error))?;
         let of_package = problem.package.iter_mut().flat_map(Package::messages_mut);
@@ -41,7 +71,13 @@ impl Problem {
         Ok(Problem { archive: Some(archive), ..problem })
     }
 
-    fn in_folder(target: Target, folder: PathBuf, flags: &Settings, defaults: Settings) -> Result<Problem> {
+    fn in_folder(
+        target: Target,
+        folder: PathBuf,
+        flags: &Settings,
+        defaults: Settings,
+        roles: Roles,
+    ) -> Result<Problem> {
         let own_file = paths::named(&folder, PROBLEM_FILE);
         let own = own_file.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
         let tests_path = [flags, &own, &defaults].iter().find_map(|settings| settings.tests.clone());
@@ -78,6 +114,44 @@ impl Problem {
         let settings = chosen.over(packaged).over(defaults);
 
         let site = settings.site.unwrap_or_default();
+        let mut languages = Languages::new(&settings.language)?;
+        languages.add_flags_of(site);
+
+        let home = home_of_solution(&target, &folder, &flags, own_file.is_some())
+            .filter(|_| roles == Roles::AlsoByName);
+        let mut neighbours =
+            home.map(|home| Neighbours::find(home, &settings, &languages)).transpose()?.unwrap_or_default();
+        let statement = match (&settings.statement, neighbours.statement.as_deref().map(StatementFile::read))
+        {
+            (Some(named), _) => Some(StatementFile::read(named)?),
+            (None, Some(Err(error))) => {
+                notes.push(format!("not used: {error:#}"));
+                neighbours.statement = None;
+                None
+            }
+            (None, found) => found.transpose()?,
+        };
+        notes.extend(neighbours.note());
+        let is_statement_named = settings.statement.is_some();
+        let mut settings = settings.over(neighbours.settings());
+        let (mut stated, mut description) = (Stated::default(), None);
+        if let Some(statement) = &statement {
+            let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
+            (stated, description) = statement.apply(&settings, tests, is_statement_named)?;
+            let defaults = statement.defaults(&settings)?;
+            if let (None, Some(Checker::BuiltIn(comparison))) = (&settings.checker, &defaults.checker) {
+                notes.push(format!("the statement's checker is {comparison}"));
+            }
+            settings = settings.over(defaults);
+        }
+        if let Some(input) = &settings.input {
+            description = Some(input.parse()?);
+        }
+        if flags.tests.as_ref().is_some_and(|path| path.is_file() && !formats::is_zip(path)) {
+            // One input is asked for, as in a replay.
+            stated.samples.clear();
+        }
+
         let mut limits = Limits::new(
             settings.time_limit.map_or(Duration::from_secs(2), |Time(time)| time),
             settings.memory_limit.map_or(256 * MB, |Size(size)| size),
@@ -91,15 +165,6 @@ impl Problem {
             settings.input.iter().chain(settings.subtask.iter().flat_map(|subtask| &subtask.input));
         let description_files: Vec<PathBuf> =
             descriptions.filter_map(InputSetting::file).map(PathBuf::from).collect();
-        let statement = settings.statement.clone().filter(|_| settings.input.is_none());
-        let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
-        let drafted = statement.as_deref().map(|file| statement_file::draft(file, tests)).transpose()?;
-        let description = match statement.as_deref().zip(drafted.as_ref()) {
-            Some((file, drafted)) => Some(statement_file::description(file, drafted)?),
-            None => settings.input.as_ref().map(|input| input.parse()).transpose()?,
-        };
-        let mut languages = Languages::new(&settings.language)?;
-        languages.add_flags_of(site);
         if let Some(package) = &mut package {
             package.for_pypy.iter().for_each(|source| languages.prefer_pypy(source));
             for stray in std::mem::take(&mut package.strays) {
@@ -131,7 +196,7 @@ impl Problem {
             },
             file_io: settings.file_io.unwrap_or_default(),
             description,
-            drafted,
+            stated,
             generator: settings.generator,
             references: settings.reference,
             recipe: Recipe {
@@ -140,7 +205,12 @@ impl Problem {
                 graders,
                 ..Recipe::new(languages, limits.memory)
             },
-            settings_files: settings.files.into_iter().chain(description_files).chain(statement).collect(),
+            settings_files: settings
+                .files
+                .into_iter()
+                .chain(description_files)
+                .chain(settings.statement)
+                .collect(),
             language_settings: settings.language,
             tests_path,
             made: Vec::new(),
@@ -154,6 +224,19 @@ impl Problem {
         }
         Ok(problem)
     }
+}
+
+/// Where to look for files by name. A package and the book name their own.
+fn home_of_solution<'a>(
+    target: &Target,
+    folder: &'a Path,
+    flags: &'a Settings,
+    has_file: bool,
+) -> Option<&'a Path> {
+    let named = flags.solution.first().filter(|_| !has_file).map(|solution| paths::folder_of(solution));
+    let is_packaged =
+        matches!(target.place, Place::BuiltIn(_)) || formats::is_package(paths::or_here(folder));
+    (!is_packaged).then_some(named.unwrap_or(folder))
 }
 
 /// A solution named on the command line is judged alone.

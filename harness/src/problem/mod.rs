@@ -6,6 +6,7 @@ mod doubt;
 pub mod export;
 mod formats;
 mod load;
+mod neighbours;
 mod scopes;
 mod scoring;
 pub mod settings;
@@ -23,7 +24,7 @@ use globset::GlobSet;
 
 use crate::description::Description;
 use crate::exec::{Limits, MB};
-use crate::statement::Drafted;
+use crate::statement::{Drafted, Statement};
 use crate::toolchain::cache::Entry;
 use crate::toolchain::{LanguageSettings, Recipe};
 use catalog::{PROBLEM_FILE, Place, Target};
@@ -31,9 +32,11 @@ pub use checker::{Checker, Helper, Protocol};
 pub use doubt::Doubt;
 pub use formats::Derivation;
 use formats::{Archive, Package};
+pub use neighbours::UNWRITTEN_BRUTE;
 pub use scopes::SubtaskScope;
 pub use scoring::{Marks, Scorecard, Subtask, SubtaskScore};
 use settings::{FileIo, Generator, Reference, StatedSubtask};
+use statement_file::{Stated, StatementFile};
 pub use stored_test::{Making, Placed, StoredTest};
 pub use submission::{Expectation, ExpectedScore, Submission};
 pub use verdict::Verdict;
@@ -58,8 +61,7 @@ pub struct Problem {
     pub validators: Vec<Helper>,
     pub file_io: FileIo,
     pub description: Option<Description>,
-    /// Set if the description was drafted from a statement.
-    pub drafted: Option<Drafted>,
+    pub stated: Stated,
     pub generator: Option<Generator>,
     pub references: Vec<Reference>,
     pub recipe: Recipe,
@@ -75,13 +77,17 @@ pub struct Problem {
     archive: Option<Archive>,
 }
 
-/// A draft from a statement's file, which must also fit the tests at that path.
-pub fn describe(statement: &Path, tests: Option<&Path>) -> Result<Drafted> {
+/// What a statement's file says, and a draft from it, which must also fit the tests at that path.
+pub fn describe(statement: &Path, tests: Option<&Path>) -> Result<(Statement, Drafted)> {
     let package = tests.map(formats::open).transpose()?;
     match (&package, tests) {
         (Some(Package { unreadable: Some(cause), .. }), _) => bail!("{cause}"),
         (Some(package), Some(path)) if package.tests.is_empty() => bail!("{} holds no tests", path.display()),
-        _ => statement_file::draft(statement, package.as_ref().map_or(&[], |package| &package.tests)),
+        _ => {
+            let file = StatementFile::read(statement)?;
+            let drafted = file.draft(package.as_ref().map_or(&[], |package| &package.tests))?;
+            Ok((file.statement, drafted))
+        }
     }
 }
 
@@ -96,12 +102,12 @@ impl Problem {
         }
     }
 
-    /// The tests that `--only` selects.
+    /// The statement's samples and the stored tests, as far as `--only` selects them.
     pub fn tests_named(&self, only: Option<&GlobSet>) -> Result<Vec<&StoredTest>> {
-        let all = self.tests()?;
+        let all: Vec<&StoredTest> = self.stated.samples.iter().chain(self.tests()?).collect();
         let is_chosen =
             |test: &&StoredTest| only.is_none_or(|globs| stored_test::is_named_by(globs, &test.name));
-        let tests: Vec<&StoredTest> = all.iter().filter(is_chosen).collect();
+        let tests: Vec<&StoredTest> = all.iter().copied().filter(is_chosen).collect();
         if only.is_some() && tests.is_empty() {
             let names: Vec<&str> = all.iter().take(5).map(|test| test.name.as_str()).collect();
             bail!("--only matches none of the {} stored tests (such as: {})", all.len(), names.join(", "));

@@ -120,9 +120,23 @@ impl Statement {
                 Some(format!("kattis{case} float_absolute_tolerance {error:e}"))
             }
         };
+        let unstated_error = self
+            .section(Section::Output)
+            .next()
+            .filter(|_| tolerance.is_none() && self.has_inexact_answers());
+        let also_right = also_right.or(unstated_error.map(|(_, sentence)| sentence));
         let latitude =
             any_answer.or(construction).or(unread_error).or(also_right).map(|sentence| sentence.quoted());
         AnswerTerms { checker, latitude }
+    }
+
+    /// Whether an answer has many decimal places, though nothing says how to round.
+    fn has_inexact_answers(&self) -> bool {
+        let mut answers = self.samples.iter().filter_map(|sample| sample.answer.as_deref());
+        answers.any(|answer| pattern!(r"(?:^|\s)-?\d+\.\d{6,}\s").is_match(answer))
+            && !self
+                .section(Section::Output)
+                .any(|(_, sentence)| pattern!(r"\bround|\bexact").is_match(&sentence.text))
     }
 }
 

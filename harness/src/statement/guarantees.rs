@@ -4,16 +4,17 @@ use super::table::tables;
 
 tables! {
     GUARANTEES {
-        r"\b(?:is|it's|are|be) (?:also |further |additionally |always )?(?:guaranteed|promised|ensured)(?: that| to (?:be|contain|consist|exist|have|form|fit|hold|satisfy|lie|not|appear|occur)\b|[:.,)]|$| in\b| there| the\b| ‹)",
+        r"\b(?:is|it's|are|be) (?:also |further |additionally |always )?(?:guarant[ei]ed|promised|ensured)(?: that| to (?:be|contain|consist|exist|have|form|fit|hold|satisfy|lie|not|appear|occur)\b|[:.,)]|$| in\b| there| the\b| ‹)",
             as in "it is guaranteed that";
         r"\b(?:we|i|input|inputs|tests?|test set|data|jury) (?:also )?guarantees?\b", as in "the input guarantees that";
-        r"\byou (?:may|can) (?:also |safely )?assume\b", as in "you may assume that";
+        r"\byou (?:may|can) (?:also |safely )?assume\b.*(?:\b(?:answer|solution|input|exists?|distinct|different|unique|no|always|at least|at most)\b|[≤<≥>≠])",
+            as in "you may assume that an answer exists";
     }
 
     /// What the statement only derives from its constraints holds of every valid input.
     CONSEQUENCES {
         r"\bconstraints(?: of (?:this|the) problem)? (?:also )?guarantees?\b", as in "the constraints guarantee that";
-        r"\b(?:under|from|by|given|with) (?:the|these|those)(?: given| above| problem's)? con\w*traints\b", as in "under the constraints of this problem,";
+        r"\b(?:under|from|by) (?:the|these|those|given)(?: given| above| problem's)? con\w*traints\b", as in "under the constraints of this problem,";
         r"\b(?:can be|one can|we can|easy to) (?:easily )?(?:proved?|proven|shown?|seen?)\b", as in "it can be proved that";
     }
 
@@ -25,8 +26,9 @@ tables! {
         r".*(?:%lld|% lld|%i64d|%I64d|% ‹I›|\bcin\b|\bcout\b|\bhacks?\b|\bpretests?\b).*", as in "in hacks there is one test case.";
         r".*\b(?:not|n't) (?:necessarily |always )?guaranteed\b.*|not necessarily \w+", as in "it is not guaranteed that they differ.";
         r"^(?:[a-z ,]|<f>)*?\b(?:may|can|could|might) (?:also )?(?:coincide|repeat|overlap|intersect|exceed|connect the same|share|be (?:equal|the same|empty|disconnected|multiple|more than|several|negative|zero|duplicated?)"
-        r"|(?:contain|have) (?:multiple|duplicate|equal|self|loops|parallel|cycles|leading))[^;]*", as in "two roads may connect the same towns.";
-        r"\b(?:are|is) (?:numbered|indexed|numerated|enumerated|labell?ed)(?: [a-z]+)*? (?:from|starting|with|by|‹)(?:[a-z ]|<f>)*", as in "they are numbered from ‹1› to ‹n›";
+        r"|degenerate|(?:contain|have) (?:multiple|duplicate|equal|self|loops|parallel|cycles|leading))[^;]*", as in "two roads may connect the same towns.";
+        r"\b(?:[a-z]+ )?(?:are|is) (?:numbered|indexed|numerated|enumerated|labell?ed)(?: [a-z]+)*? (?:from|starting|with|by|‹)(?:[a-z ]|<f>)*", as in "they are numbered from ‹1› to ‹n›";
+        r"^it is (?:also )?possible that .*", as in "it is possible that ‹a=b›.";
         r"(?:the )?input is (?:given|read) from standard input[a-z ]*", as in "input is given from standard input in the format";
         r"\b(?:(?:is|are|has|have|be|comes?|takes?|given|in|of|with) )*(?:one|either|any|each) of (?:the |these )?(?:following |next )?(?:<n> )?"
         r"(?:following )?(?:forms?|formats?|types?|kinds?)(?: below)?", as in "has one of these forms";

@@ -18,9 +18,9 @@ tables! {
     /// Words that only hold a constraint together.
     FILLER {
         r"\b(?:an?|the|all|each|every|any|both|its?|it's|they|their|them|this|these|there|here|that|which|such)\b|'s\b", as in "all";
-        r"\b(?:is|are|be|will|has|have|do|does|holds?|satisf\w+|consist\w*|contain\w*|forms?|given|guaranteed|assume|you|may|can)\b", as in "holds";
-        r"\b(?:of|in|and|or|for|if|when|then|to|with|as|at|on|either|where|also|from|over|across|implies|so|additionally|furthermore|moreover)\b", as in "for";
-        r"\b(?:inputs?|values?|numbers?|integers?|strings?|characters?|letters?|lengths?|elements?|english|pairs?|points|arrays?|sequences?)\b", as in "integers";
+        r"\b(?:is|are|be|will|has|have|do|does|holds?|satisf\w+|consist\w*|contain\w*|forms?|given|guarant[ei]ed|assume|you|may|can)\b", as in "holds";
+        r"\b(?:of|in|and|or|for|if|when|then|to|with|as|at|on|either|where|also|from|over|across|implies|so|similarly|additional|additionally|furthermore|moreover)\b", as in "for";
+        r"\b(?:inputs?|values?|numbers?|integers?|strings?|characters?|letters?|lengths?|elements?|english|alphabet|words?|set|data|pairs?|points|arrays?|sequences?)\b", as in "integers";
         r"\b(?:graphs?|edges|roads|grid|matrix|coordinates|tests?|cases?|testcases?|quer(?:y|ies)|operations?|types?|kinds?|first|second|third|fourth)\b", as in "query";
         r"\b(?:inclusive(?:ly)?|only|single|pairwise|strictly|sorted|constraints?|following|other|provided|absolute|lie|long)\b", as in "pairwise";
     }
@@ -32,21 +32,34 @@ tables! {
         r"\bsorted(?:\.|$)", as in "‹A› is sorted.";
     }
 
-    /// Words by which a sentence about the input narrows it.
+    /// Words that narrow the input wherever they stand.
     QUALIFIERS {
-        r"\b(?:distinct|different|unique|permutations?|sorted|order(?:ed)?|\w*creasing|\w*scending|palindrome|symmetric)\b", as in "they are distinct";
-        r"\b(?:primes?|coprime|even|odd|divisible|multiple|power|positive|non-?zero|real|decimal|sum|total)\b", as in "a power of two";
-        r"\b(?:tree|forest|connected|acyclic|cycles?|convex|\w*clockwise)\b", as in "they form a tree";
-        r"\b(?:exists?|always|never|no|not|none|cannot|must|unless|except)\b|n't", as in "an answer exists";
-        r"\b(?:least|most|exactly|exceed\w*|less|greater|equal|same|once|twice)\b|between ‹\d", as in "at most once";
-        r"\b(?:valid|correct|regular|balanced|leading|random\w*|format)\b", as in "a valid date";
+        r"\b(?:distinct|different|unique|permutations?|sorted|\w*creasing|\w*scending|palindrome|symmetric)\b", as in "they are distinct";
+        r"\b(?:primes?|coprime|even|odd|divisible|multiple|power|non-?zero|real|decimal)\b", as in "a power of two";
+        r"\b(?:tree|forest|acyclic|cycles?|convex|\w*clockwise|chronological)\b", as in "they form a tree";
+        r"\b(?:valid|correct|regular|balanced|leading|random\w*|format|once|twice|exceed\w*)\b|between ‹\d", as in "a valid date";
         r"first ‹\w|alphabet size|size of the alphabet|first (?:english|latin|lowercase)", as in "the first ‹k› letters";
+    }
+
+    /// Words that do so too, except where a value's meaning is told.
+    WEAK_QUALIFIERS {
+        r"\b(?:exists?|always|never|no|not|none|cannot|must|unless|except)\b|n't", as in "an answer exists";
+        r"\b(?:least|most|exactly ?(?:one|two|half)|less|greater|equal|same)\b", as in "at most one";
+        r"\b(?:order(?:ed)?|positive|sum|total|connected)\b", as in "in the order of arrival";
+    }
+
+    /// From here on, a sentence tells what a value means.
+    CAPTIONS {
+        r" — |\b(?:denot|represent|describ|indicat|mean)ing\b", as in "‹n› — the number of hives";
+        r"\bwhere <f> (?:is|stands for|denotes|means|represents|equals)\b", as in "where ‹a_i› is the weight";
+        r"^if\b|^<q>(?:, (?:<q>|‹…›))*:|\b(?:is equal to|equals) (?:either )?‹\d›,? (?:if|in case)\b", as in "if it is «0», the door is shut";
     }
 
     /// Words by which it only says what the values mean, or what comes next.
     EXPLANATIONS {
         r"\b(?:denot|mean|describ|description|represent|indicat|correspond|stands? for|signif|looks? like)", as in "denoting an edge";
         r"\b(?:follow|numbered|separated|standard input|cases|sets of|consists of <n> lines?)|-th\b", as in "the queries follow";
+        r"\b(?:bidirectional|bidirected|undirected|two-way|-based|initially|we consider|^this is|^note|can be|can)\b", as in "all roads are bidirectional";
         r"^(?:here,? )?<f> (?:—|is the )|\byou (?:should|need to|have to) (?:print|output)|^(?:the )?first line", as in "‹k› — the distance";
     }
 
@@ -91,8 +104,8 @@ pub fn sentences(collector: &Collector, kept: &[&Claim]) -> Unused {
             _ if is_guarantee => !is_filler(&rest) && !is_restated(collector, kept, &rest),
             Section::Constraints => !is_filler(&rest),
             Section::Input => {
-                qualifies(&rest)
-                    || sources().next().is_none() && !is_filler(&rest) && !EXPLANATIONS.is_in(&rest)
+                let is_told_otherwise = sources().next().is_some() || only_explains(&sentence.text);
+                qualifies(&rest) || !is_told_otherwise && !is_filler(&rest)
             }
             Section::Story => {
                 // Letters that a story only mentions may be more than the input has.
@@ -124,7 +137,10 @@ fn is_written(claim: &Claim, kept: &[&Claim]) -> bool {
         Effect::Modifier(_) => true,
         _ => claim.premise.is_some(),
     };
-    kept.contains(&claim) && !(is_lost && kept.iter().any(is_edge))
+    // A graph is claimed with and without parallel edges, for the samples to choose.
+    let is_header = |claim: &Claim| matches!(claim.effect, Effect::Header { .. });
+    let has_variant = is_header(claim) && kept.iter().any(|other| is_header(other) && other.variable == claim.variable);
+    has_variant || kept.contains(&claim) && !(is_lost && kept.iter().any(is_edge))
 }
 
 /// The sentence without the words that the draft accounts for, and those that promise nothing.
@@ -181,8 +197,17 @@ fn is_restated(collector: &Collector, kept: &[&Claim], rest: &str) -> bool {
     })
 }
 
+fn only_explains(text: &str) -> bool {
+    EXPLANATIONS.is_in(text) || CAPTIONS.is_in(text) || pattern!("leading zero").is_match(text)
+}
+
 fn qualifies(rest: &str) -> bool {
-    QUALIFIERS.is_in(rest) || formulas(rest).any(|(_, formula)| formula.contains(RELATIONS))
+    let (told, caption) = rest.split_at(CAPTIONS.first(rest).map_or(rest.len(), |caption| caption.span().start));
+    // After "if", an equation names a case.
+    let is_case = |formula: &str| caption.starts_with("if") && !formula.contains(['≤', '<', '≥', '>']);
+    QUALIFIERS.is_in(rest)
+        || WEAK_QUALIFIERS.is_in(told)
+        || formulas(rest).any(|(_, formula)| formula.contains(RELATIONS) && !is_case(formula))
 }
 
 fn story_promises(collector: &Collector, rest: &str) -> bool {

@@ -99,6 +99,11 @@ impl Trial {
         self.verdict == Verdict::Ac
     }
 
+    /// Whether its output is not the answer, though it may be as good.
+    pub fn is_undecided(&self) -> bool {
+        self.passed() && !self.checked && self.difference.is_some()
+    }
+
     /// Whether a thread died of an exception, though the process exited with 0.
     pub fn lost_a_thread(&self) -> bool {
         self.run.succeeded()

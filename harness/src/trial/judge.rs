@@ -17,6 +17,8 @@ pub struct Judge {
     /// `None` unless the problem names a built-in checker.
     comparison: Option<Comparison>,
     checker: Option<Referee>,
+    /// An output that differs from the answer may be right too, and there is no checker to tell.
+    has_other_answers: bool,
 }
 
 impl Judge {
@@ -28,7 +30,12 @@ impl Judge {
             Some(Checker::BuiltIn(comparison)) => Some(comparison.clone()),
             _ => None,
         };
-        Ok(Judge { checker: checker.transpose()?, wiring: wiring?, comparison })
+        Ok(Judge {
+            checker: checker.transpose()?,
+            wiring: wiring?,
+            comparison,
+            has_other_answers: problem.stated.latitude.is_some(),
+        })
     }
 
     pub fn checker(&self) -> Option<&Referee> {
@@ -78,8 +85,10 @@ impl Judge {
                 let compare =
                     || comparison.cloned().unwrap_or_default().difference(answer.reader(), output.reader());
                 trial.difference = if identical { None } else { compare()? };
-                let objection = trial.difference.as_ref().map(|at| at.message.clone());
-                trial.accept(objection.into());
+                match &trial.difference {
+                    Some(_) if self.has_other_answers => trial.checked = false,
+                    difference => trial.accept(difference.as_ref().map(|at| at.message.clone()).into()),
+                }
             }
             _ => trial.checked = false,
         }

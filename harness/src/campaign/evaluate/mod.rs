@@ -235,7 +235,14 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         attempt: Attempt,
         why: Why,
     ) -> Result<Evaluation> {
-        if let Some(answer) = &attempt.answer {
+        let expected = question.case.answer.or(attempt.answer.as_ref().map(|answer| &answer.text));
+        if let Some(answer) = expected.filter(|_| attempt.trial.is_undecided()) {
+            self.doubt(Reason::NeedsChecker {
+                input: question.input.text.clone(),
+                answer: answer.clone(),
+                output: attempt.trial.run.stdout.clone(),
+            });
+        } else if let Some(answer) = &attempt.answer {
             self.oracle.note_agreement(question.input, answer);
         }
         // Only a read of unset memory is inferred. Any other finding was seen, and stands though it does not repeat.
@@ -249,6 +256,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             (Scrutinised::Clean, Some(seen)) if !(seen.overflows() && attempt.is_compared()) => {
                 Ok(Evaluation::Flaky(seen.clone()))
             }
+            _ if attempt.trial.is_undecided() => Ok(Evaluation::Unanswered(Some(attempt), Why::InDoubt)),
             _ if attempt.is_compared() => Ok(Evaluation::Passed(attempt)),
             _ => Ok(Evaluation::Unanswered(Some(attempt), why)),
         }

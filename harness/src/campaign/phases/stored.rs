@@ -70,6 +70,7 @@ pub fn run(
         let attempt = match &evaluation {
             Evaluation::Passed(attempt) | Evaluation::Failed(attempt) | Evaluation::Flaky(attempt) => attempt,
             Evaluation::Invalid(rejection) => bail!("{file}: {rejection}"),
+            Evaluation::Unanswered(Some(attempt), _) if attempt.trial.is_undecided() => return Ok(None),
             Evaluation::Unanswered(..) if options.may_lack_answers => return Ok(None),
             Evaluation::Unanswered(None, _) => bail!("{file} has no answer file, and no reference can do it"),
             Evaluation::Unanswered(..) => bail!("{file} has no answer file, so its output cannot be checked"),

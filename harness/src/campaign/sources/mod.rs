@@ -56,6 +56,9 @@ enum Maker {
 
 impl Inputs {
     pub fn new(problem: &Problem, options: &HuntOptions, builder: &dyn Builder) -> Result<Inputs> {
+        if let Some(obstacle) = problem.stated.obstacle.as_ref().filter(|_| options.own_input.is_none()) {
+            bail!("{obstacle}");
+        }
         let narrowed = problem.narrowed(&options.set, "--set")?;
         let (description, generator, also_fits) = match (&options.own_input, narrowed) {
             (None, narrowed) => (narrowed, problem.generator.as_ref(), None),

@@ -10,18 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::report::style;
+use crate::problem::UNWRITTEN_BRUTE;
 use crate::problem::catalog::{self, PROBLEM_FILE};
 use skeleton::Skeleton;
 pub use skeleton::{CHECKER, INTERACTOR};
 pub use template::Template;
-
-const BRUTE_FORCE: &str = r#""""The slowest answer that is plainly right. It needs to manage only tiny inputs."""
-
-import sys
-
-tokens = sys.stdin.read().split()
-sys.exit("brute.py is not written yet")
-"#;
 
 const SETTINGS_TO_FILL_IN: &str = r#"time_limit = "2s"
 memory_limit = "256MB"
@@ -126,7 +119,7 @@ fn new_problem(folder: &Path, template: Option<&Path>) -> Result<()> {
     let mut draft =
         Draft::new(&absolute.file_name().unwrap_or_default().to_string_lossy(), &template, ["", ""]);
     draft.add_settings(SETTINGS_TO_FILL_IN);
-    draft.add_file("brute.py", BRUTE_FORCE);
+    draft.add_file("brute.py", UNWRITTEN_BRUTE);
     draft.write_into(folder)?;
     let next = "store samples with `judge add`, or describe the input in problem.toml";
     Ok(writeln!(anstream::stdout(), "Created {}: {next}", style::path(folder))?)

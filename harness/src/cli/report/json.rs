@@ -8,7 +8,7 @@ use super::Report;
 use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
 use crate::problem::SubtaskScore;
 use crate::problem::export::points;
-use crate::statement::Drafted;
+use crate::statement::{Drafted, Statement};
 use crate::support::paths;
 
 pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -> Value {
@@ -43,8 +43,9 @@ pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -
         "slowest": counts.slowest.as_ref().map(|found| slowest(found, report.slowest_file.as_deref())),
         "unreached": judgement.unreached,
         "seconds": judgement.spent.as_micros() as f64 / 1e6,
+        "notes": problem.notes,
         "warnings": earlier_warnings.chain(report.warnings.iter().cloned()).collect::<Vec<_>>(),
-        "draft": problem.drafted.as_ref().map(draft),
+        "draft": problem.stated.drafted.as_ref().map(draft),
         "failure": failure(report),
     });
     if let Some(reason) = &report.reason {
@@ -53,7 +54,22 @@ pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -
     object
 }
 
-pub fn draft(Drafted { description, unused, doubts, gaps, notes }: &Drafted) -> Value {
+/// The draft, and all else that a run would take from the statement.
+pub fn statement(statement: &Statement, drafted: &Drafted) -> Value {
+    let limits = statement.limits();
+    let terms = statement.answer_terms();
+    let samples =
+        statement.samples.iter().map(|sample| json!({ "input": sample.input, "answer": sample.answer }));
+    let mut object = draft(drafted);
+    object["samples"] = samples.collect();
+    object["time_limit_ms"] = limits.time.map(|time| time.as_millis() as u64).into();
+    object["memory_limit_kib"] = limits.memory.map(|memory| memory / 1024).into();
+    object["checker"] = terms.checker.into();
+    object["needs_checker"] = terms.latitude.into();
+    object
+}
+
+fn draft(Drafted { description, unused, doubts, gaps, notes }: &Drafted) -> Value {
     json!({ "description": description, "unused": unused, "doubts": doubts, "gaps": gaps, "notes": notes })
 }
 

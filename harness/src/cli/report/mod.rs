@@ -32,7 +32,7 @@ pub use draft::print_draft;
 pub use failure::would_debug_help;
 use files::FailureFiles;
 pub use files::save_as_test;
-pub use json::draft as draft_as_json;
+pub use json::statement as statement_as_json;
 pub use junit::Junit;
 pub use progress::Progress;
 pub use replay::Replay;

@@ -11,7 +11,8 @@ use crate::problem::Verdict;
 use crate::problem::catalog::Place;
 
 /// The flags that change how one run is built, limited or checked.
-const JUDGING: [&str; 11] = [
+const JUDGING: [&str; 12] = [
+    "statement",
     "time-limit",
     "memory-limit",
     "output-limit",
@@ -52,7 +53,7 @@ impl Replay {
             _ if can_be_checked => ("test", with_value("tests", input), &[]),
             // `run` would pour the flood onto the screen, and has no checked build.
             _ if matches!(failure.trial.verdict, Verdict::Ole | Verdict::Ub) => {
-                ("shrink", vec![input], &["input", "statement", "generator"])
+                ("shrink", vec![input], &["input", "generator"])
             }
             _ => ("run", vec![input], &[]),
         };
@@ -70,6 +71,12 @@ impl Replay {
             (_, Err(_)) => {}
         }
         words.extend(ending);
+        // `run` finds nothing by name, and needs the statement's limits.
+        if let Some(found) =
+            problem.stated.file.as_ref().filter(|_| command == "run" && !problem.stated.is_named)
+        {
+            words.extend(with_value("statement", found.into()));
+        }
         for (flag, value) in
             self.flags.iter().filter(|(flag, _)| JUDGING.iter().chain(also).any(|kept| kept == flag))
         {

@@ -20,19 +20,33 @@ pub fn inconclusive(problem: &Problem, solution: &str, reason: &Reason) -> Strin
     let details = match reason {
         Reason::ReferenceFails(fault) | Reason::BothCrash(fault) => fault_details(fault),
         Reason::Disputed { input, answer, output, .. } => {
-            let save = || {
-                let folder =
-                    Folder::of(&problem.target.id, &format!("{solution} and a reference differ"), input)?;
-                folder.keep("reference.txt", answer)?;
-                folder.keep("got.txt", output).map(|_| folder)
-            };
-            let shown = [("input", input), ("reference", answer), ("got", output)];
-            let shown: String = shown.iter().flat_map(|(label, text)| excerpt_of(label, text)).collect();
-            format!("{shown}the input {}", whereabouts(save()))
+            let outputs = [("reference", "reference.txt", answer), ("got", "got.txt", output)];
+            exhibit(problem, &format!("{solution} and a reference differ"), input, &outputs)
+        }
+        Reason::NeedsChecker { input, answer, output } => {
+            let outputs = [("expected", "expected.txt", answer), ("got", "got.txt", output)];
+            exhibit(problem, &format!("{solution} gives another answer"), input, &outputs)
+        }
+        Reason::InputInDoubt { input, answer, output, .. } => {
+            let expected = answer.iter().map(|answer| ("expected", "expected.txt", answer));
+            let outputs: Vec<_> = expected.chain([("got", "got.txt", output)]).collect();
+            exhibit(problem, &format!("{solution} fails on a doubtful input"), input, &outputs)
         }
         _ => String::new(),
     };
     with_details(&wording::reason(problem, solution, reason), &details)
+}
+
+/// Shows and saves an input and some outputs, each with its label and its file's name.
+fn exhibit(problem: &Problem, title: &str, input: &Blob, outputs: &[(&str, &str, &Blob)]) -> String {
+    let save = || {
+        let folder = Folder::of(&problem.target.id, title, input)?;
+        outputs.iter().try_for_each(|(_, file, text)| folder.keep(file, text).map(drop))?;
+        Ok(folder)
+    };
+    let shown = [("input", input)].into_iter().chain(outputs.iter().map(|&(label, _, text)| (label, text)));
+    let shown: String = shown.flat_map(|(label, text)| excerpt_of(label, text)).collect();
+    format!("{shown}the input {}", whereabouts(save()))
 }
 
 /// The input that it is about is shown if it is short.

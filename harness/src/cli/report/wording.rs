@@ -36,6 +36,7 @@ pub fn warning(warning: &Warning) -> String {
     match warning {
         Warning::Quoted(text) => text.clone(),
         Warning::StoredTestsUnread { cause } => format!("no stored test was run: {cause}"),
+        Warning::NothingGenerated { cause } => format!("no cases were generated: {cause}"),
         Warning::NoTimeLimit { assumed } => format!(
             "the package states no time limit, and no submission here gives one; it is {} without --time-limit",
             units::time(*assumed)
@@ -208,6 +209,18 @@ pub fn reason(problem: &Problem, solution: &str, reason: &Reason) -> String {
         Reason::SettingInDoubt { verdict, message, doubt } => {
             format!("{solution} would get {verdict} ({message}), but {doubt}")
         }
+        Reason::InputInDoubt { verdict, message, sentences, .. } => format!(
+            "{solution} would get {verdict} ({message}), but the input may break a promise that the draft lacks:\n\
+             {}\
+             to settle it, save the draft with `judge describe`, add a rule for that, and give it as --input @FILE;\n\
+             or have a reference exit with 77 on an input that breaks it",
+            sentences.iter().map(|sentence| format!("    {sentence}\n")).collect::<String>()
+        ),
+        Reason::NeedsChecker { .. } => format!(
+            "{solution} gives another output than the expected one, and it needs a checker to tell if that is right:\n    {}\n\
+             put a testlib-style checker.cpp or checker.py beside it, or name one with --checker",
+            problem.stated.latitude.as_deref().unwrap_or_default()
+        ),
         Reason::Disputed { reference, dispute: Dispute::ReferenceSlips { finding }, .. } => format!(
             "{solution} and the reference {reference} differ, and nothing shows which is wrong\n\
              the reference overflows on this input, but that need not be the cause: {finding}\n\

@@ -3,7 +3,7 @@
 use super::expression::{expression, integer, literal, variable};
 use super::rule::CppRule;
 use crate::description::model::{
-    BagUse, Class, Expr, Field, FieldId, Huge, HugeEnd, Interval, Kind, RuleId, Span, Spelling,
+    BagUse, Class, End, Expr, Field, FieldId, Huge, HugeEnd, Interval, Kind, RuleId, Span, Spelling,
 };
 use crate::description::rules::spelling::brackets;
 use crate::description::schema::{Block, Count, Instruction, Item, Schema, first_word};
@@ -184,6 +184,10 @@ impl<'a> Function<'a> {
             Spelling::Covering => Some(format!("{name}.has_all_of({letters})")),
             Spelling::Balanced => {
                 Some(format!("{name}.is_balanced({})", literal(brackets::pairs(class).as_flattened())))
+            }
+            Spelling::Overlapping { other, end } => {
+                let method = if *end == End::Front { "starts_like" } else { "ends_like" };
+                Some(format!("{name}.{method}({}.token)", self.name(*other)))
             }
             Spelling::Integer(huge) => Some(self.between(&name, huge)),
         };

@@ -47,7 +47,7 @@ impl CppRule<'_> {
             RuleKind::Graph(Graph { tail, shape, .. }) => {
                 format!("{}, {name}.value, {}", of(tail), flags(*shape))
             }
-            RuleKind::Coverage(_) => format!("{name}.value"),
+            RuleKind::Coverage(Coverage { times, .. }) => format!("{name}.value, {times}"),
             RuleKind::Symmetry(_) if field.is_string() => format!("{name}.token"),
             RuleKind::Symmetry(_) => format!("{name}.value, {name}.index - 1, {name}.size"),
             RuleKind::Polygon(polygon) => {
@@ -68,7 +68,7 @@ impl CppRule<'_> {
             RuleKind::Graph(Graph { vertices, shape, .. }) => {
                 format!("{rule}.is_whole({}, {})", of(vertices), flags(*shape))
             }
-            RuleKind::Coverage(Coverage { lo, hi }) => format!("{rule}.covers({}, {})", of(lo), of(hi)),
+            RuleKind::Coverage(Coverage { lo, hi, .. }) => format!("{rule}.covers({}, {})", of(lo), of(hi)),
             RuleKind::Polygon(_) => format!("{rule}.corners.size() >= 3"),
             RuleKind::Distinct(_) | RuleKind::AllDistinct(_) | RuleKind::Chain(_) | RuleKind::Symmetry(_) => {
                 return None;

@@ -263,6 +263,19 @@ struct Name {
 
     bool has_all_of(const std::string &letters) const { return letters.find_first_not_of(token) == std::string::npos; }
 
+    template <class Letters> static bool agree(Letters ours, Letters theirs, size_t count) {
+        return std::equal(ours, ours + count, theirs);
+    }
+
+    // As far as the shorter of the two goes.
+    bool starts_like(const std::string &other) const {
+        return agree(token.begin(), other.begin(), std::min(token.size(), other.size()));
+    }
+
+    bool ends_like(const std::string &other) const {
+        return agree(token.rbegin(), other.rbegin(), std::min(token.size(), other.size()));
+    }
+
     // `pairs` has each opening bracket before its closing one.
     bool is_balanced(const std::string &pairs) const {
         std::string open;
@@ -380,10 +393,11 @@ struct Total {
 };
 
 struct Coverage {
-    std::set<Int> seen;
+    std::map<Int, Int> occurrences;
+    size_t covered = 0;
 
-    bool takes(Int value) { return seen.insert(value), true; }
-    bool covers(Int low, Int high) const { return high < low || Unsigned(high) - Unsigned(low) < seen.size(); }
+    bool takes(Int value, Int times) { return covered += ++occurrences[value] == times, true; }
+    bool covers(Int low, Int high) const { return high < low || Unsigned(high) - Unsigned(low) < covered; }
 };
 
 struct Symmetry {

@@ -34,8 +34,8 @@ pub struct Settings {
     #[arg(long, value_name = "DESCRIPTION")]
     pub input: Option<InputSetting>,
 
-    /// A statement to draft the description from, in place of --input
-    #[arg(long, value_name = "FILE", conflicts_with = "input")]
+    /// The statement: for samples, limits, the checker and, without --input, the description
+    #[arg(long, value_name = "FILE")]
     pub statement: Option<PathBuf>,
 
     /// A program that is given a seed and prints an input; with arguments, 'gen.py 100 {seed}'
@@ -147,16 +147,13 @@ impl Settings {
             let theirs = language.remove(&name).unwrap_or_default();
             language.insert(name, ours.over(theirs));
         }
-        // These two are one choice, so a flag for either outranks a key for the other.
-        let (input, statement) = match (self.input, self.statement) {
-            (None, None) => (base.input, base.statement),
-            ours => ours,
-        };
+        // Naming a statement asks for its description too.
+        let input = self.input.or(base.input.filter(|_| self.statement.is_none()));
         Settings {
             solution: either(self.solution, base.solution),
             reference: either(self.reference, base.reference),
             input,
-            statement,
+            statement: self.statement.or(base.statement),
             generator: self.generator.or(base.generator),
             tests: self.tests.or(base.tests),
             time_limit: self.time_limit.or(base.time_limit),

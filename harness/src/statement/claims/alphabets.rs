@@ -22,6 +22,8 @@ enum Mention {
     /// The group `listed`, whose characters are the alphabet.
     Listed,
     Quoted,
+    /// All visible characters of ASCII.
+    Visible,
     /// Digits or capitals that are written as a formula, and so may be an amount or a name.
     Bare,
 }
@@ -30,6 +32,9 @@ tables! {
     MENTIONS: Mention {
         r"(?:from |between )?[«‹](?<start>\w)[»›](?: ?(?:to|through|—|-|~)|(?:,? «\w»)*,? ‹?,?…,?›?,?(?: or| and)?) ?[«‹](?<end>\w)[»›]"
             => Mention::Run, as in BARE_STRING "$S$ consists of `a` through `e`." gives "[a-e]";
+        r"‹\(?(?<start>\w)…(?<end>\w)\)?›" => Mention::Run, as in BARE_STRING "$S$ consists of digits (1..8)." gives "[1-8]";
+        r"ascii[ -]?codes? (?:between|from) ‹33›(?: \([^()]*\))? (?:and|to) ‹126›" => Mention::Visible,
+            as in BARE_STRING "Each character of $S$ has ASCII code from $33$ to $126$." gives "0-9:;<=>?@A-Z";
         r"between «(?<start>\w)» and «(?<end>\w)»" => Mention::Run,
             as in BARE_STRING "Each character of $S$ is between `1` and `6`." gives "[1-6]";
         r"digits (?:from|between) ‹(?<start>\d)› (?:to|through|and) ‹(?<end>\d)›" => Mention::Run,
@@ -72,6 +77,7 @@ pub fn mentions(text: &str) -> Vec<(Range<usize>, Alphabet)> {
         let mut span = hit.span();
         let letters = match hit.meaning() {
             Mention::Run => run(&hit),
+            Mention::Visible => Some(('!'..='~').collect()),
             Mention::Letters => letters(&hit, text),
             Mention::Named(letters) => is_meant(&hit, text).then(|| (*letters).to_owned()),
             Mention::Listed => hit.part("listed").map(|listed| {

@@ -1,5 +1,7 @@
 //! What the statement leaves to the reader. Whatever rests on the samples is noted.
 
+use std::collections::BTreeSet;
+
 use super::claim::{Claim, Effect, Side};
 use super::collector::Collector;
 use super::relation::ChainReader;
@@ -8,6 +10,9 @@ use crate::statement::layout::{Lettering, Variable};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::Section;
 use crate::statement::table::tables;
+
+/// More different characters than this are a text, and no marks.
+const MAX_MARKS: usize = 8;
 
 tables! {
     LENGTHS {
@@ -138,28 +143,27 @@ fn length_from_a_number(collector: &mut Collector, id: usize) {
     collector.claim(text.origin.sentence, id, Effect::AtMost(length));
 }
 
-/// Only if the statement names each of those letters somewhere, which shows that each has a meaning.
+/// Only where that is a set of marks or keywords, or the digits of a long number. Other strings may have a
+/// format, such as that of a date.
 fn letters_from_the_samples(collector: &mut Collector, id: usize) {
-    if collector.effects(id).any(|effect| matches!(effect, Effect::Letters(_) | Effect::OneOf(_))) {
-        return;
-    }
     let is_named = |word: &str| {
         let marked = [format!("«{word}»"), format!("‹{word}›")];
         let told = collector.sentences(&[Section::Story, Section::Constraints, Section::Input]);
         told.iter().any(|(_, text)| marked.iter().any(|mention| text.contains(mention)))
     };
-    let mut words: Vec<String> = collector.seen.tokens(id).map(String::from).collect();
-    words.sort();
-    words.dedup();
-    let mut letters: Vec<char> = words.concat().chars().collect();
-    letters.sort_unstable();
-    letters.dedup();
-    let effect = if letters.len() > 1
-        && letters.iter().all(|letter| letter.is_ascii() && is_named(&letter.to_string()))
-    {
+    let words: BTreeSet<&str> = collector.seen.tokens(id).collect();
+    let letters: BTreeSet<char> = words.iter().flat_map(|word| word.chars()).collect();
+    let has_letters = collector.effects(id).any(|effect| matches!(effect, Effect::Letters(_) | Effect::OneOf(_)));
+    let has_length = collector.has_bound(id, Side::High) || collector.layout.variables[id].lettering == Lettering::Text && collector.layout.variables[id].size.is_some();
+    let is_mark = |letter: &char| letter.is_ascii_uppercase() || letter.is_ascii_punctuation() || letter.is_ascii() && is_named(&letter.to_string());
+    let is_keyword = |word: &&str| word.len() > 1 && is_named(word);
+    let effect = if words.len() > 1 && words.iter().all(is_keyword) && !(has_letters && has_length) {
+        Effect::OneOf(words.into_iter().map(String::from).collect())
+    } else if has_letters || letters.len() < 2 {
+        return;
+    } else if letters.len() <= MAX_MARKS && letters.iter().all(is_mark)
+        || letters.iter().all(char::is_ascii_digit) && pattern!("integer|number").is_match(&gloss(collector, id)) {
         Effect::Letters(letters.into_iter().collect())
-    } else if words.len() > 1 && words.iter().all(|word| is_named(word)) {
-        Effect::OneOf(words)
     } else {
         return;
     };

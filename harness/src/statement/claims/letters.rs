@@ -50,7 +50,7 @@ fn find_strings(collector: &mut Collector) {
             }
         }
     }
-    let is_number = |token: &str| pattern!(r"^-?\d+(?:\.\d+)?$").is_match(token);
+    let is_number = |token: &str| pattern!(r"^-?(?:0|[1-9]\d*)(?:\.\d+)?$").is_match(token);
     for (id, variable) in collector.layout.variables.iter().enumerate() {
         collector.names.is_text[id] |=
             variable.lettering == Lettering::Open && !collector.seen.tokens(id).all(is_number);

@@ -93,7 +93,7 @@ fn subjects(collector: &Collector, hit: &Hit<Often>, at: Coordinate) -> Vec<usiz
     let has_many = |id: usize| collector.is_many(id) || collector.names.is_text[id];
     let is_bare_word = hit.part("times").is_none() && !hit.words().starts_with(['c', 'h', 'i']);
     let is_said_of_it = pattern!(
-        r"(?:\b(?:is|are|be|forms?)(?: (?:both|each|all|an?))*|(?:—|contains|of|:|,|representing|denoting) (?:the|an?)(?: \w+)?) $"
+        r"(?:\b(?:is|are|be|forms?)(?: (?:both|each|all|an?))*|(?:—|contains|of|:|,|representing|denoting) (?:the|an?)(?: \w+)?|elements of|—) $"
     );
     if is_bare_word && !is_said_of_it.is_match(hit.before()) {
         return Vec::new();

@@ -59,6 +59,12 @@ tables! {
         r"\b(?:least|most|number of|sum|total|length|size|elements in)\b[^—(]*$", as in "the number of ";
     }
 
+    /// The words before a property that is said of values by a noun.
+    THINGS {
+        r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:[a-z]+ )?(?:[a-z]+s|them)(?: in the (?:array|input|sequence))? are(?: all)?(?: pairwise)? $",
+            as in "all the given weights are pairwise ";
+    }
+
     /// The words before a property that is said of a subject.
     LINKS {
         r"\b(?:is|are|be|forms?)(?: (?:all|an?|pairwise|mutually|also|given|sorted|in|the|strictly|guaranteed|to|be|listed|positive))* $",
@@ -81,7 +87,8 @@ pub fn collect(collector: &mut Collector) {
                 && !is_measured
                 && !collector.is_used(sentence, at.offset);
             if is_said && apply(collector, at, &hit) {
-                collector.mark_used(sentence, hit.span());
+                let start = THINGS.first(hit.before()).map_or(at.offset, |things| things.span().start);
+                collector.mark_used(sentence, start..hit.span().end);
             }
         }
     }
@@ -104,8 +111,7 @@ fn subjects(collector: &Collector, at: Coordinate, hit: &Hit<Property>) -> Vec<u
         return latest;
     }
     let is_of_things = *hit.meaning() == Property::NoTwoAlike
-        || pattern!(r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:[a-z]+s|them)(?: in the (?:array|input|sequence))? are(?: all)?(?: pairwise)? $")
-            .is_match(hit.before());
+        || THINGS.is_in(hit.before());
     if is_of_things { things(collector, at, hit) } else { Vec::new() }
 }
 

@@ -27,12 +27,14 @@ tables! {
             => Bounding::Between, as in BARE_NUMBER "$K$ is between $3$ and $8$." gives "K: 3..8";
         r"(?:(?:with)?in the )?(?:range|interval|segment) ‹\[(?<low>[^,›]+),(?<high>[^,›]+)\]›" => Bounding::Between,
             as in BARE_NUMBER "$K$ is in the range $[2, 5]$." gives "K: 2..5";
+        r"(?:at least|not? (?:less|fewer) than) (?<low><n>) and <not above> (?<high><n>)" => Bounding::Between,
+            as in LETTERS "$S$ has at least $2$ and at most $5$ characters." gives "{2..5}";
         r"<not above>(?: length)? (?<amount><n>)" => Bounding::AtMost,
             as in BARE_NUMBER "$K$ is positive and does not exceed $7$." gives "K: 1..7";
         r"(?:strictly )?(?:less|smaller) than (?<amount><n>)" => Bounding::Below,
             as in BARE_NUMBER "$K$ is positive and less than $7$." gives "K: 1..6";
         r"(?:at least|not? (?:less|fewer|shorter|smaller) than|greater than or equal to) (?<amount><n>)"
-            => Bounding::AtLeast, as in BARE_NUMBER "$K$ is at least $2$ and at most $4$." gives "K: 2..4";
+            => Bounding::AtLeast, as in BARE_NUMBER "$K$ is at most $4$ and at least $2$." gives "K: 2..4";
         r"(?:strictly )?greater than (?<amount><n>)" => Bounding::Above,
             as in BARE_NUMBER "$K$ is greater than $2$ and at most $4$." gives "K: 3..4";
         r"(?:length(?: of)?(?: is| equals)?(?: exactly| equal to)?|exactly|size) (?<amount><n>)" => Bounding::Exactly,

@@ -14,6 +14,8 @@ tables! {
     TOTALS: &'static str {
         r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?)(?:<not above>|bounded by) (?<bound><f>)" => "<=",
             as in CASES "The sum of $N$ over all test cases is at most $20$." gives "sum<=20";
+        r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?) is (?:less|smaller) than (?<bound><f>)" => "<",
+            as in CASES "The sum of $N$ over all test cases is less than $20$." gives "sum<20";
         r"\b(?:sums?|total)\b(?<terms>(?:[^‹]|<f>)*?) is (?:at least|not? less than) (?<bound><f>)" => ">=",
             as in LIST "The sum of $A_i$ is at least $N$." gives "sum>=N";
         r"\b(?:sums?|total)\b(?<terms> of (?:all )?<f>) (?:is|equals)(?: exactly| equal to)? (?<bound><f>)" => "==",

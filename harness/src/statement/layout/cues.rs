@@ -9,7 +9,7 @@ tables! {
             as in "the first line contains the ";
         r"\b(?:given(?: as| by)?|follows?|comes?|goes|read|with|be|there (?:is|are)|(?:starts?|begins?) from)<article>$",
             as in "then follow ";
-        r"\b(?:(?:described|represented|specified|defined) (?:by|as)|(?:written|formatted)(?: as)?|format:?|form of)<article>$",
+        r"\b(?:(?:described|represented|specified|defined|denoted) (?:by|as)|(?:written|formatted)(?: as)?|format:?|form of)<article>$",
             as in "each edge is described by ";
         r"\b(?:lines? (?:is|are|of)|(?:input|test|case|query) is)<article>$", as in "each test is an ";
         r"(?:(?:lines?|contains?)[:,]?|[:—])<article>$", as in "in the next line, ";
@@ -18,6 +18,7 @@ tables! {
     /// What an introduction must speak of.
     pub PLACES {
         r"\b(?:lines?|input|rows?|test|them)\b", as in "the input holds";
+        r"^you are given", as in "you are given ";
         r"\b(?:each|then|next|follows?|first|second|third|last)\b|-th", as in "then come";
     }
 

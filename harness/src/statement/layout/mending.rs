@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::forms;
-use super::phrase::bounded_names;
+use super::cues::{ANNOUNCEMENTS, LINES};
+use super::phrase::{bounded_names, phrases};
 use super::replay::{Tokens, progress};
 use super::shape::{Coordinate, Enclosure, Layout, Lettering, Repetition, Variable};
 use crate::statement::formula::{Formula, amount};
@@ -15,7 +16,7 @@ use crate::statement::reading::{Section, Statement};
 
 const MAX_EDITS: usize = 5;
 /// After each edit, only this many of the layouts that get furthest are edited again.
-const BEAM: usize = 8;
+const BEAM: usize = 12;
 /// Past these sizes the search would take seconds.
 const MAX_VARIABLES: usize = 30;
 const MAX_TOKENS: usize = 3000;
@@ -47,7 +48,7 @@ pub fn mend(statement: &Statement, readings: &[Layout], samples: &[Tokens]) -> V
             let so_far = progress(&parent.layout, samples).tokens;
             let children = Editor { statement, parent, children: Vec::new() }.all();
             let measured = children.into_iter().map(|child| (progress(&child.layout, samples), child));
-            tried.extend(measured.filter(|(progress, _)| progress.fits || progress.tokens > so_far));
+            tried.extend(measured.filter(|(progress, _)| progress.fits || progress.tokens >= so_far));
         }
         tried.sort_by_key(|(progress, child)| (!progress.fits, usize::MAX - progress.tokens, child.cost));
         tried.retain(|(_, child)| seen.insert(child.layout.outline()));
@@ -79,7 +80,7 @@ impl<'a> Editor<'a> {
             self.tell_twice(line.clone());
             line.for_each(|id| self.resize(id));
         }
-        self.declare_what_is_bounded();
+        self.declare_what_was_missed();
         self.end_with_queries();
         self.children
     }
@@ -137,13 +138,7 @@ impl<'a> Editor<'a> {
                     // Two blocks with one body fit either way round, and the one that was told is the inner.
                     let is_whole_body =
                         depth > 0 && (line.start..end) == scope && layout.list_around(line.start).is_some();
-                    self.add(cost + u32::from(is_whole_body), |layout| {
-                        let enclosure = layout.enclosures.len();
-                        layout.enclosures.push(Enclosure::Repeated(block));
-                        for variable in &mut layout.variables[line.start..end] {
-                            variable.enclosures.insert(depth, enclosure);
-                        }
-                    });
+                    self.add(cost + u32::from(is_whole_body), |layout| layout.enclose(line.start..end, depth, block));
                 }
             }
         }
@@ -230,10 +225,12 @@ impl<'a> Editor<'a> {
 
     /// Breaks a line in two, with the rest in its block or after it, or gives each value a line.
     fn split(&mut self, line: Range<usize>) {
-        for cut in line.start + 1..line.end {
-            self.add(0, |layout| layout.move_to_new_line(cut..line.end));
+        for cut in line.clone() {
+            if cut > line.start {
+                self.add(0, |layout| layout.move_to_new_line(cut..line.end));
+            }
             let depth = self.variables()[cut].enclosures.len();
-            if depth > 0 && self.parent.layout.extent(cut, depth).end == line.end {
+            if depth > 0 && self.parent.layout.extent(cut, depth).start < cut && self.parent.layout.extent(cut, depth).end == line.end {
                 self.add(0, |layout| {
                     layout.move_to_new_line(cut..line.end);
                     layout.variables[cut..line.end]
@@ -306,49 +303,63 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Adds the names that a sentence bounds though no phrase declared them.
-    fn declare_what_is_bounded(&mut self) {
+    /// Adds the names that a sentence bounds, or the values of a phrase, where the reading took none from it.
+    fn declare_what_was_missed(&mut self) {
         let layout = &self.parent.layout;
         for (sentence, words) in self.statement.section(Section::Input) {
-            let origin = Coordinate { sentence, offset: 0 };
-            let at =
-                layout.variables.iter().take_while(|variable| variable.origin.sentence <= sentence).count();
-            let is_in_closed_block = |known: &Variable| {
-                known.origin.sentence + 1 < sentence
-                    && known
-                        .enclosures
-                        .last()
-                        .is_some_and(|&block| layout.repetition(block).is_none_or(|block| !block.is_cases))
+            let is_unread = layout.variables.iter().all(|variable| variable.origin.sentence != sentence);
+            let tells_of_a_line = is_unread && LINES.is_in(&words.text);
+            let is_out_of_sight = |known: &Variable| {
+                let block = known.enclosures.last().map(|&block| layout.repetition(block));
+                let is_in_closed_block = block.is_some_and(|block| block.is_none_or(|block| !block.is_cases));
+                known.origin.sentence + 1 < sentence && is_in_closed_block || tells_of_a_line && known.is_subscripted
             };
-            let is_known = |name: &Variable| {
-                let is_same = |known: &&Variable| {
-                    known.base == name.base && (known.tag == name.tag || known.size.is_some())
-                };
-                layout.variables.iter().filter(is_same).any(|known| !is_in_closed_block(known))
+            let is_new = |name: &Variable| {
+                let is_same = |known: &&Variable| known.base == name.base && (known.tag == name.tag || known.size.is_some());
+                name.base.is_empty() || layout.variables.iter().filter(is_same).all(is_out_of_sight)
             };
-            let names = bounded_names(&words.text).into_iter().filter(|name| !is_known(name));
-            let names: Vec<Variable> = names.map(|name| Variable { origin, ..name }).collect();
-            if names.is_empty() {
-                continue;
+            let bounded = bounded_names(&words.text).into_iter().filter(is_new).collect();
+            self.declare(sentence, bounded, 0);
+            for phrase in phrases(&words.text).iter().filter(|phrase| is_unread && phrase.is_explicit(&words.text)) {
+                let values = phrase.variables(&is_new);
+                if values.iter().all(is_new) {
+                    let cost = u32::from(values.iter().any(|value| value.base.is_empty()));
+                    self.declare(sentence, values, cost);
+                }
             }
-            let before = at.checked_sub(1).map(|id| &layout.variables[id]);
-            for depth in 0..=before.map_or(0, |before| before.enclosures.len()) {
-                self.add(0, |layout| {
-                    layout.insert_line(at, names.clone(), depth);
-                    layout.sources.push((sentence, 0..0));
+        }
+    }
+
+    /// On a line of their own, in a block that the sentence announces, or at the end of the line before.
+    fn declare(&mut self, sentence: usize, values: Vec<Variable>, cost: u32) {
+        if values.is_empty() {
+            return;
+        }
+        let variables = self.variables();
+        let origin = Coordinate { sentence, offset: 0 };
+        let values: Vec<Variable> = values.into_iter().map(|value| Variable { origin, ..value }).collect();
+        let at = variables.iter().take_while(|variable| variable.origin.sentence <= sentence).count();
+        let ids = at..at + values.len();
+        let before = at.checked_sub(1).map(|id| &variables[id]);
+        let announced = ANNOUNCEMENTS.first(&self.statement.sentences[sentence].text).and_then(|hit| amount(hit.part("count")?));
+        let insert = |layout: &mut Layout, depth: usize| {
+            layout.insert_line(at, values.clone(), depth);
+            layout.sources.push((sentence, 0..0));
+        };
+        for depth in 0..=before.map_or(0, |before| before.enclosures.len()) {
+            self.add(cost, |layout| insert(layout, depth));
+            if let Some(count) = announced.clone() {
+                self.add(cost, |layout| {
+                    insert(layout, depth);
+                    layout.enclose(ids.clone(), depth, Repetition { count, first: 1, is_cases: false });
                 });
             }
-            if let Some(before) = before {
-                let appended = |name: Variable| Variable {
-                    line: before.line,
-                    enclosures: before.enclosures.clone(),
-                    ..name
-                };
-                self.add(0, |layout| {
-                    layout.variables.splice(at..at, names.into_iter().map(appended));
-                    layout.sources.push((sentence, 0..0));
-                });
-            }
+        }
+        if let Some(before) = before {
+            self.add(cost, |layout| {
+                insert(layout, before.enclosures.len());
+                layout.variables[ids].iter_mut().for_each(|value| value.line = before.line);
+            });
         }
     }
 }
@@ -358,6 +369,7 @@ fn stack(layout: &mut Layout, id: usize, count: Formula) {
     layout.move_to_new_line(id..id + 1);
     let list = &mut layout.variables[id];
     list.size = None;
-    list.enclosures.push(layout.enclosures.len());
-    layout.enclosures.push(Enclosure::Repeated(Repetition { count, first: list.shift + 1, is_cases: false }));
+    let block = Repetition { count, first: list.shift + 1, is_cases: false };
+    let depth = list.enclosures.len();
+    layout.enclose(id..id + 1, depth, block);
 }

@@ -71,7 +71,8 @@ impl Phrase<'_> {
         let is_cut = pattern!(
             r"^-th|^(?:\w+[ -])?(?:\w+ )?(?:integers|numbers|characters|lines|strings|lowercase|uppercase)"
         )
-        .is_match(&self.rest[adjoining.len()..]);
+        .is_match(&self.rest[adjoining.len()..])
+            && !pattern!("^(?:consist|contain|of |with )").is_match(&self.rest[adjoining.len()..]);
         let adjoining = if is_cut { &adjoining[..adjoining.rfind('‹').unwrap_or(0)] } else { adjoining };
         let direct = names(&pattern!(r"\((?:<f>|[^()])*\)").replace_all(adjoining, " "), false);
         let mut named = direct.clone();

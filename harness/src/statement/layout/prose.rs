@@ -3,7 +3,7 @@
 use super::cues::{CONTINUATIONS, INTRODUCTIONS, PLACES, REMARKS};
 use super::forms::{self, Form};
 use super::narration::Narration;
-use super::phrase::{Phrase, bounded_elements, phrases};
+use super::phrase::{Phrase, bounded_elements, bounded_names, phrases};
 use super::shape::{Coordinate, Layout, Lettering, Variable};
 use crate::statement::pattern::pattern;
 use crate::statement::reading::{Section, Statement};
@@ -21,6 +21,9 @@ pub fn read(statement: &Statement) -> Layout {
             narration.add_sentence(at, &sentence.text);
         }
         narration.name_last_list(&sentence.text);
+        if narration.layout.variables.len() == before {
+            narration.name_last_line(at, &sentence.text);
+        }
         narration.note_counters(&sentence.text, before);
     }
     if narration.is_empty_block() {
@@ -123,6 +126,20 @@ impl Narration {
         let list = self.layout.variables.last_mut().filter(|own| own.base.is_empty() && own.size.is_some());
         if let Some((list, element)) = list.zip(element) {
             list.base = element.base;
+        }
+    }
+
+    /// A line that was told with no names takes those of a sentence that bounds just as many.
+    fn name_last_line(&mut self, sentence: usize, text: &str) {
+        let Some(line) = self.layout.lines().pop() else { return };
+        let mut names = bounded_names(text);
+        names.retain(|name| !self.is_declared(name));
+        let values = &mut self.layout.variables[line];
+        if values.len() == names.len() && values.iter().all(|value| value.base.is_empty() && value.size.is_none()) {
+            for (value, Variable { base, tag, is_subscripted, .. }) in values.iter_mut().zip(names) {
+                *value = Variable { base, tag, is_subscripted, ..value.clone() };
+            }
+            self.layout.sources.push((sentence, 0..0));
         }
     }
 

@@ -225,6 +225,12 @@ impl Layout {
         })
     }
 
+    /// Puts variables that share their first `depth` enclosures into a new block.
+    pub fn enclose(&mut self, ids: Range<usize>, depth: usize, block: Repetition) {
+        self.variables[ids].iter_mut().for_each(|variable| variable.enclosures.insert(depth, self.enclosures.len()));
+        self.enclosures.push(Enclosure::Repeated(block));
+    }
+
     pub fn move_to_new_line(&mut self, ids: Range<usize>) {
         self.new_line();
         self.variables[ids].iter_mut().for_each(|variable| variable.line = self.line);

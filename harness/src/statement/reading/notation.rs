@@ -56,7 +56,7 @@ pub fn normalise(line: &str) -> String {
     let line = pattern!(r"(\w|\}) ?… ?([≤<])").replace_all(&line, "$1$2…$2");
     let line = pattern!(r"([A-Za-z])\[([^\[\],]+)\]\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2,$3}");
     let line = pattern!(r"\b([A-Za-z])\[([^\[\],]+)\]").replace_all(&line, "${1}_{$2}");
-    let line = line.replace("length-", "length ");
+    let line = line.replace("length-", "length ").replace("i. e.", "i.e.");
     let line = pattern!(r"\b([ij])th\b").replace_all(&line, "$1-th");
     let grouped = pattern!(r"\b\d{1,3}(?:(?: +|\{,\})\d{3})+\b|\b\d{1,3}(?:, ?000|,0\d\d|,\d{3},\d{3})+\b");
     grouped
@@ -78,6 +78,7 @@ fn respell(sign: &str) -> String {
 fn without_groups(line: &str) -> String {
     let fraction = pattern!(r"\\[dt]?frac *(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w)) *(?:\{([^{}]*)\}|(\w))");
     let line = fraction.replace_all(line, "(($1$2)/($3$4))");
+    let line = pattern!(r"\{([^{}]*)\\over\b([^{}]*)\}").replace_all(&line, "(($1)/($2))");
     let line =
         pattern!(r"\\(?:color|textcolor|hspace|vspace|phantom)\{[^{}]*\}").replace_all(&line, r"\mathrm");
     let font = pattern!(

@@ -65,7 +65,7 @@ impl<'a> Guide<'a> {
             description?.read(stored.in_memory()?, Spacing::Lenient).ok()
         };
         let mut corpus = Corpus::default();
-        let stored = problem.tests().unwrap_or_default().iter().filter_map(read);
+        let stored = problem.tests_named(None).unwrap_or_default().into_iter().filter_map(read);
         stored.take(STRETCH as usize / 2).for_each(|input| corpus.plant(input));
         Guide {
             numbered,
