@@ -28,6 +28,8 @@ fn the_draft_is_a_description_however_the_file_was_saved() {
     let report = &sandbox.judge("describe bees.md --json").exits(0).json()[0];
     assert_eq!(report["description"], "n: 1..9");
     assert_eq!(report["unused"][0], "It is guaranteed that she never has seven.");
+    assert_eq!(report["doubts"], report["unused"]);
+    assert_eq!(report["samples"][0]["input"], "3\n");
 }
 
 #[test]
@@ -58,15 +60,19 @@ fn a_file_that_is_no_statement_is_named_with_the_cause() {
 }
 
 #[test]
-fn a_run_shows_the_draft_and_repeats_the_unused_sentences_beside_a_failure() {
+fn a_run_shows_the_draft_and_repeats_the_storys_unused_sentences_beside_a_failure() {
     let sandbox = sandbox();
+    sandbox.write(
+        "bees.md",
+        STATEMENT.replace("It is guaranteed that she never has seven", "In winter, $n$ is even"),
+    );
     sandbox
         .judge("test cat --reference cat --statement bees.md --exhaustive")
         .exits(0)
         .says("n: 1..9")
         .omits("may be invalid");
     let failed = sandbox.judge("test seven --reference cat --statement bees.md --exhaustive");
-    assert_eq!(failed.exits(1).says("may be invalid").stdout.matches("never has seven").count(), 2);
+    assert_eq!(failed.exits(1).says("may be invalid").stdout.matches("n is even").count(), 2);
     let report = sandbox.report("test seven --reference cat --statement bees.md --exhaustive");
     assert_eq!(report["draft"]["description"], "n: 1..9");
 }

@@ -30,7 +30,7 @@ fn blocks(page: &str, kind: &str) -> Vec<String> {
 
 fn example() -> Sandbox {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/example");
-    let names = ["first.cpp", "sol.cpp", "fixed.cpp", "brute.py"];
+    let names = ["first.cpp", "sol.cpp", "fixed.cpp", "subsets.py"];
     Sandbox::new(&names.map(|name| (name, fs::read(folder.join(name)).unwrap()))).with_checks()
 }
 
@@ -51,10 +51,23 @@ fn the_guide_shows_what_its_commands_print() {
         return;
     }
     let sandbox = example();
-    for (kind, name) in [("cpp", "first.cpp"), ("python", "brute.py")] {
+    for (kind, name) in [("cpp", "first.cpp"), ("python", "subsets.py")] {
         assert!(sandbox.read(name).contains(&blocks("docs/guide.md", kind)[0]));
     }
-    let session = blocks("docs/guide.md", "console").concat();
+    replay(&sandbox, "docs/guide.md");
+}
+
+#[test]
+fn the_readme_shows_what_its_first_example_prints() {
+    if !has("python3") {
+        return;
+    }
+    let example = |name| (name, read(&format!("docs/example/orchard/{name}")));
+    replay(&Sandbox::new(&["statement.md", "sol.py", "brute.py"].map(example)), "README.md");
+}
+
+fn replay(sandbox: &Sandbox, page: &str) {
+    let session = blocks(page, "console").concat();
     for step in format!("\n{session}").split("\n$ ").skip(1) {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
         let ran = sandbox.shell(&format!("{command} 2>&1"));

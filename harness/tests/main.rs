@@ -32,6 +32,7 @@ mod scale;
 mod scores;
 mod sg;
 mod sites;
+mod statements;
 mod stress;
 mod structure;
 mod table;

@@ -12,8 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: picture JUDGE EXAMPLE_FOLDER".into());
     };
     let folder = tempfile::tempdir()?;
-    for name in ["sol.cpp", "brute.py"] {
-        fs::copy(format!("{example}/{name}"), folder.path().join(name))?;
+    for (source, name) in [("sol.cpp", "sol.cpp"), ("subsets.py", "brute.py")] {
+        fs::copy(format!("{example}/{source}"), folder.path().join(name))?;
     }
     let run = Command::new(fs::canonicalize(judge)?)
         .args(shlex::split(&ARGUMENTS.replace("\\\n", "")).ok_or("a quote is not closed")?)

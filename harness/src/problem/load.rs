@@ -12,7 +12,8 @@ use super::neighbours::Neighbours;
 use super::settings::{FileIo, InputSetting, Settings, Size, Time, Wrong};
 use super::statement_file::{Stated, StatementFile};
 use super::submission::ExpectedScore;
-use super::{Checker, Expectation, Problem, Submission, Verdict};
+use super::{Checker, Expectation, Problem, StoredTest, Submission, Verdict};
+use crate::description::Description;
 use crate::exec::{Limits, MB};
 use crate::support::paths;
 use crate::toolchain::{Graders, Languages, Recipe};
@@ -117,39 +118,24 @@ impl Problem {
         let mut languages = Languages::new(&settings.language)?;
         languages.add_flags_of(site);
 
-        let home = home_of_solution(&target, &folder, &flags, own_file.is_some())
-            .filter(|_| roles == Roles::AlsoByName);
-        let mut neighbours =
-            home.map(|home| Neighbours::find(home, &settings, &languages)).transpose()?.unwrap_or_default();
-        let statement = match (&settings.statement, neighbours.statement.as_deref().map(StatementFile::read))
-        {
-            (Some(named), _) => Some(StatementFile::read(named)?),
-            (None, Some(Err(error))) => {
-                notes.push(format!("not used: {error:#}"));
-                neighbours.statement = None;
-                None
-            }
-            (None, found) => found.transpose()?,
+        let home = home_of_solution(&target, &folder, &flags, own_file.is_some());
+        let neighbours = match home.filter(|_| roles == Roles::AlsoByName) {
+            Some(home) => Neighbours::find(home, &settings, &languages)?,
+            None => Neighbours::default(),
         };
-        notes.extend(neighbours.note());
-        let is_statement_named = settings.statement.is_some();
-        let mut settings = settings.over(neighbours.settings());
-        let (mut stated, mut description) = (Stated::default(), None);
-        if let Some(statement) = &statement {
-            let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
-            (stated, description) = statement.apply(&settings, tests, is_statement_named)?;
-            let defaults = statement.defaults(&settings)?;
-            if let (None, Some(Checker::BuiltIn(comparison))) = (&settings.checker, &defaults.checker) {
-                notes.push(format!("the statement's checker is {comparison}"));
-            }
-            settings = settings.over(defaults);
-        }
-        if let Some(input) = &settings.input {
-            description = Some(input.parse()?);
-        }
+        package.iter_mut().for_each(|package| yield_to(&neighbours.settings(), package));
+        let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
+        let Completed { settings, mut stated, description } =
+            complete(settings, neighbours, tests, &mut notes)?;
         if flags.tests.as_ref().is_some_and(|path| path.is_file() && !formats::is_zip(path)) {
             // One input is asked for, as in a replay.
             stated.samples.clear();
+        }
+        if let (Some(file), None) = (
+            package.as_ref().and_then(|package| package.unnamed_checker.as_ref()),
+            settings.checker.as_ref().and_then(Checker::program),
+        ) {
+            notes.push(format!("{} is not used: name it with --checker", file.display()));
         }
 
         let mut limits = Limits::new(
@@ -224,6 +210,53 @@ impl Problem {
         }
         Ok(problem)
     }
+}
+
+struct Completed {
+    settings: Settings,
+    stated: Stated,
+    description: Option<Description>,
+}
+
+/// Fills what flags and keys leave open: from the neighbours, and then from the statement.
+fn complete(
+    settings: Settings,
+    mut neighbours: Neighbours,
+    tests: &[StoredTest],
+    notes: &mut Vec<String>,
+) -> Result<Completed> {
+    let is_named = settings.statement.is_some();
+    let statement = match settings
+        .statement
+        .as_ref()
+        .or(neighbours.statement.as_ref())
+        .map(|file| StatementFile::read(file))
+    {
+        Some(Err(error)) if !is_named => {
+            notes.push(format!("not used: {error:#}"));
+            neighbours.statement = None;
+            None
+        }
+        statement => statement.transpose()?,
+    };
+    notes.extend(neighbours.note());
+    let settings = settings.over(neighbours.settings());
+    let given = settings.input.as_ref().map(|input| input.parse()).transpose()?;
+    let Some(statement) = statement else {
+        return Ok(Completed { settings, stated: Stated::default(), description: given });
+    };
+
+    let (stated, drafted) = statement.apply(&settings, tests, is_named)?;
+    let defaults = statement.defaults(&settings)?;
+    if let (None, Some(Checker::BuiltIn(comparison))) = (&settings.checker, &defaults.checker) {
+        notes.push(format!("the checker is {comparison}, as the statement says"));
+    }
+    if stated.latitude.is_some() {
+        notes.push(
+            "the statement allows more than one output, so it needs a checker to call one wrong".to_owned(),
+        );
+    }
+    Ok(Completed { settings: settings.over(defaults), stated, description: given.or(drafted) })
 }
 
 /// Where to look for files by name. A package and the book name their own.

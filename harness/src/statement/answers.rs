@@ -58,6 +58,8 @@ tables! {
         r"(?:digits after|decimal|places)" => Term::Places, as in "with at least ‹6› digits after the point";
         r"\b(?:print|output|find|report|choose|pick|give)(?:ing)? (?:out )?(?:any|an arbitrary|one such|one possible)\b"
             => Term::AnyAnswer, as in "print any valid sequence";
+        r"\b(?:then|and|followed by) any (?:such|valid|possible|suitable|optimal|correct)\b" => Term::AnyAnswer,
+            as in "and then any such path";
         r"\bin (?:any|an arbitrary|arbitrary) order|order\b[^.]* (?:does not|doesn't) matter" => Term::AnyAnswer,
             as in "the numbers may come in any order";
         r"\b(?:multiple|several|many|more than one)\b.*\b(?:any|arbitrar\w+|whichever|one of them)\b"
@@ -80,6 +82,7 @@ tables! {
     /// "Any" that speaks of something else than the answer.
     IDLE {
         r"(?:not?|n't|never|without) (?:need to |have to )?(?:print|output|find)(?:ing)? any", as in "do not print any spaces";
+        r"\bany of «(?:yes|YES|Yes|no|NO|No)»", as in "any of «yes» and «YES» will be accepted";
         r"any (?:extra|leading|trailing|number of (?:operations|moves|times|spaces|digits))", as in "any number of moves";
         r"\b(?:operations?|moves?|steps?|them) (?:\w+ )?in any order,? (?:and|to|so)\b", as in "the moves in any order, and";
     }
@@ -95,12 +98,8 @@ impl Statement {
         let tolerance =
             saying(Term::Error).find_map(tolerance).or_else(|| saying(Term::Places).find_map(places));
 
-        let is_of_case = |sentence: &Sentence| {
-            ignores_case && pattern!(r"(?i)«(?:yes|no)»|\bcase\b").is_match(&sentence.text)
-        };
         let is_of_error = |sentence: &Sentence| pattern!(r"\berrors?\b").is_match(&sentence.text);
-        let any_answer =
-            saying(Term::AnyAnswer).find(|sentence| !is_of_case(sentence) && !is_of_error(sentence));
+        let any_answer = saying(Term::AnyAnswer).find(|sentence| !is_of_error(sentence));
         // What the story calls a construction may be asked for only by its size.
         let is_one_number = |sample: &Sample| {
             sample.answer.as_ref().is_some_and(|answer| answer.trim().parse::<i128>().is_ok())
@@ -144,7 +143,10 @@ fn terms_of(sentence: &Sentence) -> Vec<(Term, &Sentence)> {
     let text = IDLE.blank_out(&sentence.text);
     let mut terms: Vec<Term> = TERMS.hits(&text).iter().map(|hit| *hit.meaning()).collect();
     match sentence.section {
-        Section::Output => terms.extend(OUTPUT_TERMS.hits(&text).iter().map(|hit| *hit.meaning())),
+        // The "any" of "any case" allows no other answer.
+        Section::Output => {
+            terms.extend(OUTPUT_TERMS.hits(&text.replace("any case", "")).iter().map(|hit| *hit.meaning()))
+        }
         Section::Story => {
             terms.retain(|term| *term != Term::AnyCase || pattern!("print|output|answer").is_match(&text));
             terms.extend(OPEN_TASKS.is_in(&text).then_some(Term::Construction));

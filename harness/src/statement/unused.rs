@@ -139,7 +139,8 @@ fn is_written(claim: &Claim, kept: &[&Claim]) -> bool {
     };
     // A graph is claimed with and without parallel edges, for the samples to choose.
     let is_header = |claim: &Claim| matches!(claim.effect, Effect::Header { .. });
-    let has_variant = is_header(claim) && kept.iter().any(|other| is_header(other) && other.variable == claim.variable);
+    let has_variant =
+        is_header(claim) && kept.iter().any(|other| is_header(other) && other.variable == claim.variable);
     has_variant || kept.contains(&claim) && !(is_lost && kept.iter().any(is_edge))
 }
 
@@ -202,7 +203,8 @@ fn only_explains(text: &str) -> bool {
 }
 
 fn qualifies(rest: &str) -> bool {
-    let (told, caption) = rest.split_at(CAPTIONS.first(rest).map_or(rest.len(), |caption| caption.span().start));
+    let (told, caption) =
+        rest.split_at(CAPTIONS.first(rest).map_or(rest.len(), |caption| caption.span().start));
     // After "if", an equation names a case.
     let is_case = |formula: &str| caption.starts_with("if") && !formula.contains(['≤', '<', '≥', '>']);
     QUALIFIERS.is_in(rest)

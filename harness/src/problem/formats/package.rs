@@ -28,6 +28,8 @@ pub struct Package {
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
     pub checker: Option<Checker>,
+    /// A file among its tests that looks like a checker, though the layout does not say so.
+    pub unnamed_checker: Option<PathBuf>,
     pub interactor: Option<Helper>,
     pub validators: Vec<Helper>,
     /// Those that cannot be run, and why.

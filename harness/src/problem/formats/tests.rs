@@ -52,7 +52,7 @@ fn pairs_are_found_under_every_common_naming() {
         assert_eq!(pairing(&opened(names, &[])), expected);
     }
     assert_eq!(pairing(&opened("a.in a.ans", &[("a.out", "\x7fELF")])), "a=a.ans");
-    assert!(opened("1.in checker.cpp", &[]).notes[0].contains("checker.cpp is not used"));
+    assert!(opened("1.in checker.cpp", &[]).unnamed_checker.unwrap().ends_with("checker.cpp"));
 }
 
 #[test]

@@ -28,8 +28,7 @@ pub fn name_files(folder: &Path, found: &[PathBuf], package: &mut Package) {
             && [".cpp", ".cc"].iter().any(|end| lower(file).ends_with(end))
     };
     let checker = found.iter().find(is_checker);
-    let unused = |file| format!("{} is not used: name it with --checker", folder.join(file).display());
-    package.notes.extend(checker.map(unused));
+    package.unnamed_checker = checker.map(|file| folder.join(file));
     for file in found {
         let Some((_, owner)) = SETTINGS.iter().find(|(name, _)| *name == lower(file)) else { continue };
         let path = folder.join(file);

@@ -121,12 +121,14 @@ fn run(hit: &Hit<Mention>) -> Option<String> {
 
 /// In "letters `a` and `b`" the quoted ones are all, and a binary tree is no string.
 fn is_meant(hit: &Hit<Mention>, text: &str) -> bool {
-    let is_spelt_out = pattern!(r"«.»|‹0›(?:'?s| s)? (?:and|or) ‹1›").is_match(text);
+    let is_spelt_out = pattern!(r"«.»|‹\(?\w…|‹0›(?:'?s| s)? (?:and|or) ‹1›").is_match(text);
     let is_narrowed = is_spelt_out && pattern!(r"^[ :(]*(?:from |between )?[«‹]").is_match(hit.after());
     let is_other_digit = hit.words().contains("digit")
         && !hit.words().contains("zero")
         && (text.contains("binary") || text.contains("decimal point"));
-    (!is_narrowed || hit.words() == "binary")
+    let is_a_gloss = pattern!(r"» \((?:an? |the )?$").is_match(hit.before());
+    !is_a_gloss
+        && (!is_narrowed || hit.words() == "binary")
         && !is_other_digit
         && !pattern!("^ (?:tree|search|operation)").is_match(hit.after())
 }

@@ -98,7 +98,8 @@ fn mentions(collector: &Collector, fact: Fact) -> Mentions {
                 || !HEDGES.is_in(&pattern!("(?:not|n't) (?:contain|have) .*").replace(hit.before(), ""))
             {
                 let is_told_at_length = fact == Fact::Connected && !hit.words().ends_with("connected")
-                    || hit.words().contains(" one ") || fact == Fact::Tree && hit.words().contains(" a ");
+                    || hit.words().contains(" one ")
+                    || fact == Fact::Tree && hit.words().contains(" a ");
                 found.push((at, if is_told_at_length { clause(text, hit.span()) } else { hit.span() }));
             }
         }

@@ -153,16 +153,25 @@ fn letters_from_the_samples(collector: &mut Collector, id: usize) {
     };
     let words: BTreeSet<&str> = collector.seen.tokens(id).collect();
     let letters: BTreeSet<char> = words.iter().flat_map(|word| word.chars()).collect();
-    let has_letters = collector.effects(id).any(|effect| matches!(effect, Effect::Letters(_) | Effect::OneOf(_)));
-    let has_length = collector.has_bound(id, Side::High) || collector.layout.variables[id].lettering == Lettering::Text && collector.layout.variables[id].size.is_some();
-    let is_mark = |letter: &char| letter.is_ascii_uppercase() || letter.is_ascii_punctuation() || letter.is_ascii() && is_named(&letter.to_string());
+    let has_letters =
+        collector.effects(id).any(|effect| matches!(effect, Effect::Letters(_) | Effect::OneOf(_)));
+    let has_length = collector.has_bound(id, Side::High)
+        || collector.layout.variables[id].lettering == Lettering::Text
+            && collector.layout.variables[id].size.is_some();
+    let is_mark = |letter: &char| {
+        letter.is_ascii_uppercase()
+            || letter.is_ascii_punctuation()
+            || letter.is_ascii() && is_named(&letter.to_string())
+    };
     let is_keyword = |word: &&str| word.len() > 1 && is_named(word);
     let effect = if words.len() > 1 && words.iter().all(is_keyword) && !(has_letters && has_length) {
         Effect::OneOf(words.into_iter().map(String::from).collect())
     } else if has_letters || letters.len() < 2 {
         return;
     } else if letters.len() <= MAX_MARKS && letters.iter().all(is_mark)
-        || letters.iter().all(char::is_ascii_digit) && pattern!("integer|number").is_match(&gloss(collector, id)) {
+        || letters.iter().all(char::is_ascii_digit)
+            && pattern!("integer|number").is_match(&gloss(collector, id))
+    {
         Effect::Letters(letters.into_iter().collect())
     } else {
         return;

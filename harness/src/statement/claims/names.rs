@@ -89,7 +89,9 @@ impl<'a> Names<'a> {
         } else if !symbol.subscripts.iter().all(|subscript| is_index(subscript)) {
             // The 2 of `c_{2,i}` may tell a list from its namesakes.
             let is_of_list = symbol.subscripts.last().is_some_and(|last| is_index(last));
-            kin.retain(|(id, list)| is_of_list && list.size.is_some() && self.layout.list_around(*id).is_none());
+            kin.retain(|(id, list)| {
+                is_of_list && list.size.is_some() && self.layout.list_around(*id).is_none()
+            });
         }
         kin.into_iter().map(|(id, _)| id).collect()
     }

@@ -64,7 +64,9 @@ fn subjects(collector: &Collector, hit: &Hit<()>, at: Coordinate) -> Vec<usize> 
         None if pattern!(r"\b(?:length|number of|answer|sum|degree)\b[^—(]*$").is_match(hit.before()) => {
             Vec::new()
         }
-        None if hit.words().starts_with("zero") => collector.subjects(at, &|id, _| is_number(id) && collector.is_many(id)),
+        None if hit.words().starts_with("zero") => {
+            collector.subjects(at, &|id, _| is_number(id) && collector.is_many(id))
+        }
         None => collector.subjects(at, &|id, _| is_number(id)),
     };
     ids.into_iter().filter(|&id| is_number(id)).collect()

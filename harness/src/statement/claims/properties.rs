@@ -110,8 +110,7 @@ fn subjects(collector: &Collector, at: Coordinate, hit: &Hit<Property>) -> Vec<u
     if is_declaring && (is_predicate || is_adjective) {
         return latest;
     }
-    let is_of_things = *hit.meaning() == Property::NoTwoAlike
-        || THINGS.is_in(hit.before());
+    let is_of_things = *hit.meaning() == Property::NoTwoAlike || THINGS.is_in(hit.before());
     if is_of_things { things(collector, at, hit) } else { Vec::new() }
 }
 

@@ -5,8 +5,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::forms;
 use super::cues::{ANNOUNCEMENTS, LINES};
+use super::forms;
 use super::phrase::{bounded_names, phrases};
 use super::replay::{Tokens, progress};
 use super::shape::{Coordinate, Enclosure, Layout, Lettering, Repetition, Variable};
@@ -27,6 +27,8 @@ const MAX_REPLACED_LINES: usize = 5;
 /// What an edit costs, and what it costs more if it takes a count that the words nearby do not name.
 const EDIT: u32 = 2;
 const UNNAMED_COUNT: u32 = 1;
+/// A layout that leaves out a bounded name may fit by chance, so one that takes two more edits is better.
+const UNDECLARED_NAME: u32 = 2 * (EDIT + UNNAMED_COUNT) + 1;
 
 #[derive(Clone)]
 struct Edited {
@@ -42,6 +44,7 @@ pub fn mend(statement: &Statement, readings: &[Layout], samples: &[Tokens]) -> V
     let starts = readings.iter().cloned().chain(readings.is_empty().then(Layout::default));
     let mut beam: Vec<Edited> = starts.map(|layout| Edited { layout, cost: 0 }).collect();
     let mut seen = HashSet::new();
+    let mut fitting: Vec<Edited> = Vec::new();
     for _ in 0..MAX_EDITS {
         let mut tried = Vec::new();
         for parent in beam.iter().filter(|parent| parent.layout.variables.len() <= MAX_VARIABLES) {
@@ -52,15 +55,33 @@ pub fn mend(statement: &Statement, readings: &[Layout], samples: &[Tokens]) -> V
         }
         tried.sort_by_key(|(progress, child)| (!progress.fits, usize::MAX - progress.tokens, child.cost));
         tried.retain(|(_, child)| seen.insert(child.layout.outline()));
-        if let Some(cheapest) =
-            tried.first().filter(|(progress, _)| progress.fits).map(|(_, child)| child.cost)
-        {
-            tried.retain(|(progress, child)| progress.fits && child.cost == cheapest);
-            return tried.into_iter().map(|(_, child)| child.layout).take(BEAM).collect();
+        let (fits, misfits): (Vec<_>, Vec<_>) = tried.into_iter().partition(|(progress, _)| progress.fits);
+        let mut is_explained = false;
+        for (_, Edited { layout, cost }) in fits {
+            let undeclared = undeclared_names(statement, &layout);
+            is_explained |= undeclared == 0;
+            fitting.push(Edited { layout, cost: cost + UNDECLARED_NAME * undeclared });
         }
-        beam = tried.into_iter().map(|(_, child)| child).take(BEAM).collect();
+        if is_explained {
+            break;
+        }
+        beam = misfits.into_iter().map(|(_, child)| child).take(BEAM).collect();
     }
-    Vec::new()
+    let least = fitting.iter().map(|edited| edited.cost).min();
+    fitting
+        .into_iter()
+        .filter(|edited| Some(edited.cost) == least)
+        .map(|edited| edited.layout)
+        .take(BEAM)
+        .collect()
+}
+
+/// How many names the input section bounds that the layout lacks.
+fn undeclared_names(statement: &Statement, layout: &Layout) -> u32 {
+    let bounded = statement.section(Section::Input).flat_map(|(_, sentence)| bounded_names(&sentence.text));
+    let undeclared = bounded
+        .filter(|name| layout.variables.iter().all(|known| !known.base.eq_ignore_ascii_case(&name.base)));
+    undeclared.map(|name| name.base).collect::<HashSet<_>>().len() as u32
 }
 
 /// Makes all layouts that are one edit away from another.
@@ -103,9 +124,12 @@ impl<'a> Editor<'a> {
         let earlier =
             variables[..id].iter().map(|variable| variable.origin.sentence).rfind(|&at| at < origin);
         let nearby = &self.statement.sentences[earlier.map_or(origin, |at| at + 1)..=origin];
-        let amounts = nearby.iter().flat_map(|sentence| pattern!("<n>").find_iter(&sentence.text));
-        let named =
-            amounts.filter_map(|words| amount(words.as_str())).filter(|count| count.integer() != Some(1));
+        let amounts = nearby
+            .iter()
+            .flat_map(|sentence| pattern!("<f>|<n> (?:lines|rows|pairs)").find_iter(&sentence.text));
+        let named = amounts
+            .filter_map(|words| amount(words.as_str().split(' ').next()?))
+            .filter(|count| count.integer() != Some(1));
         let around = &variables[id].enclosures;
         let mut before = self.parent.layout.clone();
         before.variables.truncate(id);
@@ -138,7 +162,9 @@ impl<'a> Editor<'a> {
                     // Two blocks with one body fit either way round, and the one that was told is the inner.
                     let is_whole_body =
                         depth > 0 && (line.start..end) == scope && layout.list_around(line.start).is_some();
-                    self.add(cost + u32::from(is_whole_body), |layout| layout.enclose(line.start..end, depth, block));
+                    self.add(cost + u32::from(is_whole_body), |layout| {
+                        layout.enclose(line.start..end, depth, block)
+                    });
                 }
             }
         }
@@ -230,7 +256,10 @@ impl<'a> Editor<'a> {
                 self.add(0, |layout| layout.move_to_new_line(cut..line.end));
             }
             let depth = self.variables()[cut].enclosures.len();
-            if depth > 0 && self.parent.layout.extent(cut, depth).start < cut && self.parent.layout.extent(cut, depth).end == line.end {
+            if depth > 0
+                && self.parent.layout.extent(cut, depth).start < cut
+                && self.parent.layout.extent(cut, depth).end == line.end
+            {
                 self.add(0, |layout| {
                     layout.move_to_new_line(cut..line.end);
                     layout.variables[cut..line.end]
@@ -312,15 +341,20 @@ impl<'a> Editor<'a> {
             let is_out_of_sight = |known: &Variable| {
                 let block = known.enclosures.last().map(|&block| layout.repetition(block));
                 let is_in_closed_block = block.is_some_and(|block| block.is_none_or(|block| !block.is_cases));
-                known.origin.sentence + 1 < sentence && is_in_closed_block || tells_of_a_line && known.is_subscripted
+                known.origin.sentence + 1 < sentence && is_in_closed_block
+                    || tells_of_a_line && known.is_subscripted
             };
             let is_new = |name: &Variable| {
-                let is_same = |known: &&Variable| known.base == name.base && (known.tag == name.tag || known.size.is_some());
+                let is_same = |known: &&Variable| {
+                    known.base == name.base && (known.tag == name.tag || known.size.is_some())
+                };
                 name.base.is_empty() || layout.variables.iter().filter(is_same).all(is_out_of_sight)
             };
             let bounded = bounded_names(&words.text).into_iter().filter(is_new).collect();
             self.declare(sentence, bounded, 0);
-            for phrase in phrases(&words.text).iter().filter(|phrase| is_unread && phrase.is_explicit(&words.text)) {
+            for phrase in
+                phrases(&words.text).iter().filter(|phrase| is_unread && phrase.is_explicit(&words.text))
+            {
                 let values = phrase.variables(&is_new);
                 if values.iter().all(is_new) {
                     let cost = u32::from(values.iter().any(|value| value.base.is_empty()));
@@ -341,7 +375,9 @@ impl<'a> Editor<'a> {
         let at = variables.iter().take_while(|variable| variable.origin.sentence <= sentence).count();
         let ids = at..at + values.len();
         let before = at.checked_sub(1).map(|id| &variables[id]);
-        let announced = ANNOUNCEMENTS.first(&self.statement.sentences[sentence].text).and_then(|hit| amount(hit.part("count")?));
+        let announced = ANNOUNCEMENTS
+            .first(&self.statement.sentences[sentence].text)
+            .and_then(|hit| amount(hit.part("count")?));
         let insert = |layout: &mut Layout, depth: usize| {
             layout.insert_line(at, values.clone(), depth);
             layout.sources.push((sentence, 0..0));

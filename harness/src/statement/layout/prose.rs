@@ -135,7 +135,9 @@ impl Narration {
         let mut names = bounded_names(text);
         names.retain(|name| !self.is_declared(name));
         let values = &mut self.layout.variables[line];
-        if values.len() == names.len() && values.iter().all(|value| value.base.is_empty() && value.size.is_none()) {
+        if values.len() == names.len()
+            && values.iter().all(|value| value.base.is_empty() && value.size.is_none())
+        {
             for (value, Variable { base, tag, is_subscripted, .. }) in values.iter_mut().zip(names) {
                 *value = Variable { base, tag, is_subscripted, ..value.clone() };
             }

@@ -213,8 +213,11 @@ impl Layout {
             .variables
             .iter()
             .filter(|number| number.size.is_none() && number.lettering == Lettering::Open);
-        let visible =
-            numbers.filter(|number| around.starts_with(&number.enclosures) && !number.base.is_empty());
+        let visible = numbers.filter(|number| {
+            around.starts_with(&number.enclosures)
+                && !number.base.is_empty()
+                && (!number.is_subscripted || number.tag.is_some() || !number.enclosures.is_empty())
+        });
         visible.map(|number| Formula::name(&number.base)).filter(|number| !self.is_count(number)).collect()
     }
 
@@ -227,7 +230,9 @@ impl Layout {
 
     /// Puts variables that share their first `depth` enclosures into a new block.
     pub fn enclose(&mut self, ids: Range<usize>, depth: usize, block: Repetition) {
-        self.variables[ids].iter_mut().for_each(|variable| variable.enclosures.insert(depth, self.enclosures.len()));
+        self.variables[ids]
+            .iter_mut()
+            .for_each(|variable| variable.enclosures.insert(depth, self.enclosures.len()));
         self.enclosures.push(Enclosure::Repeated(block));
     }
 

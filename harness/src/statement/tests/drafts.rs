@@ -123,6 +123,53 @@ fn a_promise_that_is_not_used_is_listed_wherever_it_stands() {
 }
 
 #[test]
+fn only_constraints_the_input_section_and_guarantees_are_doubts() {
+    let story = "No two hives weigh the same. It is guaranteed that some hive is full. It is guaranteed that $N \\le 8$. \
+                 Under the constraints, it is guaranteed that the answer is unique.";
+    let input = "$N$ / $A_1$ $\\dots$ $A_N$ / Each query has one of these forms. / The weights may coincide. / No hive is empty.";
+    let drafted = drafted(story, "$1 \\le N, A_i \\le 9$ / The second hive is the best.", input, "2 / 1 2");
+    assert_eq!(drafted.description, "N: 1..8\nA[N]: 1..9");
+    assert_eq!(
+        drafted.doubts,
+        ["It is guaranteed that some hive is full.", "The second hive is the best.", "No hive is empty."]
+    );
+    assert_eq!(
+        drafted.unused[..],
+        [&["No two hives weigh the same.".to_owned()], &drafted.doubts[..]].concat()
+    );
+}
+
+#[test]
+fn with_no_sample_a_value_that_the_draft_lacks_is_a_gap() {
+    let first = "The first line holds an integer $n$ ($1 \\le n \\le 9$)";
+    assert!(drafted("", "", &format!("{first}."), "").gaps.is_empty());
+    for rest in [
+        ". The second line tells of the hives.",
+        ", and the next line tells of the hives.",
+        ". The word $w$ is last.",
+    ] {
+        assert!(!drafted("", "", &format!("{first}{rest}"), "").gaps.is_empty(), "{rest}");
+    }
+}
+
+#[test]
+fn the_samples_mend_a_layout_only_where_they_leave_no_doubt() {
+    let input = "The first line holds two integers $n$ and $m$ ($1 \\le n, m \\le 9$). / Weights $w_i$ ($1 \\le w_i \\le 5$) end it all.";
+    assert_exact("", input, "2 3 / 1 / 5 / 2", "n m: 1..9; repeat m { w: 1..5 }");
+    assert_exact("", input, "2 3 / 1 5", "n m: 1..9; w[n]: 1..5");
+    assert!(!drafted("", "", input, "2 2 / 1 5").gaps.is_empty());
+}
+
+#[test]
+fn a_promise_is_read_in_either_direction_and_for_one_position() {
+    let strings = "$1 \\le |S|, |T| \\le 9$ / $S$ and $T$ consist of `a` and `b`. / $S$ is a suffix of $T$.";
+    assert_exact(strings, "$S$ / $T$", "b / ab", "S: [ab]{1..9}; T: [ab]{1..9} ends with S");
+    let list = "$1 \\le N, A_i \\le 9$ / $A_1 = 1$ / $A_i \\ne A_{i+1}$";
+    let expected = "N: 1..9; A[N]: 1..if(index == 1, 1, 9) where (index == 1 or prev(A, 0) != A)";
+    assert_exact(list, "$N$ / $A_1$ $\\dots$ $A_N$", "2 / 1 2", expected);
+}
+
+#[test]
 fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
     let drafted = drafted(
         "",

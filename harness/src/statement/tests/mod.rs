@@ -3,6 +3,7 @@
 mod drafts;
 pub mod rows;
 pub mod settings;
+mod terms;
 
 use super::{Drafted, Unreadable};
 
