@@ -87,7 +87,8 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
         }
         Command::Describe { file, tests, json } => return describe::run(&file, tests.as_deref(), json),
         Command::Gen(options) => {
-            generate::run(&load_showing_draft(options.target.as_deref(), &options.settings)?, &options)?
+            let problem = Problem::load_to_judge(find(options.target.as_deref())?, &options.settings)?;
+            generate::run(&showing_draft(problem), &options)?
         }
         Command::Bundle { target, lang, minify, output, settings } => {
             bundle::run(&load(Some(&target), &settings)?, lang.as_deref(), minify, output.as_deref())?;
@@ -110,16 +111,23 @@ fn dispatch(command: Command, replay: Replay) -> Result<Status> {
     Ok(Status::AsExpected)
 }
 
+fn find(target: Option<&Path>) -> Result<Target> {
+    target.map_or_else(|| Ok(Target::here()), Target::find)
+}
+
 fn load(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
-    Problem::load(target.map_or_else(|| Ok(Target::here()), Target::find)?, settings)
+    Problem::load(find(target)?, settings)
 }
 
 /// For the commands that use the description and print no heading. Their output is kept free of the draft.
 fn load_showing_draft(target: Option<&Path>, settings: &Settings) -> Result<Problem> {
-    let problem = load(target, settings)?;
+    load(target, settings).map(showing_draft)
+}
+
+fn showing_draft(problem: Problem) -> Problem {
     report::print_draft(&problem);
     problem.warnings.iter().for_each(|warning| report::print_warning(warning));
-    Ok(problem)
+    problem
 }
 
 fn template_or_default(template: Option<PathBuf>) -> Result<Option<PathBuf>> {
