@@ -31,7 +31,7 @@ tables! {
         r"^it is (?:also )?possible that .*", as in "it is possible that ‹a=b›.";
         r"(?:the )?input is (?:given|read) from standard input[a-z ]*", as in "input is given from standard input in the format";
         r"\b(?:(?:is|are|has|have|be|comes?|takes?|given|in|of|with) )*(?:one|either|any|each) of (?:the |these )?(?:following |next )?(?:<n> )?"
-        r"(?:following )?(?:forms?|formats?|types?|kinds?)(?: below)?", as in "has one of these forms";
+        r"(?:following )?(?:forms?|formats?|types?|kinds?)\b(?: below)?", as in "has one of these formats";
         r"\b(?:the )?(?:following|same|this) (?:<n> )?(?:formats?|forms?|types?|kinds?)|\b(?:the )?format(?: below|:|$)", as in "the following format";
         r"(?:the )?(?:first and )?only (?:\w+ )?(?:line|integer|number|string)|\b(?:consist|contain)\w* only|only (?:consist|contain)\w*",
             as in "the only line";

@@ -11,7 +11,7 @@ const PARTS: [(&str, &str); 17] = [
     // All integers of a range: `1, 2, …, N` or `from 1 to N`.
     (
         "<span>",
-        r"(?:‹[({]?(?<first>\d),(?:[^›]*,)?…,?(?<last>[^,›]*?)[)}]?›|(?:from |between )?(?<from>‹\d›) (?:to|through|and) (?<to><f>))",
+        r"(?:‹(?:[a-z][=∈])?[({]?(?<first>\d),(?:[^›]*,)?…,?(?<last>[^,›]*?)[)}]?(?:,[a-z])?›|(?:from |between )?(?<from>‹\d›) (?:to|through|and) (?<to><f>))",
     ),
     // One value or range among several.
     ("<option>", r"(?:(?:an? |an integer )?(?:<n>|(?:between|from) <f> (?:and|to) <f>)(?: \([^()]*\))?)"),

@@ -19,7 +19,7 @@ tables! {
     FILLER {
         r"\b(?:an?|the|all|each|every|any|both|its?|it's|they|their|them|this|these|there|here|that|which|such)\b|'s\b", as in "all";
         r"\b(?:is|are|be|will|has|have|do|does|holds?|satisf\w+|consist\w*|contain\w*|forms?|given|guarant[ei]ed|assume|you|may|can)\b", as in "holds";
-        r"\b(?:of|in|and|or|for|if|when|then|to|with|as|at|on|either|where|also|from|over|across|implies|so|similarly|additional|additionally|furthermore|moreover)\b", as in "for";
+        r"\b(?:of|in|and|or|for|if|when|then|to|with|as|at|on|either|where|also|from|over|across|implies|so|between|similarly|additional|additionally|furthermore|moreover)\b", as in "for";
         r"\b(?:inputs?|values?|numbers?|integers?|strings?|characters?|letters?|lengths?|elements?|english|alphabet|words?|set|data|pairs?|points|arrays?|sequences?)\b", as in "integers";
         r"\b(?:graphs?|edges|roads|grid|matrix|coordinates|tests?|cases?|testcases?|quer(?:y|ies)|operations?|types?|kinds?|first|second|third|fourth)\b", as in "query";
         r"\b(?:inclusive(?:ly)?|only|single|pairwise|strictly|sorted|constraints?|following|other|provided|absolute|lie|long)\b", as in "pairwise";
@@ -73,7 +73,7 @@ tables! {
     /// What a story may say of the lists and strings of the input.
     STORY_PROMISES {
         r"\b(?:distinct|different (?:integers|numbers|positions|points)|(?:are|all|pairwise) different|unique|permutation|sorted)\b", as in "distinct weights";
-        r"\b(?:tree|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|simple (?:\w+ )?graph)", as in "a tree";
+        r"\b(?:(?:a|the|rooted|weighted|undirected|directed) tree\b|binary {2}|cactus|bipartite|tournament|polygon|forest|connected (?:un|graph|and)|is connected|acyclic|convex|simple (?:\w+ )?graph)", as in "a tree";
         r"\b(?:no (?:two|three|pair|self|multiple|loops|cycles)|(?:do|does) not (?:intersect|overlap|coincide))", as in "no two hives";
         r"\b(?:(?:exactly|at most|at least|more than) (?:one|once)|(?:any|every) other|it is known|always|never|assume)", as in "exactly one boss";
         r"\b(?:first ‹\w+› (?:\w+ )?(?:letters| )|(?:regular|correct|balanced) (?:bracket|parenth)|in \w+(?:creasing|scending) order)", as in "in ascending order";

@@ -209,7 +209,7 @@ impl<'a> Collector<'a> {
                 None => predicate = after,
             }
             let is_count = pattern!(
-                r"^(?:-th| (?:[a-z-]{4,} )?(?:lines|strings|integers|numbers|characters|letters|elements)\b)"
+                r"^(?:-th| (?:[a-z-]{4,} )?(?:lines|strings|integers|numbers|characters|letters|elements|points|pairs|values|words)\b)"
             )
             .is_match(after)
                 || text[..span.start].ends_with("length ");

@@ -30,6 +30,8 @@ tables! {
             as in TYPED "$T_i = 2 \\Rightarrow X_i \\ge 4$" gives "if(T == 2, 4, 1)..9";
         r"(?:\bif|\bwhen|\bfor (?:each|every|all|any) [^.]*?(?:such that|with|where)) (?<test><comparison>)\)?[.,]?$"
             => Governs::ThoseBefore, as in TYPED "$X_i \\le N$ for each $i$ such that $T_i = 2$." gives "if(T == 2, min(N, 9), 9)";
+        r"› \((?<test>‹\w+_\w=\d›)\)\.?$" => Governs::ThoseBefore,
+            as in TYPED "$2 \\le X_i \\le 3$ $(T_i = 1)$" gives "if(T == 1, 2, 1)..if(T == 1, 3, 9)";
     }
 
     /// After these, a lone comparison is a case or a question.

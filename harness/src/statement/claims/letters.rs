@@ -25,6 +25,7 @@ pub fn collect(collector: &mut Collector) {
             read(collector, sentence, text, &|_, _| true);
         }
     }
+    read_ranges_of_digits(collector);
     // The story may be the only place that tells.
     let lacks_letters = |collector: &Collector, id| collector.effects(id).next().is_none();
     let lacking: Vec<bool> =
@@ -57,12 +58,31 @@ fn find_strings(collector: &mut Collector) {
     }
 }
 
+/// `0≤A_i≤9`, where the elements stand with no space between them.
+fn read_ranges_of_digits(collector: &mut Collector) {
+    for (sentence, text) in collector.specification() {
+        for (span, chain) in formulas(text) {
+            let Some(found) = pattern!(r"^(\d)≤(\w+_[^≤<]+)≤(\d)$").captures(chain) else { continue };
+            let ids = collector.listed(&found[2], Coordinate { sentence, offset: span.start });
+            let digits: String =
+                ('0'..='9').filter(|digit| (&found[1]..=&found[3]).contains(&&*digit.to_string())).collect();
+            if ids.iter().all(|&id| collector.layout.variables[id].lettering == Lettering::Text) {
+                for id in ids {
+                    collector.claim(sentence, id, Effect::Letters(digits.clone()));
+                    collector.mark_used(sentence, span.clone());
+                }
+            }
+        }
+    }
+}
+
 /// Whether an earlier sentence gave the whole alphabet, which later mentions of letters then cannot widen.
 fn is_closed(collector: &Collector, id: usize, sentence: usize) -> bool {
     let mut earlier = collector.claims.iter().filter(|own| own.variable == id && own.sentence != sentence);
     earlier.any(|own| {
         matches!(own.effect, Effect::Letters(_))
-            && pattern!("consist|only").is_match(&collector.statement.sentences[own.sentence].text)
+            && pattern!("consist|only|one of|each character")
+                .is_match(&collector.statement.sentences[own.sentence].text)
     })
 }
 

@@ -27,6 +27,8 @@ tables! {
             => Often::AsSaid, as in DOUBLE_LIST "Each of $1, 2, \\dots, N$ appears exactly twice in $A$." gives "1..N covers 2";
         r"(?:each|every|all) (?:of )?(?:them|these \w+|the \w+|\w+|(?:<q>|‹…›|,|and| )+?)(?: (?:appear|occur)s?)?(?: in (?:the )?(?:\w+|<f>))? (?<times><how often>)"
             => Often::AsSaid, as in BRACKETS "$S$ contains each of `(` and `)` exactly once." gives "{2} covers";
+        r"for (?:each|every|all) (?:(?:integer|number|value) )?(?:‹[a-z]› )?<span>(?:, (?:<f>|it))? (?:appears|occurs)(?: in <f>)? (?<times><how often>)"
+            => Often::AsSaid, as in DOUBLE_LIST "For each $x = 1, 2, \\dots, N$, $x$ occurs twice in $A$." gives "1..N covers 2";
         r"(?:contains|has|includes) (?:each|every|all)(?: of)?(?: the)?(?: (?:integer|number|value)s?)? <span>(?:\.|$)"
             => Often::OnceOrMore, as in LIST "$A$ contains all integers from $1$ to $3$." gives "1..3 covers";
     }
@@ -151,7 +153,9 @@ fn use_each_number(
         let length = layout.variables[id].size.clone().unwrap_or(length.clone());
         if starts_at_zero { (Formula::of(0), length.plus(-1)) } else { (Formula::of(1), length) }
     });
-    let Some((first, last)) = ends.or(usual) else { return false };
+    let end_of_range = |side: Side| collector.bounds(id, side).find_map(Formula::parse);
+    let range = end_of_range(Side::Low).zip(end_of_range(Side::High));
+    let Some((first, last)) = ends.or(usual).or(range) else { return false };
     if !(collector.bound(sentence, id, Side::Low, &first) && collector.bound(sentence, id, Side::High, &last))
     {
         return false;

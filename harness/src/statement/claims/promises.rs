@@ -68,6 +68,10 @@ tables! {
             as in STRINGS "$T$ is a suffix of $S$." gives "suffix of S";
         r"(?<each><f>) is a prefix of (?<other><f>)" => (Text, &[(Modifier, "prefix of {other}")]),
             as in STRINGS "$T$ is a prefix of $S$." gives "prefix of S";
+        r"(?<each><f>) is a proper suffix of (?<other><f>)" => (Text, &[(Modifier, "suffix of {other}"), (Condition, "len({each}) != len({other})")]),
+            as in STRINGS "$S$ is a proper suffix of $T$." gives "ends with S where len(T) != len(S)";
+        r"(?<each><f>) is a proper prefix of (?<other><f>)" => (Text, &[(Modifier, "prefix of {other}"), (Condition, "len({each}) != len({other})")]),
+            as in STRINGS "$T$ is a proper prefix of $S$." gives "prefix of S where len(T) != len(S)";
         r"(?<each><f>) ends (?:with|in) (?<other><f>)" => (Text, &[(Modifier, "ends with {other}")]),
             as in STRINGS "$T$ ends with $S$." gives "ends with S";
         r"(?<each><f>) (?:starts|begins) with (?<other><f>)" => (Text, &[(Modifier, "starts with {other}")]),
@@ -166,7 +170,7 @@ fn effects(
     let is_text = promise.meaning().0 == Text;
     let later = other.filter(|&other| is_text && other > id);
     let spell = |group: &str| match (group, other) {
-        ("each", _) => Some(collector.names.name(id).to_owned()),
+        ("each", _) => Some(collector.names.name(later.unwrap_or(id)).to_owned()),
         ("other", Some(other)) if is_text => collector
             .layout
             .sees(id.max(other), id.min(other))

@@ -32,6 +32,8 @@ tables! {
             => Property::NoTwoAlike, as in POINTS "No two points coincide." gives "distinct(X, Y)";
         r"(?:all )?(?:the )?(?:given )?[a-z]+ (?:are (?:located |placed )?(?:at|in)|have|stand in|occupy) (?:pairwise )?(?:distinct|different) (?:coordinates|positions|points|locations|cells)"
             => Property::NoTwoAlike, as in POINTS "All stars have distinct coordinates." gives "distinct(X, Y)";
+        r"no (?:number|integer|value|element|string|name) (?:appears|occurs|is given) (?:more than once|twice)|each (?:number|integer|value) (?:appears|occurs) at most once"
+            => Property::NoTwoAlike, as in LIST "No value occurs more than once." gives "distinct";
         r"\bnon-?(?:decreasing|descending)(?: order)?" => Property::Order("sorted"),
             as in LIST "$A$ is non-decreasing." gives "sorted";
         r"\bnon-?(?:increasing|ascending)(?: order)?" => Property::Order("nonincreasing"),
@@ -61,7 +63,7 @@ tables! {
 
     /// The words before a property that is said of values by a noun.
     THINGS {
-        r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:[a-z]+ )?(?:[a-z]+s|them)(?: in the (?:array|input|sequence))? are(?: all)?(?: pairwise)? $",
+        r"\b(?:all|the|these)(?: of)?(?: the)?(?: given)? (?:[a-z]+ |<f> )?(?:[a-z]+s|them)(?: in the (?:array|input|sequence))? are(?: all)?(?: pairwise)? $",
             as in "all the given weights are pairwise ";
     }
 
@@ -123,6 +125,11 @@ fn things(collector: &Collector, at: Coordinate, hit: &Hit<Property>) -> Vec<usi
         ids = (0..variables.len()).filter(|&id| collector.is_many(id)).collect();
     }
     let clause = [hit.before(), hit.words()].concat();
+    // "The 2n numbers" may be those of several lists.
+    let has_other_lists = (0..variables.len()).any(|id| collector.is_many(id) && !ids.contains(&id));
+    if has_other_lists && pattern!("<f> [a-z]+s are").is_match(&clause) {
+        return Vec::new();
+    }
     if pattern!(r"points|coordinates|positions?|locations?|cells").is_match(&clause) {
         let axes: Vec<usize> = ids
             .iter()

@@ -55,6 +55,12 @@ tables! {
         r"<f> test ?cases", as in "there are ‹t› test cases";
     }
 
+    /// A list that is one token.
+    pub NO_SPACES {
+        r"\b(?:without|no) (?:any )?(?:spaces?|separators?|delimiters?)\b", as in "with no spaces between them";
+        r"\bnot (?:separated|delimited)\b", as in "they are not separated by spaces";
+    }
+
     /// A line of the input, told by its place.
     pub LINES {
         r"\b(?:first|second|third|fourth|fifth|next|following|last|final|only|single|separate|new|another)"

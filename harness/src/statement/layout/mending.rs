@@ -220,6 +220,7 @@ impl<'a> Editor<'a> {
             self.add(0, |layout| layout.variables[id].size = None);
             if variable.is_array() {
                 self.add(0, |layout| stack(layout, id, size.clone()));
+                self.add(0, |layout| layout.variables[id].lettering = Lettering::Text);
             }
         }
     }

@@ -12,7 +12,7 @@ mod replay;
 mod row;
 mod shape;
 
-use super::reading::Statement;
+use super::reading::{Section, Statement};
 pub use mending::mend;
 pub use omissions::omissions;
 pub use replay::{Sightings, Tokens, progress};
@@ -27,6 +27,8 @@ pub fn readings(statement: &Statement) -> Vec<Layout> {
         .flat_map(|layout| [layout.with_spaces_between_characters(), layout.with_rows_as_strings()])
         .flatten()
         .collect();
-    layouts.extend(respelled);
-    layouts
+    let mut told = statement.section(Section::Input).chain(statement.section(Section::Constraints));
+    let remark = told.find(|(_, sentence)| cues::NO_SPACES.is_in(&sentence.text));
+    let glued = remark.and_then(|(at, _)| layouts.first()?.with_list_as_string(at));
+    glued.into_iter().chain(layouts).chain(respelled).collect()
 }

@@ -291,6 +291,16 @@ impl Layout {
         (rows.map(|row| row.lettering = Lettering::Text).count() > 0).then_some(glued)
     }
 
+    /// The last list up to this sentence as one token, or the very last if there is none before it.
+    pub fn with_list_as_string(&self, sentence: usize) -> Option<Layout> {
+        let lists = || (0..self.variables.len()).filter(|&id| self.variables[id].size.is_some());
+        let list =
+            lists().rfind(|&id| self.variables[id].origin.sentence <= sentence).or(lists().next_back())?;
+        let mut glued = self.clone();
+        glued.variables[list].lettering = Lettering::Text;
+        self.variables[list].is_array().then_some(glued)
+    }
+
     /// "n characters" may be one token or n. `None` if there are none such.
     pub fn with_spaces_between_characters(&self) -> Option<Layout> {
         let mut spaced = self.clone();

@@ -170,6 +170,19 @@ fn a_promise_is_read_in_either_direction_and_for_one_position() {
 }
 
 #[test]
+fn characters_with_no_space_between_them_are_one_string() {
+    let (bounds, expected) = ("$1 \\le N \\le 9$ / $1 \\le A_i \\le 4$", "N: 1..9; A: [1-4]{N}");
+    assert_exact(bounds, "$N$ / $A_1A_2 \\dots A_N$", "", expected);
+    assert_exact(bounds, "$N$ / $A_1$ $\\dots$ $A_N$", "2 / 41", expected);
+    assert_exact(
+        bounds,
+        "$N$ / $A_1$ $\\dots$ $A_N$ / They are given with no spaces between them.",
+        "",
+        expected,
+    );
+}
+
+#[test]
 fn a_claim_that_a_sample_breaks_is_dropped_and_listed() {
     let drafted = drafted(
         "",
