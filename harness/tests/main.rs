@@ -35,6 +35,7 @@ mod sites;
 mod statements;
 mod stress;
 mod structure;
+mod structured;
 mod table;
 mod verdicts;
 mod watch;

@@ -95,6 +95,8 @@ pub const WAITING_SHARE: u32 = 5;
 pub const CHECKED_SHARE: u32 = 16;
 /// The search for slow inputs that ends a stress test.
 pub const SLOW_SEARCH_SHARE: u32 = 10;
+/// It ends sooner once it has tried an input for each so much of its share. Those that run faster hide no slow one.
+pub const SLOW_SEARCH_PACE: Duration = millis(2);
 /// Cases in a new process, for what a resident cannot renew: hash seeds, addresses and process ids.
 pub const NEW_PROCESS_SHARE: u32 = 20;
 /// That many new processes meet a bug on one seed in 25 all but surely. Where only `--cases` bounds the hunt
@@ -119,11 +121,20 @@ pub const MEMORY_BYTES: u64 = 64 << 20;
 
 /// The work that tracing may add to the average case.
 pub const TRACING_PER_CASE: Duration = Duration::from_micros(400);
-/// After each so many rounds in which traces showed nothing new, fewer cases are traced. A run that must be
-/// repeatable starts tracing in this round, by when the builds are mostly ready.
-pub const ROUNDS_OF_PATIENCE: u64 = 3;
+/// A run that must be repeatable starts tracing in this round, by when the builds are mostly ready.
+pub const FIRST_TRACED_ROUND: u64 = 3;
 /// However little traces show, one case in so many is traced.
-pub const WIDEST_TRACING_STRIDE: u64 = 8;
+pub const WIDEST_TRACING_STRIDE: u64 = 128;
+
+// The search for extreme and rare answers.
+
+/// Inputs compete for them at about this many values: enough for a pattern to show, and quick to run.
+pub const CONTEST_VALUES: u64 = 128;
+/// One guided case in so many takes part.
+pub const CHALLENGE_EVERY: u64 = 4;
+/// The inputs that `pack` tries for each subtask, in rounds of so many.
+pub const PACK_CHALLENGES: u64 = 400;
+pub const PACK_ROUND: u64 = 16;
 
 // The search for slow inputs.
 

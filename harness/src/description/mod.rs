@@ -46,6 +46,10 @@ use tape::{Cut, Edit, Repair};
 /// The choices that an enumeration may make between two inputs.
 const MAX_CHOICES_PER_INPUT: u64 = 50_000_000;
 
+/// One numbered case in so many has its rows related, if it has at most so many values.
+const RELATED_EVERY: u64 = 7;
+const MOST_RELATED: u64 = 300;
+
 #[derive(Clone)]
 pub struct Description {
     schema: Arc<Schema>,
@@ -103,13 +107,33 @@ impl Description {
 
     /// Depends on nothing but its arguments. Cases count from 0.
     pub fn generate(&self, seed: u64, case: u64, sizes: Sizes) -> Result<Input, Diagnostic> {
-        generate::generate(&self.schema, &self.schedule, seed, case, sizes)
-            .map_err(|violation| self.schema.diagnose(violation))
+        let input = generate::generate(&self.schema, &self.schedule, seed, case, sizes)
+            .map_err(|violation| self.schema.diagnose(violation))?;
+        let is_due = case >= WARM_UP
+            && case % RELATED_EVERY == 1
+            && !input.is_full_size()
+            && input.values() <= MOST_RELATED;
+        let related =
+            || mutate::relate_rows(&read::record(&self.schema, input.text()), &mut Dice::new(!seed, !case));
+        Ok(is_due.then(related).flatten().unwrap_or(input))
     }
 
     /// A valid input a few edits from `known`, of about `most` values at most. Not every try makes one.
     pub fn mutate(&self, known: &Input, hints: Hints, most: u64, dice: &mut Dice) -> Option<Input> {
         mutate::mutate(&read::record(&self.schema, known.text()), hints, most, dice)
+    }
+
+    /// The small input at full size, if its values can be repeated that often.
+    pub fn stretch(&self, small: &Input, dice: &mut Dice) -> Option<Input> {
+        let most = 2 * self.most_values() + small.values();
+        let mut input = mutate::stretch(&read::record(&self.schema, small.text()), most, dice)?;
+        input.is_full_size = input.has_long_lengths();
+        Some(input)
+    }
+
+    /// A design for each form that its graphs, strings and lists can take.
+    pub fn shapes(&self, dice: &mut Dice) -> Vec<Design> {
+        generate::shapes(&self.schema, dice)
     }
 
     /// One that differs a little from `known`, or any. `constants` are worth trying as values and as steps.

@@ -28,6 +28,7 @@ tables! {
         r"^(?:[a-z ,]|<f>)*?\b(?:may|can|could|might) (?:also )?(?:coincide|repeat|overlap|intersect|exceed|connect the same|share|be (?:equal|the same|empty|disconnected|multiple|more than|several|negative|zero|duplicated?)"
         r"|degenerate|(?:contain|have) (?:multiple|duplicate|equal|self|loops|parallel|cycles|leading))[^;]*", as in "two roads may connect the same towns.";
         r"\b(?:[a-z]+ )?(?:are|is) (?:numbered|indexed|numerated|enumerated|labell?ed)(?: [a-z]+)*? (?:from|starting|with|by|‹)(?:[a-z ]|<f>)*", as in "they are numbered from ‹1› to ‹n›";
+        r"\b(?:except(?: for)?|other than|but) <names>(?: (?:is|are) (?:an? )?integers?)", as in "except for ‹S› are integers";
         r"^it is (?:also )?possible that .*", as in "it is possible that ‹a=b›.";
         r"(?:the )?input is (?:given|read) from standard input[a-z ]*", as in "input is given from standard input in the format";
         r"\b(?:(?:is|are|has|have|be|comes?|takes?|given|in|of|with) )*(?:one|either|any|each) of (?:the |these )?(?:following |next )?(?:<n> )?"

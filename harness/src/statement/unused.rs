@@ -20,7 +20,7 @@ tables! {
         r"\b(?:an?|the|all|each|every|any|both|its?|it's|they|their|them|this|these|there|here|that|which|such)\b|'s\b", as in "all";
         r"\b(?:is|are|be|will|has|have|do|does|holds?|satisf\w+|consist\w*|contain\w*|forms?|given|guarant[ei]ed|assume|you|may|can)\b", as in "holds";
         r"\b(?:of|in|and|or|for|if|when|then|to|with|as|at|on|either|where|also|from|over|across|implies|so|between|similarly|additional|additionally|furthermore|moreover)\b", as in "for";
-        r"\b(?:inputs?|values?|numbers?|integers?|strings?|characters?|letters?|lengths?|elements?|english|alphabet|words?|set|data|pairs?|points|arrays?|sequences?)\b", as in "integers";
+        r"\b(?:inputs?|values?|numbers?|integers?|strings?|characters?|letters?|lengths?|elements?|english|alphabet|words?|set|data|pairs?|triples?|tuples?|points|arrays?|sequences?)\b", as in "integers";
         r"\b(?:graphs?|edges|roads|grid|matrix|coordinates|tests?|cases?|testcases?|quer(?:y|ies)|operations?|types?|kinds?|first|second|third|fourth)\b", as in "query";
         r"\b(?:inclusive(?:ly)?|only|single|pairwise|strictly|sorted|constraints?|following|other|provided|absolute|lie|long)\b", as in "pairwise";
     }
@@ -100,7 +100,7 @@ pub fn sentences(collector: &Collector, kept: &[&Claim]) -> Unused {
             collector.claims.iter().any(|claim| claim.sentence == at && !is_written(claim, kept));
         let rest = residue(collector, kept, at);
         let promises = match sentence.section {
-            _ if is_drawn || is_consequence(&sentence.text) => false,
+            _ if is_drawn || is_consequence(&sentence.text) || is_spelt_out(collector, kept, at) => false,
             _ if is_guarantee => !is_filler(&rest) && !is_restated(collector, kept, &rest),
             Section::Constraints => !is_filler(&rest),
             Section::Input => {
@@ -124,6 +124,15 @@ pub fn sentences(collector: &Collector, kept: &[&Claim]) -> Unused {
         }
     }
     unused
+}
+
+/// "The records are consistent. That is: …", where the draft has all of what follows.
+fn is_spelt_out(collector: &Collector, kept: &[&Claim], at: usize) -> bool {
+    let next = collector.statement.sentences.get(at + 1).filter(|_| collector.is_constraint(at));
+    next.is_some_and(|next| {
+        pattern!(r"^(?:that is|in other words|namely|(?:more )?formally)[,:]").is_match(&next.text)
+    }) && kept.iter().any(|claim| claim.sentence == at + 1)
+        && is_filler(&residue(collector, kept, at + 1))
 }
 
 /// A graph's own two names take no condition, and need none to differ.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::claims::{Claim, Effect, Names, ROW, Side};
+use super::claims::{Alphabet, Claim, Effect, Names, ROW, Side};
 use super::layout::{Layout, Lettering};
 
 /// What stands where the statement gave nothing.
@@ -227,6 +227,13 @@ impl<'a> DraftWriter<'a> {
     }
 
     fn string(&mut self, id: usize, length: Option<String>) -> String {
+        if let Some(Effect::Pieces(pieces)) = self.effects(id).find(|own| matches!(own, Effect::Pieces(_))) {
+            let spell = |(alphabet, length): &(Alphabet, usize)| match alphabet {
+                Alphabet::Word(word) => format!("{word:?}"),
+                Alphabet::Characters(letters) => format!("{}{{{length}}}", class(letters)),
+            };
+            return pieces.iter().map(spell).collect();
+        }
         if let Some(words) =
             self.effects(id).find_map(|own| if let Effect::OneOf(words) = own { Some(words) } else { None })
         {

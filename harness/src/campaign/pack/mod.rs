@@ -1,6 +1,7 @@
 //! Chooses a problem's final tests.
 
 mod catches;
+mod designed;
 mod shortlist;
 mod varied;
 

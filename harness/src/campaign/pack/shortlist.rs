@@ -20,7 +20,7 @@ use crate::campaign::remarks::{Reason, Warning};
 use crate::campaign::setup::Campaign;
 use crate::campaign::shrink::{Effort, Shrinker};
 use crate::description::Spacing;
-use crate::exec::Isolation;
+use crate::exec::{Isolation, Runner};
 use crate::problem::export::{Fate, FinalTest, Selection};
 use crate::problem::settings::Scoring;
 use crate::problem::{StoredTest, Submission, SubtaskScope};
@@ -178,6 +178,17 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             input_digest,
             answer_kind,
         }))
+    }
+
+    /// A quick look, which only guides. `None` if the run did not end well.
+    pub fn first_output(&self, runner: &mut Runner, input: &Candidate) -> anyhow::Result<Option<Blob>> {
+        let question = Question { certainty: Certainty::Seen, ..self.evaluator.unchecked_question(input) };
+        Ok(match self.evaluator.evaluate(runner, &question)? {
+            Evaluation::Passed(attempt) | Evaluation::Unanswered(Some(attempt), _) => {
+                Some(attempt.trial.run.stdout)
+            }
+            _ => None,
+        })
     }
 
     /// The run whose output becomes the answer. `None` for an input that is invalid, or that is in doubt.

@@ -1,20 +1,26 @@
 //! For each subtask, inputs from its least to its full bounds, with answers as unlike as may be.
 
+use super::designed::Designed;
 use super::shortlist::{Priority, Shortlist, Shortlisted};
 use super::{PackOptions, Result};
 use crate::campaign::events::Stage;
-use crate::campaign::harness::Harness;
 use crate::campaign::options::{HuntOptions, Shard};
 use crate::campaign::policy::{CASES_SURVEYED, TRIES};
 use crate::campaign::sources::{InputSource, Inputs, Made};
 use crate::description::Sizes;
 
-/// One subtask's inputs.
-struct SubtaskInputs {
+/// Where one subtask's inputs come from.
+struct Sources {
     part: Option<usize>,
     /// In the order of their size, and only at full size. Both need a description, and no generator.
     extremes: Option<(Inputs, Inputs)>,
     mixed: Inputs,
+}
+
+/// Those of them that are still to be had.
+struct SubtaskInputs<'s> {
+    sources: &'s Sources,
+    designed: Option<Designed<'s>>,
     /// The length and the number of each surveyed case that has not been tried, shortest first.
     sizes: Vec<(u64, u64)>,
     full_size_tried: u64,
@@ -23,22 +29,17 @@ struct SubtaskInputs {
 pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
     let harness = list.campaign.harness;
     harness.begin(Stage::SurveyingInputs, None);
-    let open = |part| Some(SubtaskInputs::new(list, part, list.making(part, options.seed)?));
+    let open = |part| Some(Sources::new(list, part, list.making(part, options.seed)?));
+    let sources: Vec<Sources> = list.parts().into_iter().filter_map(open).collect::<Result<_>>()?;
     let mut all_inputs: Vec<SubtaskInputs> =
-        list.parts().into_iter().filter_map(open).collect::<Result<_>>()?;
+        sources.iter().map(|sources| SubtaskInputs::new(list, sources)).collect::<Result<_>>()?;
     let rounds = options.most_tests.saturating_sub(list.tests.len()).div_ceil(all_inputs.len().max(1)).max(2);
     harness.begin(Stage::VariedTests, Some((rounds * all_inputs.len()) as u64));
     for round in 0..rounds {
         for inputs in &mut all_inputs {
             let priority = if round < 2 { Priority::Extreme } else { Priority::Varied(round) };
-            let (found, what) = match round {
-                0 => (inputs.least(list)?, "the least input"),
-                _ if [1, 3].contains(&(round % 5)) => (inputs.fullest(list)?, "a full-size input"),
-                // Steps of the golden ratio spread evenly, however many there are.
-                _ => (inputs.of_size(list, (round as f64 * 0.618_034).fract())?, "a varied input"),
-            };
-            if let Some(found) = found {
-                list.add(found, priority, format!("{what}{}", list.words_for(inputs.part)));
+            if let Some((found, what)) = inputs.for_round(list, round)? {
+                list.add(found, priority, format!("{what}{}", list.words_for(inputs.sources.part)));
             }
             harness.step();
         }
@@ -46,9 +47,9 @@ pub fn add(list: &mut Shortlist, options: &PackOptions) -> Result<()> {
     Ok(())
 }
 
-impl SubtaskInputs {
-    fn new(list: &Shortlist, part: Option<usize>, options: HuntOptions) -> Result<SubtaskInputs> {
-        let Harness { problem, pool, .. } = list.campaign.harness;
+impl Sources {
+    fn new(list: &Shortlist, part: Option<usize>, options: HuntOptions) -> Result<Sources> {
+        let problem = list.campaign.harness.problem;
         let inputs = |options: &HuntOptions| Inputs::new(problem, options, list.campaign.builder);
         let mixed = inputs(&options)?;
         let extremes = || {
@@ -56,7 +57,14 @@ impl SubtaskInputs {
             anyhow::Ok((ordered, inputs(&HuntOptions { sizes: Sizes::Max, ..options.clone() })?))
         };
         let extremes = (!mixed.has_generator()).then(extremes).transpose()?;
-        let lengths = pool.map(&Vec::from_iter(0..CASES_SURVEYED), |runner, &index| {
+        Ok(Sources { part, extremes, mixed })
+    }
+}
+
+impl<'s> SubtaskInputs<'s> {
+    fn new(list: &Shortlist, sources: &'s Sources) -> Result<Self> {
+        let Sources { extremes, mixed, .. } = sources;
+        let lengths = list.campaign.harness.pool.map(&Vec::from_iter(0..CASES_SURVEYED), |runner, &index| {
             Ok(match mixed.source(Shard::WHOLE).make(runner, index)? {
                 Made::Input(input) => Some((input.text.len(), index)),
                 _ => None,
@@ -64,11 +72,30 @@ impl SubtaskInputs {
         });
         let mut sizes: Vec<_> = lengths.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
         sizes.sort();
-        Ok(SubtaskInputs { part, extremes, mixed, sizes, full_size_tried: 0 })
+        let description = mixed.description.as_ref().filter(|_| extremes.is_some());
+        let designed = description.map(|description| Designed::new(list, mixed, description)).transpose()?;
+        Ok(SubtaskInputs { sources, designed, sizes, full_size_tried: 0 })
+    }
+
+    /// Three tests in five are designed while designs last, but for a few random ones of full size.
+    fn for_round(&mut self, list: &Shortlist, round: usize) -> Result<Option<(Shortlisted, String)>> {
+        let is_for_a_design = [1, 3, 4].contains(&(round % 5)) && round % 15 != 1;
+        if let Some(designed) = self.designed.as_mut().filter(|_| is_for_a_design)
+            && let Some(found) = designed.next(list)?
+        {
+            return Ok(Some(found));
+        }
+        let (found, what) = match round {
+            0 => (self.least(list)?, "the least input"),
+            _ if [1, 3].contains(&(round % 5)) => (self.fullest(list)?, "a full-size input"),
+            // Steps of the golden ratio spread evenly, however many there are.
+            _ => (self.of_size(list, (round as f64 * 0.618_034).fract())?, "a varied input"),
+        };
+        Ok(found.map(|found| (found, what.to_owned())))
     }
 
     fn least(&mut self, list: &Shortlist) -> Result<Option<Shortlisted>> {
-        let Some((ordered, _)) = &self.extremes else { return self.of_size(list, 0.0) };
+        let Some((ordered, _)) = &self.sources.extremes else { return self.of_size(list, 0.0) };
         let source = ordered.source(Shard::WHOLE);
         for index in 0..CASES_SURVEYED {
             // An enumeration may give up where random cases do not.
@@ -90,10 +117,10 @@ impl SubtaskInputs {
     }
 
     fn fullest(&mut self, list: &Shortlist) -> Result<Option<Shortlisted>> {
-        let Some((_, full)) = &self.extremes else { return self.of_size(list, 1.0) };
+        let Some((_, full)) = &self.sources.extremes else { return self.of_size(list, 1.0) };
         let tried = &mut self.full_size_tried;
         let next = || Some(std::mem::replace(tried, *tried + 1));
-        match most_unusual(list, self.part, full, next)? {
+        match most_unusual(list, self.sources.part, full, next)? {
             None => self.of_size(list, 1.0),
             found => Ok(found),
         }
@@ -112,7 +139,7 @@ impl SubtaskInputs {
                 (0..sizes.len()).min_by(|&a, &b| distance(&sizes[a]).total_cmp(&distance(&sizes[b])));
             nearest.map(|position| sizes.remove(position).1)
         };
-        most_unusual(list, self.part, &self.mixed, next)
+        most_unusual(list, self.sources.part, &self.sources.mixed, next)
     }
 }
 

@@ -13,7 +13,9 @@ use crate::campaign::events::Stage;
 use crate::campaign::failure::{Failure, Origin};
 use crate::campaign::options::{HuntOptions, Shard};
 use crate::campaign::outcome::Evidence;
-use crate::campaign::policy::{ENOUGH_INPUTS, GRACE, OVERRUN, SHRINK_TIME, SLOW_SEARCH_SHARE};
+use crate::campaign::policy::{
+    ENOUGH_INPUTS, GRACE, OVERRUN, SHRINK_TIME, SLOW_SEARCH_PACE, SLOW_SEARCH_SHARE,
+};
 use crate::campaign::remarks::Warning;
 use crate::campaign::shrink::{Effort, Shrinker};
 use crate::campaign::slowest::{Portrait, Slowest};
@@ -61,7 +63,8 @@ impl Search<'_, '_> {
 
         if let Some(share) = slow_search_time.filter(|_| has_passed_cases(evidence)) {
             let search = SlowSearch::new(evaluator, inputs, Shard::WHOLE, &literals, evaluator.limits.cpu);
-            self.climb(&search, Some(end.saturating_sub(harness.pool.now()).max(share / 2)))?;
+            let tries = share.div_duration_f32(SLOW_SEARCH_PACE) as u64;
+            self.climb(&search, Some(tries), Some(end.saturating_sub(harness.pool.now()).max(share / 2)))?;
             evidence.failure = self.failure_of(&search)?;
             if let (Some(counts), Some(specimen)) = (&mut evidence.counts, search.slowest()) {
                 let portrait = Portrait { shape: search.shape(&specimen), growth: None };
@@ -84,7 +87,7 @@ impl Search<'_, '_> {
         );
         let slowest =
             |portrait| search.slowest().map(|specimen| Slowest::of(&specimen.input, specimen.cpu, portrait));
-        self.climb(&search, self.options.time)?;
+        self.climb(&search, self.quota(), self.options.time)?;
         let counts = evidence.counts.insert(std::mem::take(&mut *search.counts.lock().unwrap()));
         // Ctrl-C must not cost what has been found.
         counts.slowest = slowest(None);
@@ -145,10 +148,10 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    fn climb(&self, search: &SlowSearch, time: Option<Duration>) -> Result<()> {
+    fn climb(&self, search: &SlowSearch, tries: Option<u64>, time: Option<Duration>) -> Result<()> {
         let harness = self.evaluator.harness;
         harness.begin(Stage::SlowInputs, self.quota());
-        search.climb(&Budget::new(self.quota(), time, harness.pool.now(), false))
+        search.climb(&Budget::new(tries, time, harness.pool.now(), false))
     }
 
     fn failure_of(&self, search: &SlowSearch) -> Result<Option<Failure>> {

@@ -1,6 +1,7 @@
 //! Where generated inputs come from: the description, at random or in order, the user's own program, or
 //! mutants of earlier inputs.
 
+mod champions;
 mod exhaustive;
 mod generator;
 mod guided;
@@ -22,6 +23,7 @@ use crate::description::{Description, Sizes};
 use crate::exec::Runner;
 use crate::problem::Problem;
 use crate::toolchain::Builder;
+pub use champions::{Challenger, Champions, Goal};
 use exhaustive::Exhaustive;
 use generator::FromGenerator;
 pub use guided::{Guide, Tracer};
@@ -143,6 +145,14 @@ impl Inputs {
             })
         };
         until_the_end(made.into_iter().map(validate))
+    }
+
+    /// For an input that someone else made from the description.
+    pub fn if_valid(&self, runner: &mut Runner, input: Candidate) -> Result<Option<Candidate>> {
+        Ok(match self.validated(runner, vec![Ok(Made::Input(input))]).remove(0)? {
+            Made::Input(input) => Some(input),
+            Made::Invalid(_) | Made::End => None,
+        })
     }
 
     /// It may be asked only for the shard's own cases.

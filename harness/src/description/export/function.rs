@@ -189,6 +189,15 @@ impl<'a> Function<'a> {
                 let method = if *end == End::Front { "starts_like" } else { "ends_like" };
                 Some(format!("{name}.{method}({}.token)", self.name(*other)))
             }
+            Spelling::ByPlace(places) => {
+                let fits = |(place, allowed): (usize, &Vec<u8>)| {
+                    format!(
+                        "std::string({}).find({name}.token[{place}]) != std::string::npos",
+                        literal(allowed)
+                    )
+                };
+                Some(places.iter().enumerate().map(fits).collect::<Vec<_>>().join(" && "))
+            }
             Spelling::Integer(huge) => Some(self.between(&name, huge)),
         };
         for condition in [format!("{name}.is_made_of({letters})")].into_iter().chain(spelling) {

@@ -2,8 +2,8 @@
 //! can then be tried at the full one.
 
 use super::dice::Dice;
-use super::graph::Outline;
-use super::motif::{Motif, Share};
+use super::graph::{Form, Outline};
+use super::motif::{Fold, Motif, Share, Weave};
 use super::style::{Series, Style};
 use crate::description::model::{Field, Kind, Pattern, SizeRole};
 use crate::description::schema::Schema;
@@ -47,7 +47,35 @@ impl Design {
         let lengths = schema.fields.iter().map(length).collect();
         let mut outline = Outline::random(dice);
         outline.has_tree = true;
-        Design { motifs, lengths, outline, salt: dice.word() }
+        let mut design = Design { motifs, lengths, outline, salt: dice.word() };
+        design.suit_weights_to_form(schema);
+        design
+    }
+
+    /// One subcase, with every length and every bound on later values at its most.
+    pub(super) fn fullest(schema: &Schema, dice: &mut Dice, style: impl Fn(&Field) -> Style) -> Design {
+        let motif = |field: &Field| {
+            let style = match field.role {
+                SizeRole::Extent if field.depth == 0 => Style::HIGHEST,
+                _ if field.is_unprinted() => Style::Uniform,
+                _ => style(field),
+            };
+            Motif::of(Series::new(style, dice.word()))
+        };
+        let motifs = schema.fields.iter().map(motif).collect();
+        let length =
+            |field: &Field| if field.role == SizeRole::Subcases { Share::Few(1) } else { Share::ALL };
+        let lengths = schema.fields.iter().map(length).collect();
+        Design { motifs, lengths, outline: Outline::random(dice), salt: dice.word() }
+    }
+
+    /// A funnel improves its hub at every step only if the path is light and each way off it lighter than the last.
+    pub(super) fn suit_weights_to_form(&mut self, schema: &Schema) {
+        let weights = schema.fields.iter().filter(|field| field.edge_of.is_some());
+        for field in weights.filter(|_| self.outline.form == Form::Funnel) {
+            let stripes = [Style::LOWEST, Style::Descending].map(|style| Series::new(style, self.salt));
+            self.motifs[field.id] = Motif::woven(Fold::None, Weave::Rows, stripes);
+        }
     }
 
     pub(in crate::description) fn varied(
@@ -62,7 +90,10 @@ impl Design {
                 Trait::Length(field) if dice.one_in(2) => design.lengths[field.id] = Share::ALL,
                 Trait::Length(field) => design.lengths[field.id] = Share::random(dice),
                 Trait::Values(field) => design.motifs[field.id].vary(dice, field.has_rows(), constants),
-                Trait::Graph => design.outline.vary(dice),
+                Trait::Graph => {
+                    design.outline.vary(dice);
+                    design.suit_weights_to_form(schema);
+                }
             }
         }
         design

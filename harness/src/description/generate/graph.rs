@@ -28,6 +28,8 @@ pub struct Outline {
     /// Even if it need not be connected.
     pub has_tree: bool,
     filler: Filler,
+    /// The arcs of its tree point either way, if they may.
+    is_tangled: bool,
     labels: Sequence,
     lines: Sequence,
 }
@@ -50,6 +52,11 @@ pub enum Form {
     Hub,
     /// Columns of so many vertices, side by side. As a tree it is a comb.
     Grid(Share),
+    /// A path whose ends are joined, if there is an edge to spare.
+    Ring,
+    /// A broom in which all of the path is also joined to the hub. Its distance improves again and again, which
+    /// fills a heap with stale entries.
+    Funnel,
 }
 
 /// Where the edges beyond the tree go.
@@ -61,6 +68,8 @@ enum Filler {
     FromTwoHubs,
     Bipartite,
     Repeated,
+    /// Where they make no long route much shorter: against the arcs, or else huddled.
+    OutOfTheWay,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +77,8 @@ enum Sequence {
     Kept,
     Reversed,
     Shuffled,
+    /// But for the first and the last.
+    ShuffledInside,
 }
 
 impl Outline {
@@ -87,20 +98,57 @@ impl Outline {
                 FromTwoHubs,
                 Bipartite,
                 Repeated,
+                OutOfTheWay,
                 Anywhere,
                 Anywhere,
                 Anywhere,
             ]),
-            labels: dice.pick(&[Kept, Kept, Reversed, Shuffled, Shuffled, Shuffled, Shuffled]),
+            is_tangled: dice.one_in(2),
+            labels: dice.pick(&[Kept, Kept, Reversed, ShuffledInside, Shuffled, Shuffled, Shuffled]),
             lines: dice.pick(&[Kept, Reversed, Shuffled, Shuffled, Shuffled]),
         }
+    }
+
+    /// Each leads from the first vertex to the last. The forms that real solutions fail on most come first.
+    pub fn of_every_form() -> impl Iterator<Item = Self> {
+        use {Filler::*, Form::*, Sequence::*};
+        let forms = [
+            (Path, OutOfTheWay, ShuffledInside, Shuffled),
+            (Bushy, Anywhere, ShuffledInside, Shuffled),
+            (Star, FromTwoHubs, Kept, Shuffled),
+            (Path, Nearby, Kept, Reversed),
+            (Funnel, Anywhere, Kept, Kept),
+            (Grid(Share::Few(10)), Nearby, ShuffledInside, Shuffled),
+            (Binary, Repeated, Kept, Kept),
+            (Caterpillar, OutOfTheWay, Shuffled, Shuffled),
+            (Ring, Huddled, Reversed, Kept),
+            (Broom, Huddled, ShuffledInside, Shuffled),
+            (Grid(Share::Root), Nearby, Kept, Shuffled),
+            (Spider, OutOfTheWay, ShuffledInside, Shuffled),
+            (Hub, Bipartite, ShuffledInside, Shuffled),
+            (Deep, Anywhere, Shuffled, Shuffled),
+        ];
+        let outline = |(form, filler, labels, lines)| Self {
+            form,
+            has_tree: true,
+            filler,
+            is_tangled: false,
+            labels,
+            lines,
+        };
+        forms.into_iter().map(outline)
+    }
+
+    pub fn is_one_route(&self) -> bool {
+        self.form == Form::Path && matches!(self.filler, Filler::OutOfTheWay)
     }
 
     /// Draws one thing about it anew.
     pub fn vary(&mut self, dice: &mut Dice) {
         let other = Self::random(dice);
-        match dice.below(6) {
-            0 => self.filler = other.filler,
+        match dice.below(8) {
+            0 | 3 => self.filler = other.filler,
+            4 => self.is_tangled = !self.is_tangled,
             1 => self.labels = other.labels,
             2 => self.lines = other.lines,
             _ => self.form = other.form,
@@ -109,7 +157,7 @@ impl Outline {
 }
 
 impl Form {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::Path,
         Self::Bushy,
         Self::Star,
@@ -120,6 +168,8 @@ impl Form {
         Self::Spider,
         Self::Hub,
         Self::Grid(Share::Few(10)),
+        Self::Ring,
+        Self::Funnel,
     ];
 
     fn parent(self, vertex: u64, vertices: u64, dice: &mut Dice) -> u64 {
@@ -131,10 +181,10 @@ impl Form {
             Self::Binary => (vertex - 1) / 2,
             Self::Spider => vertex.saturating_sub(3),
             Self::Caterpillar if vertex >= spine => dice.below(spine),
-            Self::Broom if vertex >= spine => spine - 1,
+            Self::Broom | Self::Funnel if vertex >= spine => spine - 1,
             Self::Hub if vertex >= spine => spine / 2,
             Self::Grid(rows) if vertex.is_multiple_of(rows.of(vertices)) => vertex - rows.of(vertices),
-            Self::Path | Self::Caterpillar | Self::Broom | Self::Hub | Self::Grid(_) => vertex - 1,
+            _ => vertex - 1,
         }
     }
 }
@@ -145,6 +195,11 @@ impl Sequence {
             Self::Kept => {}
             Self::Reversed => items.reverse(),
             Self::Shuffled => dice.shuffle(items),
+            Self::ShuffledInside => {
+                if let [_, inside @ .., _] = items {
+                    dice.shuffle(inside);
+                }
+            }
         }
     }
 }
@@ -176,7 +231,7 @@ impl Sampler<'_> {
         // A forest is a larger tree that has lost some edges.
         let grown = if self.shape.is_forest { self.dice.pick(&[1, 2, 4]) } else { 1 };
         let vertices = self.vertices.min(grown * self.count as u64 + 1);
-        let may_turn = self.shape.is_two_way() && self.dice.one_in(2);
+        let may_turn = self.shape.is_two_way() && self.outline.is_tangled;
         for vertex in interruptible::each(1..vertices) {
             let parent = self.outline.form.parent(vertex, vertices, self.dice);
             self.edges.push(if may_turn && self.dice.one_in(2) {
@@ -201,8 +256,13 @@ impl Sampler<'_> {
                 return self.fill_densely();
             }
         }
-        if let Form::Grid(rows) = self.outline.form {
-            self.join_columns(rows.of(self.vertices.min(self.count as u64 + 1)));
+        let spanned = self.vertices.min(self.count as u64 + 1);
+        let hub = spanned.div_ceil(2) - 1;
+        match self.outline.form {
+            Form::Grid(rows) => self.join_columns(rows.of(spanned)),
+            Form::Ring => self.add_all([(spanned - 1, 0)].into_iter()),
+            Form::Funnel => self.add_all((0..hub).map(|vertex| (vertex, hub))),
+            _ => {}
         }
         let huddle = (3 * self.count as u64).isqrt() + 2;
         let mut misses = 0;
@@ -211,7 +271,11 @@ impl Sampler<'_> {
             let half = self.vertices.div_ceil(2);
             let edge = match self.outline.filler {
                 _ if misses > 3 => (a, b),
-                Filler::Huddled => (a % huddle, b % huddle),
+                _ if self.outline.form == Form::Funnel => {
+                    (hub + a % (spanned - hub), hub + b % (spanned - hub))
+                }
+                Filler::OutOfTheWay if self.shape.is_two_way() => (a.max(b), a.min(b)),
+                Filler::Huddled | Filler::OutOfTheWay => (a % huddle, b % huddle),
                 Filler::Nearby => (a, a.saturating_add(b % 4) % self.vertices),
                 Filler::FromTwoHubs => (a % 2, b),
                 Filler::Bipartite => (a % half, (half + b % half).min(self.vertices - 1)),
@@ -227,7 +291,11 @@ impl Sampler<'_> {
         let vertices = self.vertices;
         let across =
             |stride| (0..vertices.saturating_sub(stride)).map(move |vertex| (vertex, vertex + stride));
-        for edge in interruptible::each((rows..2 * rows + 4).flat_map(across)) {
+        self.add_all((rows..2 * rows + 4).flat_map(across));
+    }
+
+    fn add_all(&mut self, edges: impl Iterator<Item = Edge>) {
+        for edge in interruptible::each(edges) {
             if self.edges.len() >= self.count {
                 return;
             }
@@ -295,13 +363,15 @@ impl fmt::Display for Outline {
             Form::Broom => "a broom",
             Form::Spider => "three long legs",
             Form::Hub => "a path with a hub in its middle",
+            Form::Ring => "a ring",
+            Form::Funnel => "a path with every vertex joined to one hub",
             Form::Grid(Share::Root) => "a square grid or comb",
             Form::Grid(_) => "a long thin grid or comb",
         };
         let [labels, lines] = [self.labels, self.lines].map(|sequence| match sequence {
             Sequence::Kept => "in order",
             Sequence::Reversed => "in reverse",
-            Sequence::Shuffled => "at random",
+            Sequence::Shuffled | Sequence::ShuffledInside => "at random",
         });
         write!(out, "{form}, numbered {labels} and listed {lines}")
     }

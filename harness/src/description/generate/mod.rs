@@ -9,6 +9,8 @@ mod plan;
 mod polygon;
 mod predrawn;
 mod random;
+mod runtimes;
+mod shapes;
 mod style;
 
 use super::input::Input;
@@ -21,6 +23,7 @@ pub use motif::Motif;
 use plan::Plan;
 pub use plan::{OPENING_FULL, Schedule, Sizes, WARM_UP};
 use random::Random;
+pub use shapes::shapes;
 pub use style::{Series, Style};
 
 /// The refused values, over all attempts, that one case may cost.

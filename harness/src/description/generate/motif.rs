@@ -21,7 +21,7 @@ pub struct Motif {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fold {
+pub enum Fold {
     None,
     Mirror,
     Repeat(Share),
@@ -29,7 +29,7 @@ enum Fold {
 
 /// Which part each position belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Weave {
+pub enum Weave {
     One,
     /// Where the first part ends, and the second.
     Phases(Share, Share),
@@ -80,6 +80,10 @@ impl Share {
 impl Motif {
     pub fn of(series: Series) -> Self {
         Self { fold: Fold::None, weave: Weave::One, parts: [series; 3] }
+    }
+
+    pub(super) fn woven(fold: Fold, weave: Weave, [first, second]: [Series; 2]) -> Self {
+        Self { fold, weave, parts: [first, second, second] }
     }
 
     pub fn random(dice: &mut Dice, has_rows: bool, constants: &[i128]) -> Self {
@@ -262,7 +266,7 @@ mod tests {
     use crate::description::generate::style::{Anchor, Step};
 
     fn drawn(fold: Fold, weave: Weave, styles: [Style; 2], row: u64) -> String {
-        let mut motif = Motif { fold, weave, parts: [0, 1, 1].map(|part| Series::new(styles[part], 0)) };
+        let mut motif = Motif::woven(fold, weave, styles.map(|style| Series::new(style, 0)));
         let turns = (0..10).map(|position| Turn { position, count: 10 });
         turns
             .map(|turn| motif.next(Interval::new(0, 9), turn, row, [0; 2], &mut Dice::new(0, 0)).to_string())

@@ -10,12 +10,6 @@ use crate::description::rules::prime::is_prime;
 const COMPOSITE_STEPS: [u128; 25] =
     [2, 3, 2, 5, 2, 3, 7, 2, 11, 13, 2, 3, 5, 17, 19, 2, 23, 7, 29, 3, 31, 2, 37, 41, 43];
 
-/// The sizes through which libstdc++'s hash tables grow.
-const BUCKETS: [u32; 17] = [
-    13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172_933, 351_061, 712_697,
-    1_447_153,
-];
-
 /// Every number of digits is as likely.
 pub fn any_width(range: Interval, dice: &mut Dice) -> i128 {
     let bits = u64::from(range.span().checked_ilog2().unwrap_or(0).min(125)) + 1;
@@ -86,9 +80,16 @@ pub fn composite_up_to(top: u128) -> u128 {
     base * (top / base).max(1)
 }
 
-/// The size of a hash table while most of `count` keys go into it.
-pub fn buckets_for(count: u64) -> i128 {
-    BUCKETS.into_iter().find(|&size| u64::from(size) * 3 > count * 2).unwrap_or(BUCKETS[16]).into()
+/// Two vectors whose cross product is 1 or -1: `direction` made as short as it can be, and a shorter one. Its
+/// coordinates must be positive.
+pub fn nearly_parallel(direction: [i128; 2]) -> [[i128; 2]; 2] {
+    // They are the last two convergents of its continued fraction.
+    let ([mut a, mut b], mut last, mut before) = (direction, [1, 0], [0, 1]);
+    while b != 0 {
+        (last, before) = ([0, 1].map(|axis| a / b * last[axis] + before[axis]), last);
+        (a, b) = (b, a % b);
+    }
+    [last, before]
 }
 
 pub const RELATIONS: u64 = 16;
@@ -136,6 +137,9 @@ mod tests {
             [(26, 3), (27, 3), (1, 5), (99, 1)].map(|(number, exponent)| root(number, exponent)),
             [2, 3, 1, 99]
         );
-        assert_eq!([100_000, 200_000].map(buckets_for), [85_229, 172_933]);
+        assert_eq!(
+            nearly_parallel([2 * 701_408_733, 2 * 433_494_437]),
+            [[701_408_733, 433_494_437], [267_914_296, 165_580_141]]
+        );
     }
 }

@@ -3,6 +3,7 @@
 use super::dice::Dice;
 use super::graph::{self, Line, Outline};
 use super::motif::Motif;
+use super::runtimes::ranks_against_java_sort;
 use super::style::Style;
 use crate::description::model::{GraphPart, Interval, interruptible};
 use crate::description::rules::Shape;
@@ -54,6 +55,10 @@ impl Predrawn {
             Some(Style::Descending | Style::HIGHEST) => self.values.reverse(),
             Some(Style::Spike { .. }) => self.values.swap(somewhere(dice), somewhere(dice)),
             Some(Style::Runs | Style::EQUAL) => self.values.rotate_left(somewhere(dice)),
+            Some(Style::SlowToSort) => {
+                self.values =
+                    ranks_against_java_sort(count).iter().map(|&rank| self.values[rank as usize]).collect()
+            }
             Some(_) => dice.shuffle(&mut self.values),
             None => {
                 let mut places = drawn(motif, Interval::new(0, count.into()), count, dice);

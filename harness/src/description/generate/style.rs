@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::dice::Dice;
 use super::numbers::{self, RELATIONS};
+use super::runtimes::{self, PythonTable};
 use crate::description::model::Interval;
 use crate::description::rules::prime::PRIMES;
 use crate::description::walk::Turn;
@@ -65,6 +66,9 @@ pub enum Style {
     },
     /// For strings: neighbours in the class open and close each other.
     Brackets,
+    Colliding(PythonTable),
+    /// For the quicksort of older Java.
+    SlowToSort,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +89,7 @@ pub enum Step {
     By(i64),
     /// The size of the hash table that would hold the series.
     Buckets,
+    JavaFold,
 }
 
 impl Style {
@@ -125,7 +130,7 @@ impl Style {
         let power = 1 << (1 + dice.below(20));
         let constant =
             if constants.is_empty() || dice.one_in(4) { power } else { dice.pick(constants) as i64 };
-        match dice.below(24) {
+        match dice.below(27) {
             0..3 => Self::LOWEST,
             3..6 => Self::HIGHEST,
             6 => Self::EQUAL,
@@ -136,12 +141,22 @@ impl Style {
             12..15 => Self::Ascending,
             15..17 => Self::Descending,
             17 => Self::Progression { anchor: Anchor::Low, step: Step::By(1) },
-            18 => Self::Progression { anchor: Anchor::High, step: Step::By(-1) },
+            // Beside steps of 1, steps of -31 give pairs that Java hashes alike.
+            18 => Self::Progression { anchor: Anchor::High, step: Step::By(dice.pick(&[-1, -1, -31])) },
             19 | 20 => Self::Progression {
                 anchor: Anchor::Zero,
-                step: dice.pick(&[Step::Buckets, Step::By(constant)]),
+                step: dice.pick(&[
+                    Step::Buckets,
+                    Step::Buckets,
+                    Step::By(constant),
+                    Step::By(constant),
+                    Step::JavaFold,
+                ]),
             },
             21 | 22 => Self::Uniform,
+            23 => Self::Colliding(PythonTable::Dict),
+            24 => Self::Colliding(PythonTable::Set),
+            25 => Self::SlowToSort,
             _ => Self::random(dice, false),
         }
     }
@@ -214,6 +229,7 @@ impl Series {
             Style::Spike { on_tiny: true, .. } => near(0, 3, dice),
             Style::Mostly { anchor, rarity } if !dice.one_in(rarity.into()) => self.place(anchor, range),
             Style::Runs if turn.position > 0 && !dice.one_in(1 + turn.count.isqrt()) => self.previous,
+            Style::Colliding(table) => table.colliding(range, turn),
             Style::Echo => following(dice.pick(&recent), dice.below(RELATIONS), dice),
             Style::Chain { relation } if recent[0] != 0 => following(recent[0], relation.into(), dice),
             _ => dice.within(range),
@@ -256,7 +272,8 @@ impl Series {
 fn progression(start: i128, step: Step, range: Interval, turn: Turn) -> i128 {
     let step = match step {
         Step::By(step) => step.into(),
-        Step::Buckets => numbers::buckets_for(turn.count),
+        Step::Buckets => runtimes::buckets_for(turn.count),
+        Step::JavaFold => runtimes::java_fold(range),
     };
     let size = step.abs().max(1);
     let first = range.lo.saturating_add(start.saturating_sub(range.lo).rem_euclid(size));
@@ -267,7 +284,7 @@ fn progression(start: i128, step: Step, range: Interval, turn: Turn) -> i128 {
 }
 
 /// One of `count` equal slices of the range.
-fn stratum(range: Interval, position: u64, count: u64) -> Interval {
+pub fn stratum(range: Interval, position: u64, count: u64) -> Interval {
     let (span, count) = (range.span(), u128::from(count));
     let start =
         |position: u128| span / count * position + ((span % count + 1) * position / count).min(span % count);
@@ -288,6 +305,10 @@ impl fmt::Display for Style {
             Self::Spike { anchor, .. } => return write!(out, "random, with one spike at {anchor}"),
             Self::Mostly { anchor, .. } => return write!(out, "mostly {anchor}"),
             Self::Progression { step: Step::Buckets, .. } => "multiples of a hash table's size",
+            Self::Progression { step: Step::JavaFold, .. } => "keys that collide in Java's HashMap",
+            Self::Colliding(PythonTable::Dict) => "keys that collide in CPython's dict",
+            Self::Colliding(PythonTable::Set) => "keys that collide in CPython's set",
+            Self::SlowToSort => "in the order that Java's quicksort is slowest on",
             Self::Uniform | Self::Balanced => "random",
             Self::Edges => "near the bounds",
             Self::Special => "powers and other special numbers",

@@ -21,6 +21,8 @@ pub enum Spelling {
     Covering,
     Balanced,
     Integer(Huge),
+    /// The characters that each place may have.
+    ByPlace(Arc<[Vec<u8>]>),
     /// From that end, it agrees with an earlier string for as long as both last.
     Overlapping {
         other: FieldId,

@@ -137,7 +137,9 @@ impl<'a> Parser<'a> {
     fn domain(&mut self, id: FieldId) -> ParseResult<(Kind, Range)> {
         let start = self.scanner.next_span();
         let mut ahead = self.scanner;
-        if self.scanner.sees("[") {
+        if self.sees_pieces() {
+            self.pieces()
+        } else if self.scanner.sees("[") {
             self.letters()
         } else if self.scanner.sees("\"") {
             fail(

@@ -9,6 +9,7 @@ mod function;
 mod graph;
 mod huge;
 mod overlap;
+mod pieces;
 mod polygon;
 mod previous;
 mod roles;

@@ -1,5 +1,6 @@
 //! A change to a tape, and the chooser that replays the result.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{List, Tape};
@@ -16,6 +17,8 @@ pub struct Edit<'a> {
     removed: Vec<bool>,
     /// Cells, and how many copies of them go before them.
     inserted: Vec<(Range<usize>, usize)>,
+    /// The cells that stand in for those removed from each place.
+    stand_ins: BTreeMap<usize, Range<usize>>,
 }
 
 /// What a replay does about a choice that is missing or refused.
@@ -27,6 +30,11 @@ pub enum Repair {
     Freely { salt: u64, most: u64 },
 }
 
+impl Repair {
+    /// With any even salt, a list that has grown starts over. With an odd one it goes on at random.
+    pub const STARTING_OVER: u64 = 0;
+}
+
 impl<'a> Edit<'a> {
     pub fn of(tape: &'a Tape<'a>) -> Self {
         Self {
@@ -34,6 +42,7 @@ impl<'a> Edit<'a> {
             choices: tape.choices.clone(),
             removed: vec![false; tape.choices.len()],
             inserted: Vec::new(),
+            stand_ins: BTreeMap::new(),
         }
     }
 
@@ -50,6 +59,12 @@ impl<'a> Edit<'a> {
 
     pub fn remove(&mut self, cells: Range<usize>) {
         self.removed[cells].fill(true);
+    }
+
+    /// The two need not have the same slots, as two kinds of query do not.
+    pub fn overwrite(&mut self, place: Range<usize>, source: Range<usize>) {
+        self.stand_ins.extend((!place.is_empty()).then_some((place.start, source)));
+        self.remove(place);
     }
 
     pub(super) fn insert(&mut self, cells: Range<usize>, times: usize) {
@@ -75,7 +90,11 @@ impl<'a> Edit<'a> {
         let Tape { schema, slots, .. } = self.tape;
         let mut columns = vec![Column::default(); schema.fields.len() * Slot::PER_FIELD];
         let mut put = |cells: Range<usize>| {
-            for cell in cells.filter(|&cell| !self.removed[cell]) {
+            let or_stand_ins = |cell: usize| match self.removed[cell] {
+                true => self.stand_ins.get(&cell).cloned().unwrap_or_default(),
+                false => cell..cell + 1,
+            };
+            for cell in cells.flat_map(or_stand_ins) {
                 columns[slots[cell].offset()].choices.push(self.choices[cell]);
             }
         };
@@ -122,7 +141,6 @@ impl Chooser for Playback {
             (0, Some(&choice), _) => ask.domain.index_of(choice),
             (0, None, None) => ask.domain.index_of(0),
             (attempt, _, None) => indices.nth_simplest((attempt - 1).into())?,
-            // A list that has grown starts over, or goes on at random.
             (0, None, Some(salt)) if salt % 2 == 0 && !choices.is_empty() => {
                 ask.domain.index_of(choices[(*taken - 1) % choices.len()])
             }

@@ -127,6 +127,11 @@ impl<'a> Tape<'a> {
         self.bounds[self.slots[cell].offset()].unwrap_or_default()
     }
 
+    /// Whatever the input.
+    pub fn declared(&self, cell: usize) -> Interval {
+        self.schema.declared.bounds(self.slots[cell])
+    }
+
     /// Whether the list's elements all have the same slots.
     pub fn is_uniform(&self, list: &List) -> bool {
         list.spans().all(|cells| self.slots[cells] == self.slots[list.cells(0..1)])
@@ -143,8 +148,10 @@ impl<'a> Tape<'a> {
 
     /// The count's lower bound.
     pub fn least(&self, dimension: usize) -> i128 {
-        let declared = |cell: usize| self.schema.declared.bounds(self.slots[cell]).lo;
-        self.dimensions.get(dimension).map_or(0, |own| declared(own.cell)).clamp(0, self.size(dimension))
+        self.dimensions
+            .get(dimension)
+            .map_or(0, |own| self.declared(own.cell).lo)
+            .clamp(0, self.size(dimension))
     }
 
     pub fn can_lose(&self, dimension: usize, count: i128) -> bool {

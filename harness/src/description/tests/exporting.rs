@@ -10,7 +10,7 @@ use crate::description::export::{self, Demand, ExitCodes};
 use crate::description::{Description, Sizes, Spacing};
 
 /// What random descriptions lack: wide numbers, texts in expressions, and words that C++ could misread.
-const AWKWARD: [&str; 15] = [
+const AWKWARD: [&str; 16] = [
     "a: -2^62..2^62, b: 2..2^63 prime where a*b != 1; c: -2^126..a/7 + b%5 + 2^126",
     "l: -10^50..10^50, r: l..10^60",
     r#"repeat 3 { w: [a-c]{1..2} where w != "ab" and w != "c", p: ("ab"|"x y"|"é") where p != w; count(p, "x y") <= 1 }"#,
@@ -23,6 +23,7 @@ const AWKWARD: [&str; 15] = [
     r#"bag S; repeat 6 { "+", x: 1..3 into S | "-" if len(S) > 0, drop S | "?", y: in S }"#,
     "n: 1..4; s: [()<>]{2*n} balanced; t[n]: 3..30 step 3 increasing",
     "n: 1..4; names[n]: [ab]{1..2} distinct; repeat 2 { asked: in names }",
+    r#"s: "A"[0-2]{2}":"[a0]"#,
     "s: [ab]{1..4}; t: [ab]{1..4} suffix of s; u: [ab]{1..5} starts with t",
     "n: 1..3; a[2*n+1]: 1..n covers 2; b[n]: 0..2; count(b > index) <= 1",
     r#"repeat 3 { t: 1..2, x: 1..if(t == 1, 2, 5), s: [ab]{2..3} count("a")>=t }"#,

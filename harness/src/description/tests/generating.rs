@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
-use super::{assert_valid, line, numbers, parse, rows};
+use super::{assert_valid, line, numbers, parse, read, rows};
 use crate::description::model::fingerprint;
-use crate::description::{Description, Input, Sizes};
+use crate::description::{Description, Dice, Input, Sizes};
 
 fn cases(source: &str, count: u64, sizes: Sizes) -> Vec<Input> {
     let description = parse(source);
@@ -60,7 +60,7 @@ fn real_problems_give_varied_valid_inputs() {
 fn a_seed_gives_the_same_inputs_everywhere() {
     let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
     let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
-    assert_eq!(fingerprint(&all.concat()) as u32, 1_565_105_230, "change this only with the generator");
+    assert_eq!(fingerprint(&all.concat()) as u32, 3_224_003_724, "change this only with the generator");
 }
 
 #[test]
@@ -211,8 +211,43 @@ fn the_shapes_that_hide_bugs_all_come_up() {
         a[1] != a[0] && a.windows(2).all(|pair| pair[1] - pair[0] == a[1] - a[0])
     });
     comes_up("a b: 1e6..1e12", 3000, |a| a[1] > 2 * a[0] && a[1] % a[0] == 0);
+    comes_up("repeat 3 { x y: 0..1e9 }", 2000, |a| {
+        let cross = (a[2] - a[0]) * (a[5] - a[1]) - (a[3] - a[1]) * (a[4] - a[0]);
+        cross.abs() == 1 && (a[2] - a[0]).abs().min((a[4] - a[0]).abs()) > 10_000_000
+    });
+    comes_up("a[3]: 1e6..1e12", 3000, |a| {
+        a[0] != a[1] && a.iter().sum::<i64>() == 2 * a.iter().max().unwrap()
+    });
     comes_up("n: 1..1e12", 3000, |a| {
         let root = a[0].isqrt();
         root > 10_000 && root * root == a[0] && (2..=root.isqrt()).all(|divisor| root % divisor != 0)
     });
+}
+
+#[test]
+fn a_small_input_is_stretched_with_its_relations() {
+    let description = parse("n: 1..1000, k: 1..1e9; a[n]: 1..1e9");
+    let small = read(&description, "2 77/70 7");
+    let stretched = |seed| description.stretch(&small, &mut Dice::new(seed, 0)).unwrap();
+    let ways: HashSet<Vec<i64>> = (0..8).map(|seed| numbers(&stretched(seed))).collect();
+    let (in_place, in_turn) = ([[70; 500], [7; 500]].concat(), [70, 7].repeat(500));
+    assert_eq!(ways, [in_place, in_turn].map(|values| [vec![1000, 77], values].concat()).into());
+    assert!(stretched(0).is_full_size());
+}
+
+#[test]
+fn the_shapes_of_a_graph_include_one_heavy_route_and_a_star() {
+    let description = parse("n: 2..100, m: 1..200; graph n m directed { u v, w: 1..9 }");
+    let shapes = description.shapes(&mut Dice::new(1, 0));
+    let graphs: Vec<_> =
+        shapes.iter().filter_map(|shape| description.realise(shape, 0)).map(|graph| rows(&graph)).collect();
+    let longest_way = |graph: &Vec<Vec<i64>>| {
+        let mut distances = [[0; 2].as_slice(), &[9999; 99]].concat();
+        for arc in graph[1..].iter().cycle().take(200 * 100) {
+            distances[arc[1] as usize] = distances[arc[1] as usize].min(distances[arc[0] as usize] + arc[2]);
+        }
+        distances[100]
+    };
+    assert!(graphs.iter().any(|graph| graph[0] == [100, 200] && longest_way(graph) == 99 * 9));
+    assert!(graphs.iter().any(|graph| graph[1..].iter().filter(|arc| arc[0] == 1).count() == 99));
 }

@@ -55,6 +55,7 @@ fn each_allows_as_many_inputs_as_there_are() {
         ("a[3]: 0..2; count(a > 0) >= 2", 20),
         ("t: 1..2, x: if(t == 1, 0, 5)..if(t == 1, 2, 6)", 5),
         ("s: [ab]{3}; t: [ab]{1..9} suffix of s", 8 * 3),
+        (r#"s: "AB"[0-2]{2}":"[A0]"#, 9 * 2),
         ("s: [ab]{2}; t: [a]{1..9} prefix of s", 3),
         ("s: [ab]{2}; t: [ab]{1..3} starts with s", 4 * 3),
         ("s: [ab]{1..3}; t: [ab]{2} ends with s", 4 + 4),
@@ -91,6 +92,7 @@ fn each_says_what_an_input_breaks() {
         ("s[2]: [a-z]{1..3}; t: in s", "ab c/a", "a string of `s`"),
         ("a[4]: 1..2 covers 2", "1 1 1 2", "a number occurs too seldom"),
         ("a[2]: 0..9; count(a > 5) >= 1", "5 0", "the total is 0"),
+        (r#"s: "AB"[0-9]"#, "A1B", "a character is out of place"),
         ("s: [ab]{3}; t: [ab]{1..3} suffix of s", "aab/aa", "the strings end differently"),
         ("s: [ab]{2}; t: [ab]{1..3} starts with s", "ab/bab", "the strings start differently"),
     ];

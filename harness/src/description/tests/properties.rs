@@ -77,6 +77,24 @@ fn mutants_are_valid_and_mostly_new() {
 }
 
 #[test]
+fn shapes_and_stretched_inputs_are_valid() {
+    let (mut shapes, mut stretched) = (0, 0);
+    for (seed, description) in (0..).zip(descriptions(1050..1120, 200, 3)) {
+        let dice = &mut Dice::new(seed, 0);
+        for input in description.shapes(dice).iter().filter_map(|shape| description.realise(shape, 0)) {
+            assert_valid(&description, &input);
+            shapes += 1;
+        }
+        let small = generate(&description, 60 + seed, Sizes::Small);
+        if let Some(input) = description.stretch(&small, dice) {
+            assert_valid(&description, &input);
+            stretched += usize::from(input.values() > small.values());
+        }
+    }
+    assert!(shapes > 200 && stretched > 10, "{shapes} {stretched}");
+}
+
+#[test]
 fn designs_are_valid_at_every_size_and_can_be_put_in_words() {
     let mut made = 0;
     for (seed, description) in (0..).zip(descriptions(900..1050, 200, 3)) {

@@ -19,7 +19,7 @@ pub fn forbid_lasting_effects() -> io::Result<()> {
         SYS_fstat, SYS_stat, SYS_lstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_access,
         SYS_faccessat, SYS_faccessat2, SYS_readlink, SYS_readlinkat, SYS_getdents64, SYS_getcwd,
         // Memory.
-        SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
+        SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mbind, SYS_mincore,
         // Looking at the process and the machine.
         SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_time, SYS_times, SYS_getrusage, SYS_getrandom,
         SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrlimit, SYS_uname,
@@ -30,6 +30,8 @@ pub fn forbid_lasting_effects() -> io::Result<()> {
         SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_tgkill, SYS_exit, SYS_exit_group,
         // PyPy sleeps by waiting for no stream.
         SYS_select, SYS_pselect6, SYS_ppoll,
+        // Python tries this when `socket` is imported.
+        SYS_epoll_create1,
         // A JVM asks a daemon for the user's name, and tries what kinds of socket there are.
         SYS_socket, SYS_socketpair, SYS_connect, SYS_getsockname, SYS_getsockopt, SYS_setsockopt,
     ];

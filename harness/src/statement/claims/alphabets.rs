@@ -7,6 +7,7 @@ use crate::statement::pattern::pattern;
 use crate::statement::reading::{inside, items};
 use crate::statement::table::{Hit, tables};
 
+#[derive(Clone, PartialEq)]
 pub enum Alphabet {
     Characters(String),
     Word(String),

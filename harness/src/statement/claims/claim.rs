@@ -1,5 +1,7 @@
 //! One promise, already in the description's words.
 
+use super::alphabets::Alphabet;
+
 #[derive(Clone, PartialEq)]
 pub struct Claim {
     /// It counts as unused if the claim has to be dropped.
@@ -18,6 +20,8 @@ pub enum Effect {
     /// Characters that a string may hold. Those of several claims add up.
     Letters(String),
     OneOf(Vec<String>),
+    /// What each stretch of a string is made of, and its length.
+    Pieces(Vec<(Alphabet, usize)>),
     Places(usize),
     Modifier(String),
     Condition(String),

@@ -167,7 +167,7 @@ impl ChainReader<'_, '_> {
                 a.base == b.base
                     && a != b
                     && !is_mirror
-                    && b.subscripts.iter().all(|index| is_index(index.trim_end_matches('\'')))
+                    && b.subscripts.iter().all(|index| is_index(&index.trim_end_matches('\'').to_lowercase()))
             };
             let ids = left
                 .iter()

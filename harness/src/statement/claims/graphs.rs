@@ -23,6 +23,9 @@ enum Fact {
     Directed,
     Convex,
     CounterClockwise,
+    /// True of any graph that has a header, or of any convex polygon.
+    OfAnyGraph,
+    OfAnyPolygon,
 }
 
 tables! {
@@ -50,10 +53,15 @@ tables! {
             => Fact::Acyclic, as in GRAPH "The graph has no cycles." gives "graph N M forest";
         r"\b(?:directed|one-way|unidirectional|oriented)\b" => Fact::Directed,
             as in GRAPH "The graph is directed and acyclic." gives "graph N M directed acyclic";
-        r"\bconvex\b(?: polygon)?" => Fact::Convex,
+        r"\bconvex\b(?: polygon| <f> ?-gon)?" => Fact::Convex,
             as in POINTS "The points form a convex polygon in counter-clockwise order." gives "polygon N convex";
         r"\b(?:counter|anti)[- ]?clockwise(?: order)?" => Fact::CounterClockwise,
             as in POINTS "The points are given in anticlockwise order, and form a convex polygon." gives "polygon N convex";
+        r"\bundirected\b|(?:with|has|of) <f> (?:vertices|nodes) and <f> edges" => Fact::OfAnyGraph,
+            as in GRAPH "$G$ is a simple undirected graph with $N$ vertices and $M$ edges." gives "graph N M { u v }";
+        r"\b(?:vertices|corners)\b|no three (?:points|vertices)(?: of <f>)? (?:are col+inear|(?:are|lie) on (?:one|a|the same) line)"
+            => Fact::OfAnyPolygon,
+            as in POINTS "The points are the vertices of a convex $N$-gon in counterclockwise order." gives "polygon N convex";
     }
 
     /// After these, a fact is denied, asked about or aimed at.
@@ -176,7 +184,7 @@ fn graph(collector: &mut Collector, block: &Repetition, first: usize) -> Option<
         (is_directed && !acyclic.is_empty(), " acyclic"),
     ];
     flags.extend(implied.into_iter().filter(|own| own.0).map(|own| own.1));
-    let said = [said, directed].concat();
+    let said = [said, directed, mentions(collector, Fact::OfAnyGraph)].concat();
     for extra in ["", " multi", " multi loops"] {
         adopt(
             collector,
@@ -196,7 +204,8 @@ fn polygon(collector: &mut Collector, block: &Repetition, first: usize) -> Optio
         .names
         .spell_count(&block.count, first)
         .filter(|_| !convex.is_empty() && !turning.is_empty())?;
-    adopt(collector, first, [convex, turning].concat(), format!("polygon {} convex", operand(&count)), false);
+    let said = [convex, turning, mentions(collector, Fact::OfAnyPolygon)].concat();
+    adopt(collector, first, said, format!("polygon {} convex", operand(&count)), false);
     Some(())
 }
 

@@ -13,6 +13,7 @@ mod letters;
 mod names;
 mod occurrences;
 mod options;
+mod pieces;
 mod promises;
 mod properties;
 mod ranges;
@@ -21,6 +22,7 @@ mod totals;
 
 use super::layout::{Layout, Sightings};
 use super::reading::Statement;
+pub use alphabets::Alphabet;
 pub use claim::{Claim, Effect, Side};
 pub use collector::Collector;
 pub use names::{Names, ROW};
@@ -41,6 +43,7 @@ pub fn collect<'a>(statement: &'a Statement, layout: &'a Layout, seen: &'a Sight
     ranges::collect_values(&mut collector);
 
     // What else is promised of it.
+    pieces::collect(&mut collector);
     promises::collect(&mut collector);
     occurrences::collect(&mut collector);
     counts::collect(&mut collector);

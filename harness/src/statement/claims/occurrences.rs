@@ -56,6 +56,10 @@ pub fn collect(collector: &mut Collector) {
             if ids.is_empty() || is_hedged(hit.before()) {
                 continue;
             }
+            if often == Often::Once && share_out_letters(collector, sentence, &ids) {
+                collector.mark_used(sentence, hit.span());
+                continue;
+            }
             let met = ids.iter().filter(|&&id| match collector.names.is_text[id] {
                 true => use_each_letter(collector, sentence, id, often),
                 false => {
@@ -185,6 +189,26 @@ fn use_each_number(
         _ => return false,
     };
     collector.claim(sentence, id, effect);
+    true
+}
+
+/// As many single values as there are letters take one each.
+fn share_out_letters(collector: &mut Collector, sentence: usize, ids: &[usize]) -> bool {
+    let is_one_letter = |&id: &usize| {
+        !collector.is_many(id)
+            && collector.alphabet(id).len() == ids.len()
+            && collector.seen.tokens(id).map(str::len).max() == Some(1)
+    };
+    if ids.len() < 2 || !ids.iter().all(is_one_letter) {
+        return false;
+    }
+    for (place, &id) in ids.iter().enumerate() {
+        collector.claim(sentence, id, Effect::AtMost("1".to_owned()));
+        for &earlier in &ids[..place] {
+            let test = format!("{} != {}", collector.names.name(earlier), collector.names.name(id));
+            collector.claim(sentence, id, Effect::Condition(test));
+        }
+    }
     true
 }
 

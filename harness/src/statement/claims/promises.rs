@@ -83,6 +83,11 @@ tables! {
         r"(?:the )?last (?:character|letter|digit)s? (?:of|in) (?<each><names>) (?:is|are) (?<letter>«.»|‹\d›)"
             => (Text, &[(Condition, "{each}[len({each})] == {letter}")]),
             as in STRING "The last letter of $S$ is `b`." gives "where S[len(S)] == \"b\"";
+        r"(?:the )?‹i›-th (?:character|letter) of (?<each>‹\w+_i›) is (?<letter>«.»|‹\d›)" => (Text, &[(Condition, "{each}[index] == {letter}")]),
+            as in SQUARE "The $i$-th character of $A_i$ is `0`." gives "where A[index] == \"0\"";
+        r"(?<each><f>) is the adjacency matrix of a simple undirected graph"
+            => (Text, &[(Condition, "{each}[index] == \"0\""), (Rule, "symmetric({each})")]),
+            as in SQUARE "$A$ is the adjacency matrix of a simple undirected graph." gives "symmetric(A)";
         r"(?:starts?|begins?) with (?<letter>«.»|‹\d›)" => (Text, &[(Condition, "{each}[1] == {letter}")]),
             as in STRING "$S$ starts with `a`." gives "where S[1] == \"a\"";
         r"ends? with (?<letter>«.»|‹\d›)" => (Text, &[(Condition, "{each}[len({each})] == {letter}")]),

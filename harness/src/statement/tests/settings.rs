@@ -35,6 +35,10 @@ pub const GRID: Setting = setting(
     r"$H$ $W$ / $C_{1,1} \dots C_{1,W}$ / $\vdots$ / $C_{H,1} \dots C_{H,W}$",
     r"$2 \le H, W \le 9$ / $C_{i,j}$ is `.`, `S` or `G`.",
 );
+pub const SQUARE: Setting = setting(
+    r"$N$ / $A_1$ / $\vdots$ / $A_N$",
+    r"$1 \le N \le 9$ / $A_i$ is a string of length $N$ consisting of `0` and `1`.",
+);
 
 pub const TREE: Setting = setting(r"$N$ $M$ / $u_1$ $v_1$ / $\vdots$ / $u_{N-1}$ $v_{N-1}$", EDGE_BOUNDS);
 pub const GRAPH: Setting = setting(r"$N$ $M$ / $u_1$ $v_1$ / $\vdots$ / $u_M$ $v_M$", EDGE_BOUNDS);

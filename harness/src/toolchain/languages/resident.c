@@ -12,6 +12,7 @@
 
 #define _GNU_SOURCE
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -34,6 +35,8 @@ enum { SHARED_BYTES = 2 << 20, ORDERS = 64, REPLIES = 512 << 10, BATCH_NANOS = 1
 enum { PAGE = 4096, MOST_SPANS = 256, MOST_COPIED = 4 << 20, RANDOM_BYTES = 16 };
 /* Copying this many pages costs less than having the kernel drop them and fault a few back. */
 enum { SHORTEST_DROPPED = 48 };
+/* And copying this many costs less than asking which of them were touched. */
+enum { SHORTEST_ASKED = 4 };
 
 struct header {
     uint64_t ordered, finished, replies_end, peak_memory;
@@ -46,7 +49,7 @@ struct case_reply {
 };
 
 struct span {
-    enum { COPY, DROP, UNMAP } how;
+    enum { COPY, COPY_IF_TOUCHED, DROP, UNMAP, UNMAP_BELOW_STACK } how;
     char *start;
     size_t len;
 };
@@ -55,6 +58,8 @@ struct span {
 static struct state {
     char signal_stack[1 << 16];
     void *registers[5];
+    /* The case has made a call that may have changed its descriptors or its mappings. */
+    int is_untidy;
     int argc;
     char **argv;
     char *shared, *order, *heap_end, *random_bytes;
@@ -108,7 +113,8 @@ static void plan_writable(char *start, char *end, long pagemap) {
         char *at = start + page * PAGE;
         if (page % 512 == 0) require(CALL(pread64, pagemap, entries, sizeof entries, (uintptr_t)at / PAGE * 8) > 0);
         if (at < end && !(entries[page % 512] >> 62)) continue; /* Neither present nor swapped. */
-        plan(at - untouched < SHORTEST_DROPPED * PAGE ? COPY : DROP, untouched, at);
+        long pages = (at - untouched) / PAGE;
+        plan(pages < SHORTEST_ASKED ? COPY : pages < SHORTEST_DROPPED ? COPY_IF_TOUCHED : DROP, untouched, at);
         if (at < end) plan(COPY, at, at + PAGE);
         untouched = at + PAGE;
     }
@@ -131,7 +137,8 @@ static void plan_reset(void) {
         char *start = address_at(&line), *stop = address_at(&line);
         if ((intptr_t)start < 0) break; /* The kernel's own page. */
         require(stop - start < INT64_C(16) << 30); /* A sanitizer's shadow. */
-        if (mapped) plan(UNMAP, mapped, start);
+        int is_stack = start <= (char *)state->argv && (char *)state->argv < stop; /* It grows with no call. */
+        if (mapped) plan(is_stack ? UNMAP_BELOW_STACK : UNMAP, mapped, start);
         if (line[1] == 'w' && line[3] == 'p') plan_writable(start, stop, pagemap);
         mapped = stop;
         while (*line++ != '\n') continue;
@@ -142,22 +149,32 @@ static void plan_reset(void) {
 static void take_copies(void) {
     char *kept = state->copies;
     for (struct span *span = state->span; span < state->span + state->spans; span++) {
-        if (span->how != COPY) continue;
+        if (span->how != COPY && span->how != COPY_IF_TOUCHED) continue;
         require(kept + span->len <= state->copies + MOST_COPIED);
         copy(kept, span->start, span->len);
         kept += span->len;
+        if (span->how == COPY_IF_TOUCHED) CALL(madvise, span->start, span->len, MADV_DONTNEED); /* Reading was a touch. */
+    }
+}
+
+/* Most of the heap and the stack is never used, and asking the kernel costs less than copying it. */
+static void copy_touched(char *start, const char *kept, size_t pages) {
+    unsigned char is_in_memory[MOST_COPIED / PAGE];
+    require(CALL(mincore, start, pages * PAGE, is_in_memory) == 0);
+    for (size_t page = 0; page < pages; page++) {
+        if (is_in_memory[page] & 1) copy(start + page * PAGE, kept + page * PAGE, PAGE);
     }
 }
 
 static void reset_memory(void) {
     const char *kept = state->copies;
-    CALL(brk, state->heap_end);
+    if (state->is_untidy) CALL(brk, state->heap_end);
     for (struct span *span = state->span; span < state->span + state->spans; span++) {
-        if (span->how == UNMAP) CALL(munmap, span->start, span->len);
+        if (span->how == UNMAP_BELOW_STACK || (span->how == UNMAP && state->is_untidy)) CALL(munmap, span->start, span->len);
         if (span->how == DROP) CALL(madvise, span->start, span->len, MADV_DONTNEED);
-        if (span->how != COPY) continue;
-        copy(span->start, kept, span->len);
-        kept += span->len;
+        if (span->how == COPY) copy(span->start, kept, span->len);
+        if (span->how == COPY_IF_TOUCHED) copy_touched(span->start, kept, span->len / PAGE);
+        if (span->how == COPY || span->how == COPY_IF_TOUCHED) kept += span->len;
     }
 }
 
@@ -205,11 +222,19 @@ static void start_case(void) {
     }
     require(CALL(pwrite64, INPUT, input, order.input, 0) == order.input);
     CALL(ftruncate, INPUT, order.input), CALL(lseek, STDIN, 0, SEEK_SET);
-    require(CALL(close_range, 3, SOCKET - 1) == 0);
-    for (int stream = 0; stream < 3; stream++) CALL(dup2, STDIN + stream, stream);
+    if (state->is_untidy) {
+        require(CALL(close_range, 3, SOCKET - 1) == 0);
+        for (int stream = 0; stream < 3; stream++) CALL(dup2, STDIN + stream, stream);
+        state->is_untidy = 0;
+    }
     if (state->random_bytes) CALL(getrandom, state->random_bytes, RANDOM_BYTES);
     state->order = input + order.input;
     state->case_began = cpu_nanos();
+}
+
+static int starts_with(const char *text, const char *start) {
+    while (*start && *start == *text) start++, text++;
+    return !*start;
 }
 
 static void on_trapped_call(int signal, siginfo_t *call, void *context) {
@@ -219,10 +244,17 @@ static void on_trapped_call(int signal, siginfo_t *call, void *context) {
     if (call->si_syscall == SYS_clock_gettime) {
         int64_t used = cpu_nanos() - state->case_began;
         *(struct timespec *)registers[REG_RSI] = (struct timespec){used / 1000000000, used % 1000000000};
-    } else if (call->si_syscall != SYS_exit_group) {
+    } else if (call->si_syscall == SYS_rt_sigaction || call->si_syscall == SYS_rt_sigprocmask) {
         /* Handlers and masks are only pretended. A signal then ends the process, and a fork takes the case. */
         uint64_t *old = (uint64_t *)registers[REG_RDX];
         if (old) old[0] = 0;
+    } else if (call->si_syscall == SYS_openat && starts_with((char *)registers[REG_RSI], "/proc/self/maps")) {
+        /* Rust reads it at every start, only to word a stack overflow, and that costs more than a case. */
+        registers[REG_RAX] = -ENOENT;
+    } else if (call->si_syscall != SYS_exit_group) {
+        state->is_untidy = 1;
+        registers[REG_RAX] = judge_call(registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
+                                        registers[REG_R8], registers[REG_R9], call->si_syscall);
     } else {
         int is_first = !state->spans;
         if (is_first) plan_reset(), take_copies();
@@ -242,13 +274,16 @@ static void trap_exits(void) {
     struct sock_filter steps[] = {
         LOAD(instruction_pointer), SKIP_IF((uintptr_t)judge_call_returns, 0, 1), ANSWER(ALLOW),
         LOAD(nr),
-        IF_CALL(exit_group, TRAP), IF_CALL(rt_sigaction, TRAP), IF_CALL(rt_sigprocmask, TRAP),
+        /* These need no tidying after them. */
+        IF_CALL(read, ALLOW), IF_CALL(write, ALLOW), IF_CALL(lseek, ALLOW), IF_CALL(newfstatat, ALLOW),
+        IF_CALL(fstat, ALLOW), IF_CALL(statx, ALLOW), IF_CALL(futex, ALLOW), IF_CALL(poll, ALLOW),
+        IF_CALL(writev, ALLOW), IF_CALL(getrandom, ALLOW), IF_CALL(gettid, ALLOW), IF_CALL(rt_sigreturn, ALLOW),
         IF_CALL(sigaltstack, ERRNO), /* With error 0: a success that does nothing. */
         IF_CALL(clone, KILL_PROCESS), IF_CALL(getrusage, KILL_PROCESS), IF_CALL(times, KILL_PROCESS),
         /* `clock()` must start from zero in each case. */
         SKIP_IF(SYS_clock_gettime, 0, 4), LOAD(args[0]),
-        SKIP_IF(CLOCK_PROCESS_CPUTIME_ID, 1, 0), SKIP_IF(CLOCK_THREAD_CPUTIME_ID, 0, 1), ANSWER(TRAP),
-        ANSWER(ALLOW),
+        SKIP_IF(CLOCK_PROCESS_CPUTIME_ID, 2, 0), SKIP_IF(CLOCK_THREAD_CPUTIME_ID, 1, 0), ANSWER(ALLOW),
+        ANSWER(TRAP),
     };
     struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
     const stack_t stack = {.ss_sp = state->signal_stack, .ss_size = sizeof state->signal_stack};
@@ -257,12 +292,6 @@ static void trap_exits(void) {
                                 (uintptr_t)judge_signal_returns, 0};
     require(CALL(sigaltstack, &stack) == 0 && CALL(rt_sigaction, SIGSYS, action, NULL, 8) == 0);
     require(CALL(prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
-}
-
-static int is_our_variable(const char *variable) {
-    const char *name = "JUDGE_RESIDENT=";
-    while (*name && *name == *variable) name++, variable++;
-    return !*name;
 }
 
 /* The bytes that the kernel draws for each new process, and that some programs take as a seed.
@@ -280,7 +309,7 @@ static char *find_random_bytes(int argc, char **argv) {
 /* Returns once for each case. */
 static void reside(int argc, char **argv, char **variables) {
     char **ours = variables;
-    while (*ours && !is_our_variable(*ours)) ours++;
+    while (*ours && !starts_with(*ours, "JUDGE_RESIDENT=")) ours++;
     if (!*ours) return;
     while ((ours[0] = ours[1])) ours++;
 
@@ -289,7 +318,7 @@ static void reside(int argc, char **argv, char **variables) {
     require((intptr_t)state > 0);
     state->shared = (char *)CALL(mmap, NULL, SHARED_BYTES, access, MAP_SHARED, SHARED);
     require((intptr_t)state->shared > 0);
-    state->argc = argc, state->argv = argv;
+    state->argc = argc, state->argv = argv, state->is_untidy = 1;
     state->random_bytes = find_random_bytes(argc, argv);
     trap_exits();
     /* A first exit has the copy taken, from the handler's own stack. */

@@ -13,6 +13,9 @@ use crate::description::{Description, Dice, Input, Spacing};
 /// So many inputs are remembered, so that no mutant repeats one. Then all are forgotten.
 const MOST_TRIED: usize = 200_000;
 
+/// One mutant in so many comes of a stored test.
+const STORED_SHARE: u64 = 4;
+
 /// A higher score wins, and then a smaller input.
 type Merit = (i128, Reverse<u64>);
 
@@ -21,6 +24,8 @@ pub struct Corpus {
     /// Each one's best, and the key of the entry that has it.
     niches: HashMap<Niche, (Merit, u64)>,
     members: BTreeMap<u64, Member>,
+    /// Someone chose these, so they may hold what no random input does. They stay for good.
+    stored: Vec<Member>,
     tried: HashSet<u64>,
     /// The last round in which a trace showed something new.
     pub last_gain: u64,
@@ -41,9 +46,15 @@ pub struct Member {
 }
 
 impl Corpus {
-    /// Adds one that stays for good.
     pub fn plant(&mut self, input: Input) {
-        self.insert(Member { input, printed: Vec::new(), operands: Vec::new(), work: 0, born: 0, niches: 1 });
+        self.stored.push(Member {
+            input,
+            printed: Vec::new(),
+            operands: Vec::new(),
+            work: 0,
+            born: 0,
+            niches: 0,
+        });
     }
 
     /// Drops the scores that beat no member's, and tells whether any is left.
@@ -95,6 +106,9 @@ impl Corpus {
     }
 
     pub fn pick(&self, dice: &mut Dice) -> Option<&Member> {
+        if !self.stored.is_empty() && (self.odds.is_empty() || dice.one_in(STORED_SHARE)) {
+            return self.stored.get(dice.below(self.stored.len() as u64) as usize);
+        }
         let lot = dice.below(self.odds.last()?.0);
         self.members.get(&self.odds[self.odds.partition_point(|&(total, _)| total <= lot)].1)
     }

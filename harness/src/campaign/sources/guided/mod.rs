@@ -3,6 +3,7 @@
 //! Cases come in rounds. What one round finds joins the corpus only between rounds, in the order of its
 //! cases, so the run is the same however many workers share it.
 
+mod contest;
 mod corpus;
 mod features;
 mod tracer;
@@ -22,6 +23,7 @@ use crate::description::{Description, Dice, Hints, Sizes, Spacing};
 use crate::exec::Runner;
 use crate::problem::{Problem, StoredTest};
 use crate::support::blob::Blob;
+use contest::Contest;
 use corpus::Corpus;
 use features::Observation;
 pub use tracer::Tracer;
@@ -39,6 +41,7 @@ pub struct Guide<'a> {
     /// An input that no reference can do would have mutants of no use.
     needs_answers: bool,
     corpus: RwLock<Corpus>,
+    contest: Option<Contest<'a>>,
     round: AtomicU64,
     findings: Mutex<Findings>,
 }
@@ -75,6 +78,7 @@ impl<'a> Guide<'a> {
             literals,
             needs_answers: !problem.references.is_empty(),
             corpus: corpus.into(),
+            contest: description.and_then(Contest::new),
             round: 0.into(),
             findings: Mutex::default(),
         }
@@ -90,8 +94,13 @@ impl<'a> Guide<'a> {
     }
 
     fn mutant(&self, description: &Description, index: u64) -> Result<Made> {
-        let corpus = self.corpus.read().unwrap();
         let dice = &mut Dice::new(!self.inputs.seed, index);
+        if let Some(input) =
+            self.contest.as_ref().and_then(|contest| contest.case(index, &self.literals, dice))
+        {
+            return Ok(Made::Input(Candidate::described(&input)));
+        }
+        let corpus = self.corpus.read().unwrap();
         let try_one = |_| {
             let parent = corpus.pick(dice)?;
             let numbers =
@@ -136,6 +145,7 @@ impl InputSource for Guide<'_> {
 
     fn learn(&self, index: u64, input: &Candidate, attempt: &Attempt) {
         input.case.inspect(|&number| self.numbered.learn(number, input, attempt));
+        self.contest.as_ref().inspect(|contest| contest.note(index, input, &attempt.trial.run.stdout));
         if index < OPENING || input.text.len() > LARGEST_MUTATED_BYTES {
             self.tracer.keep_for_survey(index, input);
         }
@@ -170,6 +180,7 @@ impl InputSource for Guide<'_> {
             corpus.note_tried(fingerprints);
             corpus.grow(news, round, description);
         }
+        self.contest.as_ref().inspect(|contest| contest.start_round(round, self.ready() + STRETCH));
         self.tracer.start_round(round, self.corpus.read().unwrap().last_gain);
         self.round.store(round, Relaxed);
     }

@@ -10,7 +10,7 @@ use crate::campaign::candidate::Candidate;
 use crate::campaign::events::Stage;
 use crate::campaign::harness::Harness;
 use crate::campaign::policy::{
-    GRACE, LONG_WAIT, ROUNDS_OF_PATIENCE, TRACING_PER_CASE, WIDEST_TRACING_STRIDE,
+    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, TRACING_PER_CASE, WIDEST_TRACING_STRIDE,
 };
 use crate::campaign::sources::source::scramble;
 use crate::description::WARM_UP;
@@ -103,18 +103,18 @@ impl<'a> Tracer<'a> {
         result
     }
 
-    /// The longer traces have shown nothing new, the fewer cases are traced.
+    /// After k rounds in which traces showed nothing new, one case in k is traced. So what they cost in vain grows
+    /// only as the logarithm of the run.
     pub fn start_round(&self, round: u64, last_gain: u64) {
         for traced in &self.programs {
             let built = match self.must_repeat {
-                true => (round >= ROUNDS_OF_PATIENCE).then(|| self.await_build(traced)).flatten(),
+                true => (round >= FIRST_TRACED_ROUND).then(|| self.await_build(traced)).flatten(),
                 false => traced.built.get().and_then(Option::as_ref),
             };
             let mut ledger = traced.ledger.lock().unwrap();
             let barren = built.map_or(0, |_| round - last_gain.max(*ledger.first_round.get_or_insert(round)));
             let for_cost = 1 + ledger.work / ledger.traces.max(1) / TRACING_PER_CASE.as_micros() as u64;
-            ledger.stride =
-                built.map(|_| for_cost.max((barren / ROUNDS_OF_PATIENCE).min(WIDEST_TRACING_STRIDE)));
+            ledger.stride = built.map(|_| for_cost.max(barren.min(WIDEST_TRACING_STRIDE)));
         }
     }
 

@@ -42,6 +42,8 @@ pub struct Random<'a> {
     text: Vec<u8>,
     /// The brackets that are open in that string.
     unclosed: Vec<i128>,
+    /// Of the last list in [`Style::SlowToSort`].
+    ranks: Vec<u32>,
     drift: Drift,
     /// Failed attempts at the whole input.
     failures: u32,
@@ -71,6 +73,7 @@ impl<'a> Random<'a> {
             recent: [0; 2],
             text: Vec::new(),
             unclosed: Vec::new(),
+            ranks: Vec::new(),
             drift: Drift::default(),
             failures,
             answers: 0,

@@ -2,7 +2,8 @@
 
 use super::Random;
 use crate::description::generate::motif::Motif;
-use crate::description::generate::style::{Anchor, Series, Style};
+use crate::description::generate::runtimes::ranks_against_java_sort;
+use crate::description::generate::style::{Anchor, Series, Style, stratum};
 use crate::description::model::Interval;
 use crate::description::walk::{Ask, Subject, Turn};
 
@@ -40,6 +41,12 @@ impl Random<'_> {
             Some(Series { style: Style::Brackets, salt, .. }) => self.bracket(turn, salt, range),
             Some(Series { style: Style::Echo, salt, .. }) if ask.subject == Subject::Letter => {
                 self.echo_letter(turn, salt, window)
+            }
+            Some(Series { style: Style::SlowToSort, .. }) => {
+                if self.ranks.len() as u64 != turn.count {
+                    self.ranks = ranks_against_java_sort(turn.count);
+                }
+                window.nearest(stratum(window, self.ranks[turn.position as usize].into(), turn.count).lo)
             }
             _ => motif.next(window, turn, row, self.recent, self.dice),
         }

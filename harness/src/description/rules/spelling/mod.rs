@@ -1,4 +1,4 @@
-//! Rules about the whole of one string: `covers`, `balanced`, a shared end, and the range of a huge integer.
+//! Rules about the whole of one string: `covers`, `balanced`, a shared end, pieces, and the range of a huge integer.
 
 pub mod brackets;
 mod digits;
@@ -19,6 +19,13 @@ pub fn speller(field: &Field, class: &Class, length: u64, env: &Env) -> Result<O
             digits::speller(huge, length, env)?.ok_or(Cause::EmptyRange.at(field.range.span))?
         }
         Spelling::Overlapping { other, end } => overlap::speller(&env.stores[*other].elements, *end, length),
+        Spelling::ByPlace(places) => {
+            let places = places.clone();
+            Box::new(move |wish, left| {
+                let allowed = &places[places.len() - 1 - left as usize];
+                if allowed.contains(&wish) { wish } else { allowed[usize::from(wish) % allowed.len()] }
+            })
+        }
         Spelling::Covering => {
             let mut missing = class.letters.clone();
             Box::new(move |wish, left| {
@@ -39,6 +46,11 @@ pub fn check(field: &Field, class: &Class, letters: &[u8], env: &Env) -> Result<
         }
         Spelling::Integer(huge) => digits::flaw(huge, letters, env)?,
         Spelling::Overlapping { other, end } => overlap::flaw(&env.stores[*other].elements, *end, letters),
+        Spelling::ByPlace(places) => places
+            .iter()
+            .zip(letters)
+            .any(|(allowed, letter)| !allowed.contains(letter))
+            .then_some("a character is out of place"),
         Spelling::Covering => {
             class.letters.iter().any(|letter| !letters.contains(letter)).then_some("a character never occurs")
         }

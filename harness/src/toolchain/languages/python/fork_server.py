@@ -1,6 +1,5 @@
 """Loads a script once and forks it for each case: `python -c THIS script [arguments]`."""
 
-import _ast
 import atexit
 import builtins
 import gc
@@ -8,26 +7,22 @@ import os
 import struct
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from libraries import Script, reseed  # noqa: TC004 (its text comes before ours)
+
 FLUSH_FAILED = 120  # The interpreter's own exit code.
 
-# Importing these reads no input and leaves no state that a new process would not have.
-# `random` reseeds itself after a fork.
-SAFE_TO_PRELOAD = frozenset(
-    """__future__ array bisect calendar cmath collections copy dataclasses datetime decimal enum fractions
-    functools graphlib heapq io itertools json math operator queue random re statistics string
-    struct threading time types typing""".split()  # noqa: SIM905
-)
 
-
-def preload(source: bytes, folder: str) -> None:
-    for node in compile(source, "", "exec", _ast.PyCF_ONLY_AST).body:  # type: ignore[attr-defined]
-        if isinstance(node, _ast.Import):
-            names = [alias.name for alias in node.names]
-        else:
-            names = [node.module or ""] if isinstance(node, _ast.ImportFrom) else []
-        for name in SAFE_TO_PRELOAD.intersection(names):
-            if not os.path.exists(os.path.join(folder, name + ".py")):
-                __import__(name)
+def preload(script: "Script", harness: int) -> None:
+    """After an import that is not quiet, it starts again and stops short of that one."""
+    most = int(os.environ.pop("JUDGE_QUIET_IMPORTS", len(script.libraries)))
+    environment = {**os.environ, "JUDGE_FORK_SERVER": str(harness)}
+    for count, library in enumerate(script.libraries[:most]):
+        if not script.imports_quietly(library):
+            with open("/proc/self/cmdline", "rb") as file:
+                command = file.read().split(b"\0")[:-1]
+            os.execve(sys.executable, command, {**environment, "JUDGE_QUIET_IMPORTS": str(count)})
 
 
 def outcome_of(child: int) -> bytes:
@@ -104,20 +99,19 @@ def main() -> None:
     del sys.argv[0]
     path = sys.argv[0]
     sys.path[0] = os.path.dirname(os.path.realpath(path))
-    with open(path, "rb") as file:
-        source = file.read()
-    code = compile(source, path, "exec", dont_inherit=True)
-    preload(source, sys.path[0])
+    script = Script(path)
+    preload(script, harness)
 
     sys.modules["__fork_server__"] = sys.modules["__main__"]
     if hasattr(gc, "freeze"):
         gc.freeze()  # Or each child's collector would copy every page that we have.
     serve(harness)
+    reseed()
     sys.modules["__main__"] = type(sys)("__main__")
     vars(sys.modules["__main__"]).update(__file__=path, __builtins__=builtins, __cached__=None)
     status = 0
     try:
-        exec(code, vars(sys.modules["__main__"]))  # noqa: S102
+        exec(script.code, vars(sys.modules["__main__"]))  # noqa: S102
     except SystemExit as request:
         status = exit_code(request)
     except BaseException:  # noqa: BLE001 (as the interpreter does)

@@ -11,8 +11,9 @@ use crate::exec::os::files;
 use crate::support::text;
 use crate::toolchain::trace::SourceMap;
 
-const FORK_SERVER: &str = include_str!("fork_server.py");
-const RESIDENT: &str = include_str!("resident.py");
+const FORK_SERVER: &str = concat!(include_str!("libraries.py"), include_str!("fork_server.py"));
+const RESIDENT: &str =
+    concat!(include_str!("libraries.py"), include_str!("snapshot.py"), include_str!("resident.py"));
 const CHECK_SYNTAX: &str = include_str!("check_syntax.py");
 const BUNDLE: &str = include_str!("bundle.py");
 const INSTRUMENT: &str = include_str!("instrument.py");

@@ -1,7 +1,7 @@
 """Runs a script on many cases in one process: `python -c THIS script [arguments]`.
 
 exec/resident/batch.rs describes the descriptors and the shared memory. Each case gets new globals and new
-streams. What it can reach of the standard library is compared with a copy afterwards, and put back.
+streams. What it can reach of its modules is compared with a copy afterwards, and put back.
 """
 
 import _thread
@@ -17,27 +17,26 @@ import time
 from _contextvars import Context
 
 TYPE_CHECKING = False
-if TYPE_CHECKING:  # Importing these would cost more than a thousand cases.
-    from collections.abc import Callable, Iterator
-    from types import CodeType
+if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    # Their texts come before ours.
+    from libraries import Import, Script, is_neighbour, names_read_in, reseed  # noqa: TC004
+    from snapshot import IS_CPYTHON, OutOfSight, Snapshot  # noqa: TC004
 
 SOCKET, SHARED, INPUT, STDIN, STDOUT, STDERR = range(100, 106)
 SHARED_BYTES, ORDERS, BATCH_SECONDS = 2 << 20, 64, 0.01
 # A thread that has been joined may still be on its way out, and on a busy machine it waits for its turn.
 THREAD_EXIT_SECONDS = 0.2
 HEADER, ORDER, REPLY = struct.Struct("4Q"), struct.Struct("2I"), struct.Struct("4I")
-IS_CPYTHON = sys.implementation.name == "cpython"
 
-# Each case is given its own.
-REPLACED = ["argv", "stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"]
-
-# All the state of these is in sight of `Snapshot`, or is reset by name in `Resident.reset`.
+# All the state of these lies on their surface, or is reset by name.
 KNOWN = frozenset(
     """__future__ __pypy__ abc annotationlib array ast atexit bisect builtins calendar cmath collections
     contextlib copy dataclasses datetime decimal encodings enum fractions functools gc graphlib heapq io
-    itertools json keyword linecache math numbers operator os pprint pypyjit queue random re statistics string
-    struct sys threading time token tokenize traceback types typing unicodedata warnings""".split()  # noqa: SIM905
+    itertools json keyword linecache math numbers numpy operator os pprint pypyjit queue random re statistics
+    string struct sys threading time token tokenize traceback types typing unicodedata warnings""".split()  # noqa: SIM905
 )
 # How to read and to set what the interpreter keeps outside any dictionary.
 SETTINGS: "list[tuple[Callable[[], Any], Callable[[Any], Any]]]" = [
@@ -49,17 +48,44 @@ SETTINGS += [(_thread.stack_size, _thread.stack_size), (gc.isenabled, lambda _: 
 if IS_CPYTHON:
     SETTINGS += [(gc.get_threshold, lambda counts: gc.set_threshold(*counts))]
 # These would show a case what those before it did.
-UNFIT = frozenset(["process_time", "process_time_ns", "thread_time", "addaudithook", "signal", "resource"])
+UNFIT = frozenset(
+    "process_time process_time_ns thread_time addaudithook signal resource setlocale ctypes".split()  # noqa: SIM905
+)
 
 
-def names_in(code: "CodeType") -> "Iterator[str]":
-    """More than all the modules that it may import."""
-    yield from (name.partition(".")[0] for name in code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, str) and constant in KNOWN:
-            yield constant
-        elif isinstance(constant, type(code)):
-            yield from names_in(constant)
+def is_known(module: str) -> bool:
+    """Those that start with `_` are the native parts of others."""
+    return module.partition(".")[0] in KNOWN or module[0] == "_"
+
+
+def import_libraries(script: "Script") -> "set[str]":
+    """Gives the modules that came with those which are used and not known. Ends the process if it cannot serve."""
+    named = [Import(name, [], []) for name in script.names & KNOWN]
+    if any(is_neighbour(library.module) for library in named):
+        sys.exit(1)
+    # Editors add imports that are never used, and no case can change those.
+    read = names_read_in(script.tree) | {"*"}  # type: ignore[arg-type]
+    used = [library for library in script.libraries if read.intersection(library.bound)]
+    unknown: set[str] = set()
+    for library in named + used + script.libraries:
+        before = set(sys.modules)
+        if not script.imports_quietly(library):
+            sys.exit(1)
+        if library in used and not is_known(library.module):
+            unknown.update(module for module in sys.modules.keys() - before if not is_known(module))
+    return unknown
+
+
+def settings_of_numpy(numpy: "Any") -> "list[tuple[Callable[[], Any], Callable[[Any], Any]]]":
+    return [
+        (numpy.geterr, lambda options: numpy.seterr(**options)),
+        (numpy.get_printoptions, lambda options: numpy.set_printoptions(**options)),
+    ]
+
+
+def environment() -> "dict[bytes, bytes]":
+    """Comparing `os.environ` itself would take as long as a case."""
+    return vars(os.environ)["_data"]  # type: ignore[no-any-return]
 
 
 def close(file: "Any") -> None:
@@ -67,11 +93,6 @@ def close(file: "Any") -> None:
         file.close()
     except (OSError, ValueError):  # The script has closed its descriptor, or taken its buffer.
         return
-
-
-def without_caches(fields: "dict[str, Any]") -> "dict[str, Any]":
-    """PyPy's abstract classes remember what `isinstance` has found."""
-    return {name: value for name, value in fields.items() if not name.startswith("_abc_")}
 
 
 class StandardStream:
@@ -99,72 +120,25 @@ class StandardStream:
         return stream
 
 
-class Snapshot:
-    """The dictionaries, lists and sets of some modules, of their classes and of their objects."""
-
-    def __init__(self, names: "set[str]") -> None:
-        found: dict[int, Any] = {}
-        classes: dict[int, type] = {}
-        modules = [sys.modules[name] for name in names] + ([os.path] if "os" in names else [])
-        for namespace in map(vars, modules):
-            for value in [namespace, *namespace.values()]:
-                if isinstance(value, type):
-                    if value.__flags__ & (1 << 9) and not value.__flags__ & (1 << 8):  # Open to changes.
-                        classes[id(value)] = value
-                elif not callable(value) and not isinstance(value, (type(sys), io.IOBase)):
-                    fields = getattr(value, "__dict__", {})
-                    parts = [value, fields, *fields.values()] if fields else [value]
-                    found.update((id(part), part) for part in parts if type(part) in (dict, list, set))
-        del found[id(sys.modules)]
-        found.pop(id(sys.path_importer_cache), None)
-        self.replaced = {name: getattr(sys, name) for name in REPLACED}
-        self.live = list(found.values())
-        self.saved = [part.copy() for part in self.live]
-        self.classes = [vars(kind) for kind in classes.values()]
-        self.saved_classes = [dict(fields) for fields in self.classes]
-
-    def restore(self) -> bool:
-        """Tells whether it could."""
-        vars(sys).update(self.replaced)
-        was_changed = self.live != self.saved
-        for live, saved in zip(self.live, self.saved) if was_changed else ():
-            if live != saved and type(live) is list:
-                live[:] = saved
-            elif live != saved:
-                for key in [key for key in live if key not in saved]:
-                    live.discard(key) if type(live) is set else live.pop(key)
-                live.update(saved)
-        if was_changed and IS_CPYTHON:
-            gc.collect()  # A module may have held the script's globals, and so a file that is not yet flushed.
-        if self.classes == self.saved_classes:
-            return True
-        before, self.saved_classes = self.saved_classes, [dict(fields) for fields in self.classes]
-        return list(map(without_caches, before)) == list(map(without_caches, self.saved_classes))
-
-
 class Resident:
-    def __init__(self, path: str) -> None:
-        with open(path, "rb") as file:
-            self.code = compile(file.read(), path, "exec", dont_inherit=True)
-        names = set(names_in(self.code))
-        if names & UNFIT:
+    def __init__(self, script: "Script") -> None:
+        if script.names & UNFIT:
             sys.exit(1)
-        for name in names & KNOWN:
-            if os.path.exists(os.path.join(sys.path[0], name + ".py")):
-                sys.exit(1)
-            try:
-                __import__(name)
-            except ImportError:
-                continue
-        self.path, self.names = path, names
+        libraries = import_libraries(script)
+        self.script = script
         self.streams = [StandardStream(stream) for stream in (sys.stdin, sys.stdout, sys.stderr)]
         self.opened: list[Any] = []
         if not IS_CPYTHON:
             builtins.open = io.open = self.noting(open)
-        self.settings = [(getter, setter, getter()) for getter, setter in SETTINGS]
+        settings = SETTINGS + (settings_of_numpy(sys.modules["numpy"]) if "numpy" in sys.modules else [])
+        self.settings = [(getter, setter, getter()) for getter, setter in settings]
         sys.modules["__resident__"] = sys.modules["__main__"]
-        self.modules, self.environment = sys.modules.copy(), os.environb.copy()
-        self.snapshot = Snapshot((names & sys.modules.keys()) - {"__main__"} | {"sys", "builtins"})
+        self.modules, self.environment = sys.modules.copy(), environment().copy()
+        named = (script.names & sys.modules.keys()) - libraries - {"__main__"}
+        try:
+            self.snapshot = Snapshot(named | {"sys", "builtins"}, libraries)
+        except OutOfSight:
+            sys.exit(1)
         if IS_CPYTHON:
             gc.freeze()
 
@@ -178,14 +152,15 @@ class Resident:
         return open
 
     def run(self, arguments: "list[str]") -> int:
+        path = self.script.path
         stdin, stdout, stderr = [stream.new() for stream in self.streams]
         sys.stdin, sys.stdout, sys.stderr = stdin, stdout, stderr
-        vars(sys).update(__stdin__=stdin, __stdout__=stdout, __stderr__=stderr, argv=[self.path, *arguments])
+        vars(sys).update(__stdin__=stdin, __stdout__=stdout, __stderr__=stderr, argv=[path, *arguments])
         sys.modules["__main__"] = type(sys)("__main__")
-        vars(sys.modules["__main__"]).update(__file__=self.path, __builtins__=builtins, __cached__=None)
+        vars(sys.modules["__main__"]).update(__file__=path, __builtins__=builtins, __cached__=None)
         code = 0
         try:
-            exec(self.code, vars(sys.modules["__main__"]))  # noqa: S102
+            exec(self.script.code, vars(sys.modules["__main__"]))  # noqa: S102
         except SystemExit as request:
             if request.code is None or isinstance(request.code, int):
                 code = request.code or 0
@@ -219,18 +194,19 @@ class Resident:
 
     def reset(self) -> bool:
         """Tells whether the next case will see nothing of this one."""
-        keeps_environment = "os" not in self.names or os.environb == self.environment
+        keeps_environment = environment() == self.environment
         is_restored = self.snapshot.restore()
         for getter, setter, value in self.settings:
             if getter() != value:
                 setter(value)
-        if "random" in sys.modules:  # It may have been imported by this very case.
-            sys.modules["random"].seed()
+        reseed()
         if sys.modules != self.modules:
             added = [name for name in sys.modules if name not in self.modules]
-            if any(name.partition(".")[0] not in KNOWN and name[0] != "_" for name in added):
+            if not all(map(is_known, added)):
                 return False
             self.modules.update((name, sys.modules[name]) for name in added)
+            if IS_CPYTHON:
+                gc.freeze()
         give_up = time.monotonic() + THREAD_EXIT_SECONDS
         while _thread._count() and time.monotonic() < give_up:
             time.sleep(0.001)
@@ -284,7 +260,7 @@ def main() -> None:
     del os.environ["JUDGE_RESIDENT"], sys.argv[0]
     shared = mmap.mmap(SHARED, SHARED_BYTES)
     sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
-    resident, is_clean = Resident(sys.argv[0]), True
+    resident, is_clean = Resident(Script(sys.argv[0])), True
     while os.write(SOCKET, b"\0" if is_clean else b"\1") and os.read(SOCKET, 1):
         is_clean = serve_batch(resident, shared)
 

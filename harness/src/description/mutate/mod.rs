@@ -1,5 +1,7 @@
 //! Makes a new input from a known one, by random edits to its tape.
 
+mod rows;
+
 use std::ops::Range;
 
 use super::generate::numbers::{self, RELATIONS};
@@ -20,11 +22,34 @@ pub struct Hints<'a> {
 
 /// `None` if the edits broke a rule, or took more than `most` choices.
 pub fn mutate(tape: &Tape, hints: Hints, most: u64, dice: &mut Dice) -> Option<Input> {
-    let mut mutation = Mutation { tape, edit: Edit::of(tape), free: tape.free_cells(), hints, most, dice };
+    let mut mutation = Mutation::new(tape, hints, most, dice);
     for _ in 0..mutation.dice.pick(&[1, 1, 1, 1, 2, 2, 4]) {
         mutation.change();
     }
-    mutation.edit.replay(Repair::Freely { salt: mutation.dice.word(), most })
+    mutation.finish()
+}
+
+/// The same lists, with some relation among their rows that independent values would not have.
+pub fn relate_rows(tape: &Tape, dice: &mut Dice) -> Option<Input> {
+    let mut mutation = Mutation::new(tape, Hints::default(), 2 * tape.slots.len() as u64 + 64, dice);
+    mutation.change_rows();
+    mutation.finish()
+}
+
+/// Every list as long as it may be, with the values that it has: each many times over, or all again and again.
+pub fn stretch(tape: &Tape, most: u64, dice: &mut Dice) -> Option<Input> {
+    let (mut edit, is_in_place) = (Edit::of(tape), dice.one_in(2));
+    let lists = (0..tape.dimensions.len()).filter(|&dimension| !tape.dimensions[dimension].lists.is_empty());
+    for dimension in lists.filter(|&dimension| Some(dimension) != tape.subcase_dimension()) {
+        let (cell, size) = (tape.dimensions[dimension].cell, tape.size(dimension));
+        let longest = tape.declared(cell).hi.min(most.into());
+        // Copies of copies, in nested lists, would pass any limit before the walk could stop them.
+        if is_in_place && tape.dimensions.len() == 1 {
+            (0..size).for_each(|at| edit.repeat(dimension, at..at + 1, (longest / size - 1).max(0) as usize));
+        }
+        edit.set(cell, longest);
+    }
+    edit.replay(Repair::Freely { salt: Repair::STARTING_OVER, most })
 }
 
 struct Mutation<'a> {
@@ -36,10 +61,18 @@ struct Mutation<'a> {
     dice: &'a mut Dice,
 }
 
-impl Mutation<'_> {
+impl<'a> Mutation<'a> {
+    fn new(tape: &'a Tape<'a>, hints: Hints<'a>, most: u64, dice: &'a mut Dice) -> Self {
+        Mutation { tape, edit: Edit::of(tape), free: tape.free_cells(), hints, most, dice }
+    }
+
+    fn finish(self) -> Option<Input> {
+        self.edit.replay(Repair::Freely { salt: self.dice.word(), most: self.most })
+    }
+
     fn change(&mut self) {
         let (has_lists, has_values) = (!self.tape.dimensions.is_empty(), !self.free.is_empty());
-        match self.dice.below(20) {
+        match self.dice.below(25) {
             0..5 if !self.hints.operands.is_empty() && !self.tape.slots.is_empty() => self.meet_comparison(),
             5..8 if has_lists => self.lengthen(),
             8..10 if has_lists => self.shorten(),
@@ -47,6 +80,7 @@ impl Mutation<'_> {
             10..12 if self.free.len() > 1 => self.move_together(),
             12..15 if self.free.len() > 3 => self.restyle(),
             15 if self.free.len() > 3 => self.reorder(),
+            16..21 if self.free.len() > 1 => self.change_rows(),
             _ => {
                 let cell = self.dice.pick(&self.free);
                 let choice = self.other_choice(cell);
@@ -58,11 +92,19 @@ impl Mutation<'_> {
     fn other_choice(&mut self, cell: usize) -> i128 {
         let (bounds, own) = (self.tape.bounds(cell), self.tape.choices[cell]);
         let other = self.tape.choices[self.dice.pick(&self.free)];
-        match self.dice.below(10) {
+        match self.dice.below(11) {
             0 | 1 => own.saturating_add(self.offset(bounds)),
             2 | 3 if !self.hints.numbers.is_empty() => self.hinted(own),
             4 | 5 => numbers::related(other, self.dice.below(RELATIONS), bounds, self.dice),
             6 => self.dice.pick(&[bounds.lo, bounds.hi]),
+            7 => {
+                let third = self.tape.choices[self.dice.pick(&self.free)];
+                self.dice.pick(&[
+                    other.saturating_add(third),
+                    other.saturating_sub(third),
+                    other.saturating_mul(third),
+                ])
+            }
             _ => Series::new(Style::random(self.dice, true), self.dice.word()).next(
                 bounds,
                 Turn::ONLY,

@@ -1,0 +1,76 @@
+//! The guided cases that compete for extreme and rare answers, and those that are their champions at full size.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, RwLock};
+
+use crate::campaign::candidate::Candidate;
+use crate::campaign::policy::CHALLENGE_EVERY;
+use crate::campaign::sources::champions::{Challenger, Champions, Goal};
+use crate::description::{Description, Design, Dice, Input};
+use crate::support::blob::Blob;
+
+/// Each wait for a full-size case is longer than the last by one part in so many of the rounds so far.
+const SLOWING: u64 = 5;
+
+pub struct Contest<'a> {
+    standings: RwLock<Standings<'a>>,
+    /// Of the cases that have been made and not yet run, by index.
+    designs: Mutex<HashMap<u64, Design>>,
+    /// In this round, by index.
+    winners: Mutex<Vec<(u64, Challenger, Vec<(Goal, i128)>)>>,
+}
+
+struct Standings<'a> {
+    champions: Champions<'a>,
+    /// The index of the case that is to be this one at full size.
+    growing: Option<(u64, Challenger)>,
+    next_growth: u64,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(description: &'a Description) -> Option<Contest<'a>> {
+        let standings = Standings { champions: Champions::new(description)?, growing: None, next_growth: 2 };
+        Some(Contest { standings: standings.into(), designs: Mutex::default(), winners: Mutex::default() })
+    }
+
+    /// `None` leaves the index to an ordinary mutant.
+    pub fn case(&self, index: u64, literals: &[i128], dice: &mut Dice) -> Option<Input> {
+        let Standings { champions, growing, .. } = &*self.standings.read().unwrap();
+        if let Some((_, champion)) = growing.as_ref().filter(|(place, _)| *place == index) {
+            return champions.grown(champion, dice);
+        }
+        let (input, design) =
+            index.is_multiple_of(CHALLENGE_EVERY).then(|| champions.challenge(literals, dice))??;
+        self.designs.lock().unwrap().extend(design.map(|design| (index, design)));
+        Some(input)
+    }
+
+    /// For any case, since a numbered one or a mutant may win too.
+    pub fn note(&self, index: u64, input: &Candidate, output: &Blob) {
+        let design = self.designs.lock().unwrap().remove(&index);
+        let scores = self.standings.read().unwrap().champions.wins(input.values, design.is_some(), output);
+        if !scores.is_empty() {
+            self.winners.lock().unwrap().push((
+                index,
+                Challenger { text: input.text.clone(), design },
+                scores,
+            ));
+        }
+    }
+
+    /// `first_index` is that of the round's first guided case.
+    pub fn start_round(&self, round: u64, first_index: u64) {
+        let mut winners = std::mem::take(&mut *self.winners.lock().unwrap());
+        winners.sort_by_key(|(index, ..)| *index);
+        // Those of cases that were invalid, or had no time.
+        self.designs.lock().unwrap().retain(|index, _| index * 2 >= first_index);
+        let Standings { champions, growing, next_growth } = &mut *self.standings.write().unwrap();
+        winners.iter().for_each(|(_, challenger, scores)| champions.crown(challenger, scores));
+        if round >= *next_growth
+            && let Some((_, champion)) = champions.next_to_grow()
+        {
+            *growing = Some((first_index, champion));
+            *next_growth = round + 1 + round / SLOWING;
+        }
+    }
+}
