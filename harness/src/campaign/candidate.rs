@@ -51,6 +51,11 @@ impl Size {
         self.values >= other.values && self.magnitude >= other.magnitude
     }
 
+    /// The least that is larger in both ways.
+    pub fn next(&self) -> Size {
+        Size::new(self.values + 1, self.magnitude.saturating_add(1))
+    }
+
     /// One size for all that cost about the same: exact while one more value can double the time, and then
     /// four to an octave.
     pub fn class(&self) -> Size {

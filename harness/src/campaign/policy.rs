@@ -121,6 +121,9 @@ pub const MEMORY_BYTES: u64 = 64 << 20;
 
 /// The work that tracing may add to the average case.
 pub const TRACING_PER_CASE: Duration = Duration::from_micros(400);
+/// Each round in which traces show something new earns them this long. Beyond that they get one part in so many.
+pub const TRACING_PER_GAIN: Duration = millis(100);
+pub const TRACING_SHARE: u32 = 32;
 /// A run that must be repeatable starts tracing in this round, by when the builds are mostly ready.
 pub const FIRST_TRACED_ROUND: u64 = 3;
 /// However little traces show, one case in so many is traced.

@@ -27,12 +27,13 @@ pub struct Costs {
 }
 
 impl Costs {
-    /// Whether inputs of this size, or of a larger one, have mostly been done at once.
+    /// Whether inputs of this size, of a larger one or of the next below, have mostly been done at once. Without the
+    /// last, one long run would leave only the few sizes that came before it.
     pub fn is_cheap(&self, input: &Candidate) -> bool {
         let class = class_of(input);
         match self.balances.get(&class) {
             Some(&balance) => balance > 0,
-            None => self.balances.iter().any(|(larger, &balance)| balance > 0 && larger.covers(&class)),
+            None => self.balances.iter().any(|(known, &balance)| balance > 0 && known.next().covers(&class)),
         }
     }
 

@@ -45,9 +45,7 @@ impl Design {
             _ => Share::ALL,
         };
         let lengths = schema.fields.iter().map(length).collect();
-        let mut outline = Outline::random(dice);
-        outline.has_tree = true;
-        let mut design = Design { motifs, lengths, outline, salt: dice.word() };
+        let mut design = Design { motifs, lengths, outline: Outline::spanning(dice), salt: dice.word() };
         design.suit_weights_to_form(schema);
         design
     }
@@ -66,7 +64,7 @@ impl Design {
         let length =
             |field: &Field| if field.role == SizeRole::Subcases { Share::Few(1) } else { Share::ALL };
         let lengths = schema.fields.iter().map(length).collect();
-        Design { motifs, lengths, outline: Outline::random(dice), salt: dice.word() }
+        Design { motifs, lengths, outline: Outline::spanning(dice), salt: dice.word() }
     }
 
     /// A funnel improves its hub at every step only if the path is light and each way off it lighter than the last.

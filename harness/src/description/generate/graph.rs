@@ -26,7 +26,7 @@ pub struct Line {
 pub struct Outline {
     pub form: Form,
     /// Even if it need not be connected.
-    pub has_tree: bool,
+    has_tree: bool,
     filler: Filler,
     /// The arcs of its tree point either way, if they may.
     is_tangled: bool,
@@ -107,6 +107,10 @@ impl Outline {
             labels: dice.pick(&[Kept, Kept, Reversed, ShuffledInside, Shuffled, Shuffled, Shuffled]),
             lines: dice.pick(&[Kept, Reversed, Shuffled, Shuffled, Shuffled]),
         }
+    }
+
+    pub fn spanning(dice: &mut Dice) -> Self {
+        Self { has_tree: true, ..Self::random(dice) }
     }
 
     /// Each leads from the first vertex to the last. The forms that real solutions fail on most come first.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::dice::Dice;
 use super::numbers::RELATIONS;
-use super::style::Style;
+use super::style::{Anchor, Style};
 use crate::description::lookahead::{Lookahead, Unit};
 use crate::description::model::{Cause, Interval, Span, Violation};
 use crate::description::schema::{Schema, USUAL_BLOCKS};
@@ -56,6 +56,16 @@ const THEMES: [Style; 8] = [
     Style::Descending,
 ];
 
+/// The same for an input of only a few numbers, which have no order to speak of.
+const THEMES_OF_NUMBERS: [Style; 6] = [
+    Style::HIGHEST,
+    Style::Uniform,
+    Style::at(Anchor::LargestPrimeSquare),
+    Style::at(Anchor::LargestPrime),
+    Style::at(Anchor::MostDivisors),
+    Style::LOWEST,
+];
+
 /// The limits that all subcases of one input share.
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -83,6 +93,7 @@ pub struct Schedule {
     /// The values in the largest input, and why it cannot be made if it has too many bytes.
     largest: u64,
     pub excess: Option<Violation>,
+    has_lists: bool,
     /// Whether there is a `cases` block, whether it is an `until` with no range, and whether a rule ties its
     /// subcases together.
     has_pack: bool,
@@ -117,6 +128,7 @@ impl Schedule {
         Self {
             largest: size(Unit::Values),
             excess: (size(Unit::Bytes) > MAX_BYTES).then(|| Cause::TooLarge.at(last)),
+            has_lists: schema.fields.iter().any(|field| field.depth > 0),
             has_pack: pack.is_some(),
             is_open_ended: pack.is_some_and(|block| schema.fields[block.counter].is_open_ended()),
             shares_a_total: pack.is_some_and(|block| !block.rules.is_empty()),
@@ -186,7 +198,8 @@ impl Schedule {
             4 if number.is_multiple_of(2) => (2 + number % 7, many),
             _ => (u64::MAX, many),
         };
-        let theme = usize::try_from(number).ok().and_then(|number| THEMES.get(number)).copied();
+        let themes = if self.has_lists { &THEMES[..] } else { &THEMES_OF_NUMBERS };
+        let theme = usize::try_from(number).ok().and_then(|number| themes.get(number)).copied();
         Plan {
             subcase_values: one,
             values,

@@ -80,6 +80,7 @@ pub enum Anchor {
     AnyWidth,
     Special,
     LargestPrime,
+    LargestPrimeSquare,
     MostDivisors,
     At(i64),
 }
@@ -136,7 +137,13 @@ impl Style {
             6 => Self::EQUAL,
             7 => Self::at(Anchor::AnyWidth),
             8 => Self::Near { anchor: dice.pick(&[Anchor::Low, Anchor::Zero, Anchor::High]), spread: 1 },
-            9 => Self::at(dice.pick(&[Anchor::Zero, Anchor::At(2), Anchor::At(constant)])),
+            9 => Self::at(dice.pick(&[
+                Anchor::Zero,
+                Anchor::Zero,
+                Anchor::At(-1),
+                Anchor::At(2),
+                Anchor::At(constant),
+            ])),
             10 | 11 => Self::at(dice.pick(&[Anchor::Special, Anchor::LargestPrime, Anchor::MostDivisors])),
             12..15 => Self::Ascending,
             15..17 => Self::Descending,
@@ -254,6 +261,7 @@ impl Series {
             }
             Anchor::Special => once(&|| numbers::factored(range, &mut dice())),
             Anchor::LargestPrime => once(&|| numbers::prime_up_to(top as u128) as i128),
+            Anchor::LargestPrimeSquare => once(&|| numbers::prime_up_to(top.isqrt() as u128).pow(2) as i128),
             Anchor::MostDivisors => once(&|| numbers::composite_up_to(top as u128) as i128),
         }
     }
@@ -335,6 +343,7 @@ impl fmt::Display for Anchor {
             Self::Zero => "the value nearest to 0",
             Self::Anywhere | Self::AnyWidth | Self::Special => "one value",
             Self::LargestPrime => "the largest prime",
+            Self::LargestPrimeSquare => "the largest square of a prime",
             Self::MostDivisors => "the value with most divisors",
         })
     }

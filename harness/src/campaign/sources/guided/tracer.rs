@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 use super::features::Observation;
 use crate::campaign::candidate::Candidate;
 use crate::campaign::events::Stage;
 use crate::campaign::harness::Harness;
 use crate::campaign::policy::{
-    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, TRACING_PER_CASE, WIDEST_TRACING_STRIDE,
+    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, TRACING_PER_CASE, TRACING_PER_GAIN, TRACING_SHARE,
+    WIDEST_TRACING_STRIDE,
 };
 use crate::campaign::sources::source::scramble;
 use crate::description::WARM_UP;
@@ -47,6 +49,9 @@ struct Ledger {
     /// In this round, one case in so many is traced.
     stride: Option<u64>,
     first_round: Option<u64>,
+    /// When traces last showed something new, and the time that they have taken since.
+    last_gain: Duration,
+    in_vain: Duration,
     traces: u64,
     cut_short: u64,
     failures: u64,
@@ -113,6 +118,9 @@ impl<'a> Tracer<'a> {
             };
             let mut ledger = traced.ledger.lock().unwrap();
             let barren = built.map_or(0, |_| round - last_gain.max(*ledger.first_round.get_or_insert(round)));
+            if barren == 0 {
+                (ledger.last_gain, ledger.in_vain) = (self.harness.pool.now(), Duration::ZERO);
+            }
             let for_cost = 1 + ledger.work / ledger.traces.max(1) / TRACING_PER_CASE.as_micros() as u64;
             ledger.stride = built.map(|_| for_cost.max(barren.min(WIDEST_TRACING_STRIDE)));
         }
@@ -120,7 +128,8 @@ impl<'a> Tracer<'a> {
 
     pub fn trace(&self, runner: &mut Runner, observations: &mut [Observation]) {
         for (index, traced) in self.programs.iter().enumerate() {
-            let stride = traced.ledger.lock().unwrap().stride;
+            let began = runner.now();
+            let stride = traced.ledger.lock().unwrap().stride_at(began, self.must_repeat);
             let (Some(stride), Some(Some(program))) = (stride, traced.built.get()) else { continue };
             let is_due = |observation: &&mut Observation| {
                 (index == 0 || observation.reference == Some(index) && observation.is_of_use)
@@ -136,6 +145,7 @@ impl<'a> Tracer<'a> {
                 self.run(runner, index, program, &observation.text)
                     .inspect(|trace| observation.add(index, trace));
             }
+            traced.ledger.lock().unwrap().in_vain += runner.now().saturating_sub(began);
         }
     }
 
@@ -206,6 +216,12 @@ impl<'a> Tracer<'a> {
 }
 
 impl Ledger {
+    /// `None` while tracing is over its share of the time. A run that must be repeatable has no clock to go by.
+    fn stride_at(&self, now: Duration, must_repeat: bool) -> Option<u64> {
+        let allowed = TRACING_PER_GAIN + now.saturating_sub(self.last_gain) / TRACING_SHARE;
+        self.stride.filter(|_| must_repeat || self.in_vain <= allowed)
+    }
+
     /// Whether its runs leave no trace too often to be worth more.
     fn is_hopeless(&self) -> bool {
         self.failures > 2 + self.traces / 8

@@ -64,7 +64,7 @@ def import_libraries(script: "Script") -> "set[str]":
     if any(is_neighbour(library.module) for library in named):
         sys.exit(1)
     # Editors add imports that are never used, and no case can change those.
-    read = names_read_in(script.tree) | {"*"}  # type: ignore[arg-type]
+    read = names_read_in(script.tree) | {"*"}
     used = [library for library in script.libraries if read.intersection(library.bound)]
     unknown: set[str] = set()
     for library in named + used + script.libraries:
