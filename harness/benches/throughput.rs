@@ -24,6 +24,9 @@ const LANGUAGES: [Language; 5] = [
     Language { name: "Java", source: "Nim.java", solution: "java Nim", loop_cases: 6 },
 ];
 
+const NUMPY: Language =
+    Language { name: "numpy", source: "nim_numpy.py", solution: "python3 nim_numpy.py", loop_cases: 5 };
+
 pub fn run(bench: &Bench) {
     bench.shell("g++ -O2 gen.cpp -o gen; g++ -O2 nim.cpp -o nim-cpp; rustc -O --edition 2021 nim.rs -o nim-rs; javac Nim.java");
     bench.shell(
@@ -37,6 +40,10 @@ pub fn run(bench: &Bench) {
     );
     println!("{:<34}{:>12}{:>14}", "", "cases/s", "× bash loop");
     LANGUAGES.iter().for_each(|language| compare(bench, language));
+    match bench.command(&["python3", "-c", "import numpy"]).output().unwrap().status.success() {
+        true => compare(bench, &NUMPY),
+        false => println!("python3 has no numpy, so that row is left out"),
+    }
 }
 
 fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Language) {

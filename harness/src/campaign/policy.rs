@@ -75,6 +75,8 @@ pub const BASE_WAIT: Duration = millis(100);
 pub const WAIT_PER_VALUE: Duration = Duration::from_micros(5);
 /// For a reference of which nothing is known yet, not even how long it takes to start.
 pub const LONG_WAIT: Duration = millis(3000);
+/// Where the solution itself is slow, a reference may take this many times as long.
+pub const PEER_SLOWDOWN: u32 = 3;
 /// One timeout may be a hang. This many say something about size.
 pub const STRIKES: usize = 2;
 /// A reference that is not exponential is asked about inputs up to so many times its largest yet.

@@ -309,7 +309,7 @@ pub struct TableFlags {
 pub struct PackFlags {
     #[arg(default_value = ".")]
     pub target: PathBuf,
-    /// A folder that is new or empty
+    /// A folder that is new or empty, or a new file whose name ends in .zip
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[arg(id = "package_format", long = "format", value_name = "FORMAT", default_value = "plain")]

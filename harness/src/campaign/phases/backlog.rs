@@ -13,6 +13,8 @@ pub struct Backlog {
     waits_in_vain: usize,
     /// One long wait at a time leaves the other workers to the quick cases.
     is_waiting: bool,
+    /// Waits of about the solution's own time that were in vain, less those that were not.
+    peer_doubts: isize,
 }
 
 pub struct Skipped {
@@ -43,6 +45,14 @@ impl Backlog {
         self.taken += 1;
         self.is_waiting = true;
         Some(largest)
+    }
+
+    pub fn may_have_a_peer(&self) -> bool {
+        self.peer_doubts < STRIKES as isize
+    }
+
+    pub fn note_peer_wait(&mut self, was_in_vain: bool) {
+        self.peer_doubts += if was_in_vain { 1 } else { -1 };
     }
 
     pub fn finish_wait(&mut self, was_in_vain: bool) {

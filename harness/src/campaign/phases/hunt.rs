@@ -18,7 +18,8 @@ use crate::campaign::evaluation::{Attempt, Evaluation, Question, Scrutiny, Sight
 use crate::campaign::events::Stage;
 use crate::campaign::options::Shard;
 use crate::campaign::policy::{
-    BATCH_TIME, CHECKED_SHARE, COSTLY_SHARE, GRACE, LONG_WAIT, NEW_PROCESS_CASES, STRETCH,
+    BASE_WAIT, BATCH_TIME, CHECKED_SHARE, COSTLY_SHARE, GRACE, LONG_WAIT, NEW_PROCESS_CASES, PEER_SLOWDOWN,
+    STRETCH,
 };
 use crate::campaign::slowest::Slowest;
 use crate::campaign::sources::{InputSource, Made};
@@ -266,7 +267,10 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let began = runner.now();
         let is_scrutinised = self.is_due_for_scrutiny(index, input, began);
         let scrutiny = if is_scrutinised { Scrutiny::ALL } else { Scrutiny::default() };
-        let evaluation = self.evaluator.evaluate(runner, &Question { scrutiny, ..*question });
+        let evaluation = self
+            .evaluator
+            .evaluate(runner, &Question { scrutiny, ..*question })
+            .and_then(|evaluation| self.wait_like_the_solution(runner, question, evaluation));
         let took = runner.now().saturating_sub(began);
         if is_scrutinised {
             self.costs.lock().unwrap().charge_scrutiny(input, took);
@@ -279,6 +283,33 @@ impl<'a, 'o> Hunt<'a, 'o> {
             Ok(evaluation) => self.record(index, input, &evaluation, took),
             Err(error) => self.leave(index, Pending::Error(error)),
         }
+    }
+
+    /// A reference that is only about as slow as the solution is no brute force, and is worth its time.
+    fn wait_like_the_solution(
+        &self,
+        runner: &mut Runner,
+        question: &Question,
+        first: Evaluation,
+    ) -> Result<Evaluation> {
+        let Evaluation::Unanswered(Some(attempt), Why::BeyondReference | Why::NotAsked) = &first else {
+            return Ok(first);
+        };
+        let wait = attempt.trial.run.usage.cpu * PEER_SLOWDOWN;
+        let is_worth_it = attempt.trial.run.usage.cpu > BASE_WAIT && !self.evaluator.oracle().is_empty();
+        if !is_worth_it || !self.backlog.lock().unwrap().may_have_a_peer() {
+            return Ok(first);
+        }
+        let question = Question {
+            wait: Some(Wait::UnlessHopeless(wait)),
+            needs_answer: true,
+            seen: Some(attempt),
+            ..*question
+        };
+        let second = self.evaluator.evaluate(runner, &question)?;
+        let is_in_vain = matches!(second, Evaluation::Unanswered(..));
+        self.backlog.lock().unwrap().note_peer_wait(is_in_vain);
+        Ok(if is_in_vain { first } else { second })
     }
 
     /// The first cases hold the bounds and the full size, so all of them are. Later ones get a share of the

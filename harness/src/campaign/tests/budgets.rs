@@ -150,3 +150,31 @@ fn a_second_solution_gets_the_answers_that_the_first_one_got() {
     let played = one_to_twenty().with(two).play(echo);
     assert_eq!(["sol.c", "other.c", "ref.c"].map(|program| played.calls_of(program).count()), [20; 3]);
 }
+
+#[test]
+fn a_reference_that_is_as_slow_as_the_solution_is_waited_for() {
+    // Both are slow on large numbers, and the bug is below the largest.
+    let played =
+        Scenario::new("n: 1..1e12").seconds(10).play(|call| match (&*call.program, call.numbers[0]) {
+            (_, ..1_000_000) => echo(call),
+            ("sol.c", ..999_999_000_000) => prints(0).after(MS * 400),
+            _ => echo(call).after(MS * 400),
+        });
+    assert!(played.judgement().evidence.failure.is_some());
+    assert!(
+        played
+            .calls_of("sol.c")
+            .take_while(|call| !(1_000_000..999_999_000_000).contains(&call.numbers[0]))
+            .count()
+            < 30
+    );
+}
+
+#[test]
+fn one_long_run_does_not_end_the_growth_of_small_inputs() {
+    let scenario =
+        Scenario::new("n: 1..1e12").seconds(4).with(|scenario| scenario.problem += "\ntime_limit = 9");
+    let played =
+        scenario.play(|call| echo(call).after(if call.numbers[0] > 1_000_000 { MS * 1900 } else { MS }));
+    assert!(played.judgement().evidence.counts.as_ref().unwrap().inputs.different() > 30);
+}

@@ -232,3 +232,17 @@ fn spliced_statements_never_panic_and_a_draft_with_no_gaps_parses() {
     }
     assert!(complete > 100);
 }
+
+#[test]
+fn a_constraint_that_the_next_sentence_spells_out_is_used_with_it() {
+    let (input, list) = ("$N$ / $A_1$ $\\dots$ $A_N$", "$1 \\le N \\le 9$ / $1 \\le A_i \\le 9$");
+    let told = |promise: &str| format!("{list} / The records are consistent. That is, {promise}.");
+    assert_exact(&told("$A_i \\le N$"), input, "", "N: 1..9; A[N]: 1..min(N, 9)");
+    assert_eq!(drafted("", &told("no clerk lied"), input, "").doubts, ["The records are consistent."]);
+}
+
+#[test]
+fn single_letters_that_are_a_permutation_all_differ() {
+    let expected = "S1: [GR], S2: [GR] where S1 != S2";
+    assert_exact("$S_1, S_2$ are a permutation of `R`, `G`.", "$S_1$ $S_2$", "G R", expected);
+}
