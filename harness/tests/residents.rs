@@ -211,7 +211,7 @@ fn python_may_sleep() {
 fn python_steps_down_quietly() {
     let bodies = [
         "from collections import Counter\nassert not hasattr(Counter, 'seen')\nCounter.seen = 1",
-        "import base64\nassert not hasattr(base64, 'seen')\nbase64.seen = 1",
+        "import select\nassert not hasattr(select, 'seen')\nselect.seen = 1",
         "assert 'SEEN' not in os.environ\nos.environ['SEEN'] = '1'",
         "open('file', 'x')",
         "import threading, time\nassert threading.active_count() == 1\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()",

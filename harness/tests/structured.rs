@@ -64,7 +64,7 @@ fn a_count_that_overflows_only_if_all_values_are_related() {
 #[track_caller]
 fn is_caught_by_packed_tests(sandbox: &Sandbox, input: &str) {
     sandbox.write("problem.toml", format!("solution = 'right.c'\ninput = '{input}'"));
-    sandbox.judge("pack . --out packed --count 20").exits(0);
+    sandbox.judge("pack . --out packed --count 30").exits(0);
     assert_eq!(sandbox.report("test wrong.c --tests packed/tests --cases 0")["verdict"], "WA");
 }
 

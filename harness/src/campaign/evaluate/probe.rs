@@ -14,7 +14,7 @@ const GARBAGE: &[u8] = b"~garbage~ -?- 0x!\n";
 
 impl BadOutput {
     /// `None` if the answer is too short to spoil in this way.
-    fn from_answer(self, answer: &Blob) -> Result<Option<Blob>> {
+    fn made_of(self, answer: &Blob) -> Result<Option<Blob>> {
         Ok(match self {
             BadOutput::Empty => Some(EMPTY.clone()),
             BadOutput::Garbage => Some(GARBAGE.into()),
@@ -41,7 +41,7 @@ impl Evaluator<'_, '_> {
     ) -> Result<Option<Warning>> {
         let Some(checker) = self.judge.checker() else { return Ok(None) };
         for (name, case) in cases {
-            let Some(spoilt) = output.from_answer(case.answer.unwrap_or(&EMPTY))? else { continue };
+            let Some(spoilt) = output.made_of(case.answer.unwrap_or(&EMPTY))? else { continue };
             let (checker, case_name) = (checker.built.name.clone(), name.clone());
             match self.judge.rule_on(runner, case, &spoilt).map_err(anyhow::Error::downcast::<Fault>) {
                 Ok(trial) if !trial.passed() => {}

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::reach::Reach;
 use crate::campaign::candidate::{Answer, Candidate, Size};
 use crate::campaign::evaluation::{Rejection, Wait};
-use crate::campaign::policy::{CONTROLS, ENOUGH_INPUTS, LONG_WAIT};
+use crate::campaign::policy::{BASE_WAIT, CONTROLS, ENOUGH_INPUTS, LONG_WAIT};
 use crate::campaign::remarks::Warning;
 use crate::description::Description;
 use crate::exec::{Isolation, Limits, Runner};
@@ -123,6 +123,10 @@ impl<'a> Reference<'a> {
                 self.reach.lock().unwrap().note_answer(input, answer.cpu, answer.isolation)
             }
             Reply::Crashed(crash) => self.note_crash(crash),
+            // Such waits are counted by the hunt, and must not use up the time for trying small inputs.
+            Reply::Beyond if matches!(wait, Wait::UnlessHopeless(_)) => {
+                self.note_timeout(input, began, BASE_WAIT)
+            }
             Reply::Beyond => self.note_timeout(input, began, runner.now().saturating_sub(began)),
             Reply::Rejected(_) | Reply::NotAsked => {}
         }

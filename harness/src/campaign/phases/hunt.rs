@@ -295,7 +295,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let Evaluation::Unanswered(Some(attempt), Why::BeyondReference | Why::NotAsked) = &first else {
             return Ok(first);
         };
-        let wait = attempt.trial.run.usage.cpu * PEER_SLOWDOWN;
+        let wait = self.budget.time_left(runner.now()).min(attempt.trial.run.usage.cpu * PEER_SLOWDOWN);
         let is_worth_it = attempt.trial.run.usage.cpu > BASE_WAIT && !self.evaluator.oracle().is_empty();
         if !is_worth_it || !self.backlog.lock().unwrap().may_have_a_peer() {
             return Ok(first);

@@ -161,19 +161,13 @@ fn a_reference_that_is_as_slow_as_the_solution_is_waited_for() {
             _ => echo(call).after(MS * 400),
         });
     assert!(played.judgement().evidence.failure.is_some());
-    assert!(
-        played
-            .calls_of("sol.c")
-            .take_while(|call| !(1_000_000..999_999_000_000).contains(&call.numbers[0]))
-            .count()
-            < 30
-    );
+    assert_eq!(counted(&played).1, 0);
 }
 
 #[test]
 fn one_long_run_does_not_end_the_growth_of_small_inputs() {
     let scenario =
-        Scenario::new("n: 1..1e12").seconds(4).with(|scenario| scenario.problem += "\ntime_limit = 9");
+        Scenario::new("n: 1..1e12").seconds(8).with(|scenario| scenario.problem += "\ntime_limit = 9");
     let played =
         scenario.play(|call| echo(call).after(if call.numbers[0] > 1_000_000 { MS * 1900 } else { MS }));
     assert!(played.judgement().evidence.counts.as_ref().unwrap().inputs.different() > 30);

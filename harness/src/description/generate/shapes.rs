@@ -18,6 +18,8 @@ enum Needs {
     Numbers,
     Letters,
     Grid,
+    /// Numbers that come right after a single one, such as the sum that they are to make.
+    Target,
 }
 
 type Shape = (Needs, Fold, Weave, [Style; 2]);
@@ -26,11 +28,13 @@ const fn plain(needs: Needs, style: Style) -> Shape {
     (needs, Fold::None, Weave::One, [style; 2])
 }
 
-const SHAPES: [Shape; 20] = [
+const SHAPES: [Shape; 22] = [
     plain(Needs::List, Style::Uniform),
     plain(Needs::List, Style::LOWEST),
     plain(Needs::List, Style::Ascending),
     plain(Needs::Numbers, Style::Descending),
+    plain(Needs::Target, Style::at(Anchor::PartOfLast(2))),
+    plain(Needs::Target, Style::at(Anchor::PartOfLast(1))),
     (Needs::List, Fold::None, Weave::InTurn(2), ENDS),
     (Needs::List, Fold::None, Weave::Phases(Share::AllBut(1), Share::ALL), ENDS),
     (Needs::Grid, Fold::None, Weave::Winding, ENDS),
@@ -65,7 +69,8 @@ pub fn shapes(schema: &Schema, dice: &mut Dice) -> Vec<Design> {
         graphs.push(dense);
     }
 
-    let of_use = SHAPES.iter().filter(|(needs, ..)| schema.fields.iter().any(|field| needs.is_met_by(field)));
+    let of_use =
+        SHAPES.iter().filter(|(needs, ..)| schema.fields.iter().any(|field| needs.is_met_by(field, schema)));
     let mut lists: Vec<Design> = of_use.map(|shape| of_lists(schema, shape, dice)).collect();
     if schema.fields.iter().filter(|field| holds_values(field)).count() > 1 {
         // The widest range of a query, or the lightest item with the highest price.
@@ -79,15 +84,22 @@ pub fn shapes(schema: &Schema, dice: &mut Dice) -> Vec<Design> {
 }
 
 impl Needs {
-    fn is_met_by(self, field: &Field) -> bool {
+    fn is_met_by(self, field: &Field, schema: &Schema) -> bool {
         holds_values(field)
             && match self {
                 Needs::List => true,
                 Needs::Numbers => field.is_number(),
                 Needs::Letters => field.is_string(),
                 Needs::Grid => field.depth > 1,
+                Needs::Target => {
+                    field.is_number() && schema.fields[..field.id].last().is_some_and(is_single_value)
+                }
             }
     }
+}
+
+fn is_single_value(field: &Field) -> bool {
+    field.depth == 0 && field.role == SizeRole::Value && field.is_number()
 }
 
 fn holds_values(field: &Field) -> bool {
@@ -95,8 +107,10 @@ fn holds_values(field: &Field) -> bool {
 }
 
 fn of_lists(schema: &Schema, &(needs, fold, weave, styles): &Shape, dice: &mut Dice) -> Design {
-    let mut design = Design::fullest(schema, dice, |_| Style::Uniform);
-    for field in schema.fields.iter().filter(|field| needs.is_met_by(field)) {
+    // A bound is more likely than a random target to divide evenly.
+    let others = if matches!(needs, Needs::Target) { Style::HIGHEST } else { Style::Uniform };
+    let mut design = Design::fullest(schema, dice, |_| others);
+    for field in schema.fields.iter().filter(|field| needs.is_met_by(field, schema)) {
         design.motifs[field.id] =
             Motif::woven(fold, weave, styles.map(|style| Series::new(style, dice.word())));
     }
@@ -116,7 +130,7 @@ fn of_lists(schema: &Schema, &(needs, fold, weave, styles): &Shape, dice: &mut D
 
 /// Single numbers, such as a start and a goal, lie at opposite ends. A route that has no shortcut is the heaviest.
 fn of_graph(schema: &Schema, outline: Outline, dice: &mut Dice) -> Design {
-    let singles = || schema.fields.iter().filter(|field| field.depth == 0 && field.role == SizeRole::Value);
+    let singles = || schema.fields.iter().filter(|field| is_single_value(field));
     let style = |field: &Field| match singles().position(|single| single.id == field.id) {
         Some(position) if singles().count() > 1 => ENDS[position.min(1)],
         _ if outline.is_one_route() => Style::HIGHEST,

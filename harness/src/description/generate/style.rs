@@ -83,6 +83,8 @@ pub enum Anchor {
     LargestPrimeSquare,
     MostDivisors,
     At(i64),
+    /// The number that came before the series, divided by this.
+    PartOfLast(i8),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,7 +133,7 @@ impl Style {
         let power = 1 << (1 + dice.below(20));
         let constant =
             if constants.is_empty() || dice.one_in(4) { power } else { dice.pick(constants) as i64 };
-        match dice.below(27) {
+        match dice.below(29) {
             0..3 => Self::LOWEST,
             3..6 => Self::HIGHEST,
             6 => Self::EQUAL,
@@ -164,6 +166,7 @@ impl Style {
             23 => Self::Colliding(PythonTable::Dict),
             24 => Self::Colliding(PythonTable::Set),
             25 => Self::SlowToSort,
+            26 | 27 => Self::at(Anchor::PartOfLast(dice.pick(&[1, 1, 2, 2, 3, -1]))),
             _ => Self::random(dice, false),
         }
     }
@@ -190,6 +193,9 @@ impl Series {
     pub fn next(&mut self, range: Interval, turn: Turn, recent: [i128; 2], dice: &mut Dice) -> i128 {
         if turn.position == 0 {
             self.xor = 0;
+            if let Style::Near { anchor: Anchor::PartOfLast(divisor), .. } = self.style {
+                self.found = recent[0].checked_div(divisor.into()).and_then(|part| part.try_into().ok());
+            }
         }
         self.previous = range.nearest(self.draw(range, turn, recent, dice));
         self.xor ^= self.previous;
@@ -254,6 +260,7 @@ impl Series {
             Anchor::High => range.hi,
             Anchor::Zero => 0,
             Anchor::At(number) => number.into(),
+            Anchor::PartOfLast(_) => once(&|| 0),
             Anchor::Anywhere => dice().within(range),
             Anchor::AnyWidth => numbers::any_width(range, &mut dice()),
             Anchor::Special if salt & 8 == 0 => {
@@ -338,6 +345,8 @@ impl fmt::Display for Anchor {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::At(number) => return write!(out, "the value nearest to {number}"),
+            Self::PartOfLast(1) => "the value before",
+            Self::PartOfLast(divisor) => return write!(out, "the value before, divided by {divisor}"),
             Self::Low => "the lowest value",
             Self::High => "the highest value",
             Self::Zero => "the value nearest to 0",

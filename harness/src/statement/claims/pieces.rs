@@ -12,7 +12,7 @@ tables! {
     ENDS {
         r"(?:the |its |whose )?(?<end>first|last|remaining|other)(?: (?<count><n>))?(?: (?:character|letter)s?)?(?: of <f>)? (?:is|are) "
         r"(?:an? )?(?<what><q>|(?:[a-z-]+ ){0,2}?(?:digit|letter)s?)",
-            as in BARE_STRING "$|S| = 4$, where its first two characters are `AB` and the last two are digits." gives "\"AB\"[0-9]{2}";
+            as in BARE_STRING "$S$ is a string of length $4$ whose first two characters are `AB` and the last two are digits." gives "\"AB\"[0-9]{2}";
     }
 }
 

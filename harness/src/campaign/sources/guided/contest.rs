@@ -16,8 +16,14 @@ pub struct Contest<'a> {
     standings: RwLock<Standings<'a>>,
     /// Of the cases that have been made and not yet run, by index.
     designs: Mutex<HashMap<u64, Design>>,
-    /// In this round, by index.
-    winners: Mutex<Vec<(u64, Challenger, Vec<(Goal, i128)>)>>,
+    /// In this round.
+    winners: Mutex<Vec<Winner>>,
+}
+
+struct Winner {
+    index: u64,
+    challenger: Challenger,
+    scores: Vec<(Goal, i128)>,
 }
 
 struct Standings<'a> {
@@ -50,22 +56,19 @@ impl<'a> Contest<'a> {
         let design = self.designs.lock().unwrap().remove(&index);
         let scores = self.standings.read().unwrap().champions.wins(input.values, design.is_some(), output);
         if !scores.is_empty() {
-            self.winners.lock().unwrap().push((
-                index,
-                Challenger { text: input.text.clone(), design },
-                scores,
-            ));
+            let challenger = Challenger { text: input.text.clone(), design };
+            self.winners.lock().unwrap().push(Winner { index, challenger, scores });
         }
     }
 
     /// `first_index` is that of the round's first guided case.
     pub fn start_round(&self, round: u64, first_index: u64) {
         let mut winners = std::mem::take(&mut *self.winners.lock().unwrap());
-        winners.sort_by_key(|(index, ..)| *index);
+        winners.sort_by_key(|winner| winner.index);
         // Those of cases that were invalid, or had no time.
         self.designs.lock().unwrap().retain(|index, _| index * 2 >= first_index);
         let Standings { champions, growing, next_growth } = &mut *self.standings.write().unwrap();
-        winners.iter().for_each(|(_, challenger, scores)| champions.crown(challenger, scores));
+        winners.iter().for_each(|winner| champions.crown(&winner.challenger, &winner.scores));
         if round >= *next_growth
             && let Some((_, champion)) = champions.next_to_grow()
         {
