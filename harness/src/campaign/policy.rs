@@ -90,6 +90,8 @@ pub const LONG_WAITS: usize = 4;
 
 /// Inputs that take long, for the solution and the reference together.
 pub const COSTLY_SHARE: u32 = 3;
+/// They may go on to this much for a small input's champion at full size, or numbered cases would leave it none.
+pub const CHAMPIONS_SHARE: u32 = 2;
 /// Waiting for a reference on inputs that may be beyond it.
 pub const WAITING_SHARE: u32 = 5;
 /// Checked runs of small inputs, and again of large ones. Where there is no reference they are all the

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::campaign::candidate::{Candidate, Size};
 use crate::campaign::evaluation::Attempt;
 use crate::campaign::policy::{
-    AT_ONCE, COSTLY_SHARE, GRACE, MANY_VALUES, NEW_PROCESS_CASES, NEW_PROCESS_SHARE,
+    AT_ONCE, CHAMPIONS_SHARE, COSTLY_SHARE, GRACE, MANY_VALUES, NEW_PROCESS_CASES, NEW_PROCESS_SHARE,
 };
 use crate::campaign::start_time::StartTime;
 use crate::exec::Isolation;
@@ -38,8 +38,9 @@ impl Costs {
     }
 
     /// `worked` is the time that all workers have had. If no input is cheap, there are none to leave time for.
-    pub fn has_room_for_costly(&self, worked: Duration) -> bool {
-        self.on_costly_inputs <= GRACE + worked / COSTLY_SHARE
+    pub fn has_room_for_costly(&self, input: &Candidate, worked: Duration) -> bool {
+        let is_a_champion = input.is_full_size && input.case.is_none() && input.values > MANY_VALUES;
+        self.on_costly_inputs <= GRACE + worked / if is_a_champion { CHAMPIONS_SHARE } else { COSTLY_SHARE }
             || self.balances.values().all(|&balance| balance <= 0)
     }
 

@@ -250,7 +250,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         if is_first || !self.limits_costs() || self.costs.lock().unwrap().is_cheap(input) {
             return self.evaluate(runner, index, question);
         }
-        if !self.costs.lock().unwrap().has_room_for_costly(self.worked(now)) {
+        if !self.costs.lock().unwrap().has_room_for_costly(input, self.worked(now)) {
             return self.pass_over(index, input);
         }
         // Nor may one run take all the time.

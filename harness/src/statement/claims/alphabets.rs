@@ -52,7 +52,7 @@ tables! {
         r"\b(?:bracket|parenthes[ei]s) (?:sequence|string)|(?:opening and closing|round) (?:brackets|parentheses)"
             => Mention::Named("()"), as in BARE_STRING "$S$ is a bracket sequence." gives "[()]";
         r"question marks?" => Mention::Named("?"), as in BARE_STRING "$S$ consists of `a` and question marks." gives "[?a]";
-        r"\b(?:periods|dots)\b" => Mention::Named("."), as in BARE_STRING "$S$ consists of `a` and dots." gives "[.a]";
+        r"\b(?:periods|dots|dot character)\b" => Mention::Named("."), as in BARE_STRING "$S$ consists of `a` and dots." gives "[.a]";
         r"\bunderscores?\b" => Mention::Named("_"), as in BARE_STRING "$S$ consists of `a` and underscores." gives "[_a]";
         r"\bhyphens?\b" => Mention::Named("-"), as in BARE_STRING "$S$ consists of `a` and hyphens." gives "[\\-a]";
         r"\basterisks?\b" => Mention::Named("*"), as in BARE_STRING "$S$ consists of `a` and asterisks." gives "[*a]";

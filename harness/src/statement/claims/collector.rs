@@ -235,7 +235,7 @@ impl<'a> Collector<'a> {
             suitable.iter().map(|&id| variables[id].origin).rfind(|origin| is_input && *origin <= at);
         let is_of_all = pattern!(
             r"\b(?:both|all|each|the)(?: of)?(?: the| these)?(?: given| two",
-            r"| three)? (?:strings|lines|words)|^(?:both|each (?:string|line|word))|of each string"
+            r"| three)? (?:strings|lines|words)|^(?:both|each (?:string|line|word|of them))|of each (?:string|line|word)"
         )
         .is_match(&sentence.text);
         match (self.named_before(at, suits), latest) {

@@ -8,7 +8,7 @@ use super::relation::ChainReader;
 use crate::statement::formula::{Formula, amount};
 use crate::statement::layout::{Lettering, Variable};
 use crate::statement::pattern::pattern;
-use crate::statement::reading::Section;
+use crate::statement::reading::{Section, formulas};
 use crate::statement::table::tables;
 
 /// More different characters than this are a text, and no marks.
@@ -161,6 +161,7 @@ fn letters_from_the_samples(collector: &mut Collector, id: usize) {
     let is_mark = |letter: &char| {
         letter.is_ascii_uppercase()
             || letter.is_ascii_punctuation()
+            || has_length && matches!(letter, '0' | '1')
             || letter.is_ascii() && is_named(&letter.to_string())
     };
     let is_keyword = |word: &&str| word.len() > 1 && is_named(word);
@@ -222,10 +223,12 @@ fn range_from_a_count(collector: &mut Collector, id: usize) {
     let layout = collector.layout;
     let variable = &layout.variables[id];
     // Where a sentence bounds some of its values, it has bounded the others in a way that was not understood.
-    let is_beside_a_range = collector.statement.sentences[variable.origin.sentence].text.contains('≤');
+    let sentence = variable.origin.sentence;
+    let is_beside_a_range = formulas(&collector.statement.sentences[sentence].text)
+        .any(|(span, formula)| formula.contains('≤') && !collector.is_used(sentence, span.start));
     if collector.has_bound(id, Side::High)
         || sightings.is_empty()
-        || !collector.is_many(id)
+        || !collector.is_many(id) && layout.pass_around(id).is_none()
         || is_beside_a_range
     {
         return;
@@ -254,8 +257,18 @@ fn range_from_a_count(collector: &mut Collector, id: usize) {
                 .split(|letter: char| !letter.is_alphabetic())
                 .any(|word| word.len() > 3 && is_counted(word))
     };
-    let count = numbers_before(collector, id).into_iter().filter(is_spoken_of).rfind(is_borne_out);
-    if let Some(count) = count.filter(|_| LABELS.is_in(&gloss)) {
+    let counts = || numbers_before(collector, id).into_iter();
+    let spoken_of = counts().filter(is_spoken_of).rfind(is_borne_out).filter(|_| LABELS.is_in(&gloss));
+    // Two values of an edge or a query, of which nothing is said, are vertices if there are any.
+    let is_one_of_a_pair =
+        [id.wrapping_sub(1), id + 1].iter().filter_map(|&other| layout.variables.get(other)).any(|other| {
+            other.line == variable.line && other.lettering == Lettering::Open && other.size.is_none()
+        });
+    let counts_vertices = |&count: &usize| {
+        ["vertices", "vertex", "nodes"].iter().any(|word| layout.variables[count].is_number_of(word))
+    };
+    let of_vertices = || counts().filter(counts_vertices).find(is_borne_out).filter(|_| is_one_of_a_pair);
+    if let Some(count) = spoken_of.or_else(of_vertices) {
         let origin = layout.variables[id].origin.sentence;
         let name = collector.names.name(count).to_owned();
         collector.bound(origin, id, Side::Low, &Formula::of(first));

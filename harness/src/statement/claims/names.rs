@@ -167,9 +167,9 @@ impl<'a> Names<'a> {
     /// The statement's `i` for an element or a pass, or its `i` and `j` in a table.
     fn index(&self, letter: &str, user: usize) -> Option<String> {
         let variable = &self.layout.variables[user];
-        let (name, shift) = match (letter, variable.is_array(), self.layout.list_around(user)) {
+        let (name, shift) = match (letter, variable.is_array(), self.layout.pass_around(user)) {
             ("i", true, None) | ("j", true, Some(_)) => ("index", variable.shift),
-            ("i", false, Some(block)) => ("index", block.first - 1),
+            ("i" | "j", false, Some(block)) => ("index", block.first - 1),
             ("i", true, Some(block)) => (ROW, block.first - 1),
             _ => return None,
         };

@@ -45,6 +45,12 @@ tables! {
         r"each (?:one )?of the (?<count><f>) [a-z]+s\b", as in "each of the ‹m› roads";
     }
 
+    /// Lines that are like some before them.
+    pub ECHOES {
+        r"\b(?:same|similar) (?:form|way|manner)|\bsimilarly|\banalogous", as in "in the same format";
+        r"\bof the (?:second|other|last) [a-z]+", as in "the vertices of the second polygon";
+    }
+
     /// What a number counts.
     pub COUNTERS {
         r"(?:number|amount|count) of (?<things>(?:[a-z]+ ?){1,2})", as in "the number of cities";

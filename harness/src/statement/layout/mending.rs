@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::cues::{ANNOUNCEMENTS, LINES};
+use super::cues::{ANNOUNCEMENTS, ECHOES, LINES};
 use super::forms;
 use super::phrase::{bounded_names, phrases};
 use super::replay::{Tokens, progress};
@@ -353,6 +353,9 @@ impl<'a> Editor<'a> {
             };
             let bounded = bounded_names(&words.text).into_iter().filter(is_new).collect();
             self.declare(sentence, bounded, 0);
+            if LINES.is_in(&words.text) {
+                self.declare_again(sentence, is_unread);
+            }
             for phrase in
                 phrases(&words.text).iter().filter(|phrase| is_unread && phrase.is_explicit(&words.text))
             {
@@ -362,6 +365,27 @@ impl<'a> Editor<'a> {
                     self.declare(sentence, values, cost);
                 }
             }
+        }
+    }
+
+    /// "The next q lines contain these pairs", "the second line contains those numbers".
+    fn declare_again(&mut self, sentence: usize, is_unread: bool) {
+        let layout = &self.parent.layout;
+        let text = &self.statement.sentences[sentence].text;
+        if ANNOUNCEMENTS.is_in(text) && ECHOES.is_in(text) {
+            let is_a_row = |line: &Range<usize>| {
+                layout.list_around(line.start).is_some()
+                    && layout.variables[line.start].origin.sentence < sentence
+            };
+            for line in layout.lines().into_iter().filter(is_a_row) {
+                self.declare(sentence, layout.variables[line].to_vec(), UNNAMED_COUNT);
+            }
+        }
+        if is_unread
+            && pattern!(r"\b(?:contains?|follows?) (?:th[eo]se|the) (?:numbers|integers|elements|values)")
+                .is_match(text)
+        {
+            self.declare(sentence, vec![Variable::default()], UNNAMED_COUNT);
         }
     }
 

@@ -26,7 +26,7 @@ pub fn phrases(text: &str) -> Vec<Phrase<'_>> {
         r"|distinct|different|pairwise|unique|more|natural|real|decimal|even|odd|prime|binary|lowercase",
         r"|uppercase|capital|small|latin|english|integer|bracket|whole|initial|original|given),? )*",
         r"\b(?<noun>integers?|numbers?|values?|elements?|strings?|words?|characters?|symbols?|letters?",
-        r"|digits?|sequence|array|permutation|coordinates)\b",
+        r"|digits?|tokens?|sequence|array|permutation|coordinates)\b",
         r"|\b(?:contains?|containing|consists of|holds|format:?|form(?: of)?|looks like|(?:written",
         r"|formatted) as) (?<bare>‹\(?[A-Za-z])"
     );

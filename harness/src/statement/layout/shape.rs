@@ -172,6 +172,12 @@ impl Layout {
             .filter(|block| !block.is_cases)
     }
 
+    /// The same, also from within one form of a query.
+    pub fn pass_around(&self, id: usize) -> Option<&Repetition> {
+        let mut blocks = self.variables[id].enclosures.iter().filter_map(|&block| self.repetition(block));
+        blocks.next_back().filter(|block| !block.is_cases)
+    }
+
     /// The lines and blocks of variables that share their first `depth` enclosures.
     pub fn parts(&self, ids: Range<usize>, depth: usize) -> Vec<Range<usize>> {
         self.runs(ids, |before, after| {

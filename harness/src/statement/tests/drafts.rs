@@ -246,3 +246,19 @@ fn single_letters_that_are_a_permutation_all_differ() {
     let expected = "S1: [GR], S2: [GR] where S1 != S2";
     assert_exact("$S_1, S_2$ are a permutation of `R`, `G`.", "$S_1$ $S_2$", "G R", expected);
 }
+
+#[test]
+fn a_query_may_be_bounded_by_its_own_number() {
+    let input =
+        "$Q$ / $query_1$ / $\\vdots$ / $query_Q$ / Each query has one of these forms: / $1$ $x$ / $2$";
+    let expected = r#"Q: 1..9; repeat Q { "1", x: 0..index-1 | "2" }"#;
+    assert_exact("$1 \\le Q \\le 9$ / $0 \\le x < i$", input, "", expected);
+}
+
+#[test]
+fn two_values_of_which_nothing_is_said_are_vertices_if_the_samples_agree() {
+    let input = "The first line contains $n$ and $m$ ($1 \\le n, m \\le 9$), the number of vertices and the number of swaps. \
+                 / Each of the next $m$ lines contains two integers $x_i$ and $y_i$.";
+    assert_eq!(drafted("", "", input, "3 1 / 2 3").description, "n m: 1..9\nrepeat m { x y: 1..n }");
+    assert!(!drafted("", "", input, "3 1 / 2 7").gaps.is_empty());
+}
