@@ -50,7 +50,7 @@ fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Lang
     let script =
         |text: String, cases: u32| -> Contender { Box::new(move || f64::from(cases) / bench.seconds(&text)) };
     let bash = format!(
-        "for i in $(seq {loop_cases}); do ./gen $i > in; {solution} < in > got; {solution} < in > expected; diff got expected; done"
+        "for i in $(seq {loop_cases}); do ./gen $i > x; {solution} < x > y; {solution} < x > z; diff y z; done"
     );
     let mut rows = vec![
         ("bash loop", script(bash, *loop_cases)),
@@ -83,7 +83,7 @@ fn compare(bench: &Bench, Language { name, source, solution, loop_cases }: &Lang
     if which::which("oj").is_ok() {
         let cases = loop_cases * 2;
         let oj = format!(
-            "rm -rf test; oj g/i -j2 ./gen {cases}; oj g/o -j2 -c '{solution}'; oj t -j2 -c '{solution}'"
+            "oj g/i -j2 ./gen {cases}; oj g/o -j2 -c '{solution}'; oj t -j2 -c '{solution}'; rm -r test"
         );
         rows.push(("oj -j2", script(oj, cases)));
     }

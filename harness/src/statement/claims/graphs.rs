@@ -35,7 +35,7 @@ tables! {
         r"\b(?:is|are|and|an?|simple|undirected|weighted),? connected(?:[.,]|$| (?:and|graph|undirected|simple|weighted|to each other))"
             => Fact::Connected, as in GRAPH "The graph is connected." gives "graph N M connected";
         r"\b(?:travel|reach|get|go|move|path|route|reachable)\w* (?:[a-z]+ )*?(?:any|every|each|all) (?:other|two|pairs?)\b"
-            => Fact::Connected, as in GRAPH "One can travel between any two towns using some roads." gives "graph N M connected";
+            => Fact::Connected, as in GRAPH "Roads are built so that one can travel between any two towns." gives "graph N M connected";
         r"\b(?:any|every|each|all) (?:[a-z]+ )*?(?:reach|travel|connected)\w* (?:[a-z]+ )*?(?:any|every|each|another|sequence|exactly one)\b"
             => Fact::Connected, as in GRAPH "Every town can be reached from every other town." gives "graph N M connected";
         r"\b(?:any|every|each|all) (?:[a-z]+ |<f> )*?(?:reached|reachable) from (?:[a-z]+ )?‹1›" => Fact::Connected,
@@ -67,7 +67,7 @@ tables! {
     /// After these, a fact is denied, asked about or aimed at.
     HEDGES {
         r"\b(?:not|necessarily)\b|n't", as in "it is not ";
-        r"\b(?:if|whether|may|might|find|make|so that)\b", as in "determine whether it ";
+        r"\b(?:if|whether|may|might|find|make)\b", as in "determine whether it ";
     }
 }
 
