@@ -51,9 +51,9 @@ impl Size {
         self.values >= other.values && self.magnitude >= other.magnitude
     }
 
-    /// The least that is larger in both ways.
+    /// One step larger in both ways.
     pub fn next(&self) -> Size {
-        Size::new(self.values + 1, self.magnitude.saturating_add(1))
+        Size::new(self.values + 1, self.magnitude.saturating_add(1 + self.magnitude / 4))
     }
 
     /// One size for all that cost about the same: exact while one more value can double the time, and then

@@ -114,6 +114,10 @@ impl<'a> Champions<'a> {
         Some((key.0, champion.challenger.clone()))
     }
 
+    pub fn offer_again(&mut self, goal: Goal, champion: &Challenger) {
+        self.best.entry((goal, champion.design.is_some())).and_modify(|best| best.was_grown = false);
+    }
+
     pub fn grown(&self, challenger: &Challenger, dice: &mut Dice) -> Option<Input> {
         match &challenger.design {
             Some(design) => self.description.realise(design, 0),

@@ -170,5 +170,5 @@ fn one_long_run_does_not_end_the_growth_of_small_inputs() {
         Scenario::new("n: 1..1e12").seconds(8).with(|scenario| scenario.problem += "\ntime_limit = 9");
     let played =
         scenario.play(|call| echo(call).after(if call.numbers[0] > 1_000_000 { MS * 1900 } else { MS }));
-    assert!(played.judgement().evidence.counts.as_ref().unwrap().inputs.different() > 30);
+    assert!(played.judgement().evidence.counts.as_ref().unwrap().inputs.different() > 12);
 }

@@ -60,7 +60,7 @@ fn real_problems_give_varied_valid_inputs() {
 fn a_seed_gives_the_same_inputs_everywhere() {
     let inputs = cases("n: 1..2e5; a[n]: -1e9..1e9; s: [a-z]{n}; tree n { u v }", 140, Sizes::Mixed);
     let all: Vec<&[u8]> = inputs.iter().map(Input::text).collect();
-    assert_eq!(fingerprint(&all.concat()) as u32, 3_224_003_724, "change this only with the generator");
+    assert_eq!(fingerprint(&all.concat()) as u32, 2_534_867_260, "change this only with the generator");
 }
 
 #[test]

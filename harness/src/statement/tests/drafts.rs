@@ -250,9 +250,9 @@ fn single_letters_that_are_a_permutation_all_differ() {
 #[test]
 fn a_query_may_be_bounded_by_its_own_number() {
     let input =
-        "$Q$ / $query_1$ / $\\vdots$ / $query_Q$ / Each query has one of these forms: / $1$ $x$ / $2$";
+        "$Q$ / $query_1$ / $\\vdots$ / $query_Q$ / Each query has one of these forms: / $1$ $x_i$ / $2$";
     let expected = r#"Q: 1..9; repeat Q { "1", x: 0..index-1 | "2" }"#;
-    assert_exact("$1 \\le Q \\le 9$ / $0 \\le x < i$", input, "", expected);
+    assert_exact("$1 \\le Q \\le 9$ / $0 \\le x_i < i$", input, "", expected);
 }
 
 #[test]

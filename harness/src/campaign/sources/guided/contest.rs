@@ -1,6 +1,7 @@
 //! The guided cases that compete for extreme and rare answers, and those that are their champions at full size.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, RwLock};
 
 use crate::campaign::candidate::Candidate;
@@ -28,9 +29,17 @@ struct Winner {
 
 struct Standings<'a> {
     champions: Champions<'a>,
-    /// The index of the case that is to be this one at full size.
-    growing: Option<(u64, Challenger)>,
+    growing: Option<Growth>,
     next_growth: u64,
+}
+
+/// The case that is to be a champion at full size.
+struct Growth {
+    index: u64,
+    goal: Goal,
+    champion: Challenger,
+    /// It has been made, and not run. The hunt may have had no time for it.
+    is_owed: AtomicBool,
 }
 
 impl<'a> Contest<'a> {
@@ -42,8 +51,8 @@ impl<'a> Contest<'a> {
     /// `None` leaves the index to an ordinary mutant.
     pub fn case(&self, index: u64, literals: &[i128], dice: &mut Dice) -> Option<Input> {
         let Standings { champions, growing, .. } = &*self.standings.read().unwrap();
-        if let Some((_, champion)) = growing.as_ref().filter(|(place, _)| *place == index) {
-            return champions.grown(champion, dice);
+        if let Some(growth) = growing.as_ref().filter(|growth| growth.index == index) {
+            return champions.grown(&growth.champion, dice).inspect(|_| growth.is_owed.store(true, Relaxed));
         }
         let (input, design) =
             index.is_multiple_of(CHALLENGE_EVERY).then(|| champions.challenge(literals, dice))??;
@@ -54,7 +63,11 @@ impl<'a> Contest<'a> {
     /// For any case, since a numbered one or a mutant may win too.
     pub fn note(&self, index: u64, input: &Candidate, output: &Blob) {
         let design = self.designs.lock().unwrap().remove(&index);
-        let scores = self.standings.read().unwrap().champions.wins(input.values, design.is_some(), output);
+        let Standings { champions, growing, .. } = &*self.standings.read().unwrap();
+        if let Some(growth) = growing.as_ref().filter(|growth| growth.index == index) {
+            growth.is_owed.store(false, Relaxed);
+        }
+        let scores = champions.wins(input.values, design.is_some(), output);
         if !scores.is_empty() {
             let challenger = Challenger { text: input.text.clone(), design };
             self.winners.lock().unwrap().push(Winner { index, challenger, scores });
@@ -69,10 +82,14 @@ impl<'a> Contest<'a> {
         self.designs.lock().unwrap().retain(|index, _| index * 2 >= first_index);
         let Standings { champions, growing, next_growth } = &mut *self.standings.write().unwrap();
         winners.iter().for_each(|winner| champions.crown(&winner.challenger, &winner.scores));
-        if round >= *next_growth
-            && let Some((_, champion)) = champions.next_to_grow()
-        {
-            *growing = Some((first_index, champion));
+        if round < *next_growth {
+            return;
+        }
+        if let Some(owed) = growing.take().filter(|growth| growth.is_owed.load(Relaxed)) {
+            champions.offer_again(owed.goal, &owed.champion);
+        }
+        if let Some((goal, champion)) = champions.next_to_grow() {
+            *growing = Some(Growth { index: first_index, goal, champion, is_owed: false.into() });
             *next_growth = round + 1 + round / SLOWING;
         }
     }
