@@ -11,8 +11,8 @@ use crate::campaign::candidate::Candidate;
 use crate::campaign::events::Stage;
 use crate::campaign::harness::Harness;
 use crate::campaign::policy::{
-    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, TRACING_PER_CASE, TRACING_PER_GAIN, TRACING_SHARE,
-    WIDEST_TRACING_STRIDE,
+    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, PATIENCE_PER_ROUND, PROMISING_STRIDE, TRACING_PER_CASE,
+    TRACING_PER_GAIN, TRACING_SHARE, WIDEST_TRACING_STRIDE,
 };
 use crate::campaign::sources::source::scramble;
 use crate::description::WARM_UP;
@@ -32,7 +32,6 @@ pub struct Tracer<'a> {
     programs: Vec<Traced<'a>>,
     must_repeat: bool,
     hurry: Sender<()>,
-    reached: Mutex<HashSet<i64>>,
     /// Of the cases that are not traced as they come: the first few, and one of each size.
     unsurveyed: Mutex<BTreeMap<u64, Blob>>,
 }
@@ -49,6 +48,9 @@ struct Ledger {
     /// In this round, one case in so many is traced.
     stride: Option<u64>,
     first_round: Option<u64>,
+    /// Some lines are unreached, and traces showed something new not long ago.
+    is_promising: bool,
+    reached: HashSet<i64>,
     /// When traces last showed something new, and the time that they have taken since.
     last_gain: Duration,
     in_vain: Duration,
@@ -87,7 +89,6 @@ impl<'a> Tracer<'a> {
                 .collect(),
             must_repeat,
             hurry,
-            reached: Mutex::default(),
             unsurveyed: Mutex::default(),
         };
         let building = &Cancellation::current().child();
@@ -108,21 +109,31 @@ impl<'a> Tracer<'a> {
         result
     }
 
-    /// After k rounds in which traces showed nothing new, one case in k is traced. So what they cost in vain grows
-    /// only as the logarithm of the run.
+    /// After k rounds in which traces showed nothing new, one case in k is traced, so what they cost in vain grows
+    /// only as the logarithm of the run. Lines that lie behind one rare condition after another need more patience.
     pub fn start_round(&self, round: u64, last_gain: u64) {
         for traced in &self.programs {
             let built = match self.must_repeat {
                 true => (round >= FIRST_TRACED_ROUND).then(|| self.await_build(traced)).flatten(),
                 false => traced.built.get().and_then(Option::as_ref),
             };
+            let Some(program) = built else { continue };
+            let first_round = *traced.ledger.lock().unwrap().first_round.get_or_insert(round);
+            let last_gain = last_gain.max(first_round);
+            let barren = round - last_gain;
+            let is_promising = barren <= PATIENCE_PER_ROUND * (last_gain - first_round + 1)
+                && !traced.unreached(program).is_empty();
             let mut ledger = traced.ledger.lock().unwrap();
-            let barren = built.map_or(0, |_| round - last_gain.max(*ledger.first_round.get_or_insert(round)));
+            ledger.is_promising = is_promising;
             if barren == 0 {
                 (ledger.last_gain, ledger.in_vain) = (self.harness.pool.now(), Duration::ZERO);
             }
+            let for_yield = match is_promising {
+                true => (barren / PROMISING_STRIDE).min(PROMISING_STRIDE),
+                false => barren.min(WIDEST_TRACING_STRIDE),
+            };
             let for_cost = 1 + ledger.work / ledger.traces.max(1) / TRACING_PER_CASE.as_micros() as u64;
-            ledger.stride = built.map(|_| for_cost.max(barren.min(WIDEST_TRACING_STRIDE)));
+            ledger.stride = Some(for_cost.max(for_yield));
         }
     }
 
@@ -160,20 +171,7 @@ impl<'a> Tracer<'a> {
         let pool = self.harness.pool;
         let solution = &self.programs[0];
         let program = self.await_build(solution)?;
-        let map = program.source_map.as_ref()?;
-        let source = text::read_bytes(solution.source).ok()?;
-        let lines: Vec<&[u8]> = source.split(|&byte| byte == b'\n').collect();
-        // A compiler files its own code, such as the unwinding that never happens, under a closing brace.
-        let has_words = |line: &u32| {
-            lines.get(*line as usize - 1).is_some_and(|text| text.iter().any(u8::is_ascii_alphanumeric))
-        };
-        let unreached = || {
-            map.lines_outside(&self.reached.lock().unwrap())
-                .into_iter()
-                .filter(has_words)
-                .collect::<Vec<u32>>()
-        };
-
+        let unreached = || solution.unreached(program);
         let mut inputs: Vec<Blob> =
             std::mem::take(&mut *self.unsurveyed.lock().unwrap()).into_values().collect();
         inputs.sort_by_key(Blob::len);
@@ -208,9 +206,7 @@ impl<'a> Tracer<'a> {
         ledger.traces += 1;
         ledger.cut_short += u64::from(trace.is_cut_short);
         ledger.work += trace.work;
-        if index == 0 {
-            self.reached.lock().unwrap().extend(trace.blocks.iter().map(|&(site, _)| site));
-        }
+        ledger.reached.extend(trace.blocks.iter().map(|&(site, _)| site));
         Some(trace)
     }
 }
@@ -219,7 +215,7 @@ impl Ledger {
     /// `None` while tracing is over its share of the time. A run that must be repeatable has no clock to go by.
     fn stride_at(&self, now: Duration, must_repeat: bool) -> Option<u64> {
         let allowed = TRACING_PER_GAIN + now.saturating_sub(self.last_gain) / TRACING_SHARE;
-        self.stride.filter(|_| must_repeat || self.in_vain <= allowed)
+        self.stride.filter(|_| must_repeat || self.is_promising || self.in_vain <= allowed)
     }
 
     /// Whether its runs leave no trace too often to be worth more.
@@ -229,6 +225,17 @@ impl Ledger {
 }
 
 impl Traced<'_> {
+    fn unreached(&self, program: &Program) -> Vec<u32> {
+        let source = text::read_bytes(self.source).unwrap_or_default();
+        let lines: Vec<&[u8]> = source.split(|&byte| byte == b'\n').collect();
+        // A compiler files its own code, such as the unwinding that never happens, under a closing brace.
+        let has_words = |line: &u32| {
+            lines.get(*line as usize - 1).is_some_and(|text| text.iter().any(u8::is_ascii_alphanumeric))
+        };
+        let reached = &self.ledger.lock().unwrap().reached;
+        program.source_map.iter().flat_map(|map| map.lines_outside(reached)).filter(has_words).collect()
+    }
+
     /// One that cannot be built is no loss to the verdict.
     fn build(&self, builder: &dyn Builder, is_batch: bool) {
         let is_wanted = is_batch && self.recipe.can_trace(self.source) && !interrupt::requested();
