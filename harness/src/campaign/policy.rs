@@ -130,8 +130,8 @@ pub const TRACING_PER_GAIN: Duration = millis(100);
 pub const TRACING_SHARE: u32 = 32;
 /// A run that must be repeatable starts tracing in this round, by when the builds are mostly ready.
 pub const FIRST_TRACED_ROUND: u64 = 3;
-/// While some line is unreached, each round up to the last gain earns so many more in which at least one case in
-/// `PROMISING_STRIDE` is traced. Each rare condition takes longer to meet than the one before it.
+/// While some line is unreached, each round up to the last gain earns so many more in which one case in
+/// `PROMISING_STRIDE` is traced, within [`COSTLY_SHARE`]. Each rare condition takes longer to meet than the one before it.
 pub const PATIENCE_PER_ROUND: u64 = 16;
 pub const PROMISING_STRIDE: u64 = 4;
 /// However little traces show, one case in so many is traced.

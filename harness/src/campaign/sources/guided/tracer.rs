@@ -11,8 +11,8 @@ use crate::campaign::candidate::Candidate;
 use crate::campaign::events::Stage;
 use crate::campaign::harness::Harness;
 use crate::campaign::policy::{
-    FIRST_TRACED_ROUND, GRACE, LONG_WAIT, PATIENCE_PER_ROUND, PROMISING_STRIDE, TRACING_PER_CASE,
-    TRACING_PER_GAIN, TRACING_SHARE, WIDEST_TRACING_STRIDE,
+    COSTLY_SHARE, FIRST_TRACED_ROUND, GRACE, LONG_WAIT, PATIENCE_PER_ROUND, PROMISING_STRIDE,
+    TRACING_PER_CASE, TRACING_PER_GAIN, TRACING_SHARE, WIDEST_TRACING_STRIDE,
 };
 use crate::campaign::sources::source::scramble;
 use crate::description::WARM_UP;
@@ -214,8 +214,9 @@ impl<'a> Tracer<'a> {
 impl Ledger {
     /// `None` while tracing is over its share of the time. A run that must be repeatable has no clock to go by.
     fn stride_at(&self, now: Duration, must_repeat: bool) -> Option<u64> {
-        let allowed = TRACING_PER_GAIN + now.saturating_sub(self.last_gain) / TRACING_SHARE;
-        self.stride.filter(|_| must_repeat || self.is_promising || self.in_vain <= allowed)
+        let share = if self.is_promising { COSTLY_SHARE } else { TRACING_SHARE };
+        let allowed = TRACING_PER_GAIN + now.saturating_sub(self.last_gain) / share;
+        self.stride.filter(|_| must_repeat || self.in_vain <= allowed)
     }
 
     /// Whether its runs leave no trace too often to be worth more.
