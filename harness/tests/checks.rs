@@ -40,7 +40,7 @@ fn an_array_that_is_one_too_short_is_found_shrunk_saved_and_replayed() {
         "solution = 'sum.c'\ninput = 'n: 1..99; a[n]: 1..9'\nreference = 'sum.c'\n[wrong]\n'b.c' = 'UB'",
     );
     sandbox.write("b.c", c(99, &format!("{ADD} volatile int unused = a[n];")));
-    sandbox.judge("test --cases 60").exits(0).says("caught: UB");
+    sandbox.judge("test --cases 60 -v").exits(0).says("caught: UB");
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub const HALVING: &str = "#!/bin/sh\nread a b < \"$2\"; read c d < \"$3\"\n\
 fn tests_are_made_and_scored_as_gen_says() {
     let sandbox = task(STREAMS, &[("task/sol/broken.sh", "#!/bin/sh\nread n; echo $n; echo $n")]);
     sandbox
-        .judge("test task")
+        .judge("test task -v")
         .exits(0)
         .says("1.5 s, 64 MB")
         .says("small: 30 of 30")

@@ -53,13 +53,13 @@ fn flags_outrank_the_problem_which_outranks_defaults() {
         ("problems/p/tests/1.ans", "1"),
         ("cat", CAT),
     ]);
-    sandbox.judge("test p").exits(0).says("7 s, 99 MB");
+    sandbox.judge("test p -v").exits(0).says("7 s, 99 MB");
     sandbox.write(
         "problems/p/problem.toml",
         "solution = '../../cat'\ntime_limit = '1500ms'\nmemory_limit = '64 MiB'",
     );
-    sandbox.judge("test").exits(0).says("1.5 s, 64 MB").omits("bzoj");
-    sandbox.judge("test p --time-limit 1.25 --memory-limit 32m").exits(0).says("1.25 s, 32 MB");
+    sandbox.judge("test -v").exits(0).says("1.5 s, 64 MB").omits("bzoj");
+    sandbox.judge("test p --time-limit 1.25 --memory-limit 32m -v").exits(0).says("1.25 s, 32 MB");
     sandbox.judge("list").exits(0).says("\np ").omits("HDU 1846");
     Sandbox::empty().judge("list").exits(0).says("HDU 1846");
     sandbox.judge("list --book").exits(0).says("\np ").says("HDU 1846").says("rust, cpp");
@@ -103,7 +103,7 @@ fn a_failure_is_one_screen() {
         ("t/a[1].ans", "YES\n2 7\n"),
     ]);
     let ran = sandbox.judge("test 'my sol' --tests t --checker lines");
-    let screen = ran.exits(1).stdout.split_once("\n\n").unwrap().1;
+    let screen = &ran.exits(1).stdout;
     let (head, rest) = screen.split_once("\n\n").unwrap();
     assert!(head.starts_with("WA  my sol, test a[1]\n    line 2"), "{head}");
     let expected = "\
@@ -114,7 +114,7 @@ expected  YES
 got       YES
           1 7
           ^";
-    assert!(rest.starts_with(expected) && rest.contains("saved in  .judge/my sol-1\n"), "{rest}");
+    assert!(rest.starts_with(expected) && sandbox.path(".judge/my sol-1").is_dir(), "{rest}");
     sandbox.shell(rest.split_once("replay:").unwrap().1).exits(1).says(expected);
 }
 

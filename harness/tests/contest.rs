@@ -104,7 +104,7 @@ fn watch_reruns_only_the_problem_that_was_saved() {
     let (out, err) = (fs::File::create(&log).unwrap(), Stdio::null());
     let watcher = sandbox.command("test --watch").stdout(out).stderr(err).spawn().unwrap();
     let times = |text: &str| fs::read_to_string(&log).unwrap().matches(text).count();
-    eventually("the first verdicts", || times("passed") == 1);
+    eventually("the first verdicts", || times("passed:") == 1);
     sandbox.write("b-pears/s", script("echo 2"));
     eventually("the second verdict", || times("WA") > 0);
     kill_process(Pid::from_child(&watcher), Signal::INT).unwrap();

@@ -101,7 +101,7 @@ fn the_recipe_for_gnu_parallel_covers_every_input_and_fails_with_a_shard() {
         ("a", "#!/bin/sh\nexec cat"),
     ]);
     let recipe = format!("export PARALLEL_HOME=$PWD TMPDIR=/tmp; {}", blocks("docs/machines.md", "sh")[0]);
-    assert_eq!(sandbox.shell(&recipe).exits(0).stdout.matches("13 generated cases").count(), 3);
+    assert_eq!(sandbox.shell(&recipe).exits(0).stdout.matches("13 cases").count(), 3);
     sandbox.write("a", "#!/bin/sh\nsed 's/3 1 2/0/'");
     sandbox.shell(&recipe).exits(1).says("3 1 2");
 }

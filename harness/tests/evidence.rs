@@ -132,7 +132,7 @@ fn a_pass_says_what_it_covered() {
         assert!(report["full_size"].as_u64().unwrap() > 0, "{report}");
         assert!(report["slowest"]["case"].is_u64() && report["slowest"]["cpu_ms"].is_u64());
     }
-    let ran = sandbox.judge(&format!("stress sum.c --reference ref.c {ARRAY} --cases 30"));
+    let ran = sandbox.judge(&format!("stress sum.c --reference ref.c {ARRAY} --cases 30 -v"));
     ran.says("inputs of up to 200,001 values").says("full-size case").says("the slowest was case");
 }
 

@@ -65,7 +65,7 @@ fn a_pass_names_the_lines_that_no_case_reached() {
     each_language(|sandbox, stress| {
         let stress = format!("{stress} --input 'x: 1..1e6' --cases 50");
         assert_eq!(sandbox.report(&stress)["unreached"], json!([4, 5]), "{stress}");
-        sandbox.judge(&stress).says("no traced case reached lines 4-5");
+        sandbox.judge(&format!("{stress} -v")).says("no traced case reached lines 4-5");
     });
 }
 
@@ -85,7 +85,7 @@ fn a_traced_run_is_the_same_at_any_number_of_workers() {
     let summaries = ["-j1", "-j2", "-j7"].map(|workers| {
         let input = "x: 1..1e6, n: 1..9; a[n]: 1..1e9";
         sandbox.write("sum.c", "#include <stdio.h>\nint main(void) { long long x, s = 0; while (scanf(\"%lld\", &x) > 0) if (x % 7 < 3) s += x; printf(\"%lld\\n\", s % 5); }");
-        let ran = sandbox.judge(&format!("stress sum.c --reference sum.c --input '{input}' --cases 4000 --seed 3 {workers}"));
+        let ran = sandbox.judge(&format!("stress sum.c --reference sum.c --input '{input}' --cases 4000 --seed 3 {workers} -v"));
         ran.exits(0).stdout.lines().find(|line| line.contains("answers:")).unwrap().to_owned()
     });
     assert!(summaries.iter().all(|summary| *summary == summaries[0]), "{summaries:?}");

@@ -153,7 +153,7 @@ fn a_failure_that_only_a_fork_shows_is_not_reported() {
     sandbox
         .judge("stress a.c --reference cat --input 'n: 1..9' --exhaustive")
         .exits(0)
-        .says("9 generated")
+        .says("9 cases")
         .says("new process");
 }
 

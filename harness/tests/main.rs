@@ -26,6 +26,7 @@ mod pack;
 mod pack_formats;
 mod packages;
 mod reader;
+mod reports;
 mod residents;
 mod rules;
 mod scale;

@@ -36,7 +36,7 @@ fn litter_is_passed_over_and_programs_run_among_their_own_files() {
             ("submissions/wrong_answer/zero.sh", ZERO),
         ],
     );
-    sandbox.judge("test").exits(0).says("2 solutions as expected").says("did you mean `license`");
+    sandbox.judge("test").exits(0).says("1 wrong solution caught").says("did you mean `license`");
     sandbox.judge("validate").exits(0);
 }
 
@@ -52,7 +52,7 @@ fn a_solution_gets_its_own_files_and_a_tests_files_and_arguments() {
             ("submissions/accepted/own/table.txt", "2"),
         ],
     );
-    sandbox.judge("test").exits(0).says("2 solutions as expected");
+    sandbox.judge("test").exits(0).says("2 solutions passed");
     sandbox.judge("validate").exits(0);
 }
 

@@ -72,6 +72,6 @@ fn many_tests_are_all_run_in_natural_order_and_summed_up() {
         .map(|test| test["name"].as_str().unwrap().parse().unwrap())
         .collect();
     assert_eq!(names, (1..=300).collect::<Vec<_>>());
-    let ran = sandbox.judge("test cat --tests t");
+    let ran = sandbox.judge("test cat --tests t -v");
     assert!(ran.exits(1).says("299 of 300").says("test 10").stdout.lines().count() < 24);
 }

@@ -36,7 +36,7 @@ fn a_test_counts_in_each_subtask_that_it_fits() {
     let reports = sandbox.judge("test --cases 0 --json").exits(0).json();
     let expected = json!([[100, 100, [10, 35.5, 54.5]], [45.5, 100, [10, 35.5, 0]], [10, 100, [10, 0, 0]]]);
     assert_eq!(reports.iter().map(scores).collect::<Value>(), expected);
-    let shown = sandbox.judge("test --cases 0");
+    let shown = sandbox.judge("test --cases 0 -v");
     let row = shown.stdout.lines().find(|line| line.starts_with("high")).unwrap();
     assert_eq!(
         row.split_whitespace().take(6).collect::<Vec<_>>(),
@@ -87,9 +87,9 @@ fn kattis_promises_scores_and_verdicts_by_group() {
     );
     assert_eq!(scores(&sandbox.report("test")), json!([35, 100, [15, 20, 0]]));
     for (rule, code, said) in [
-        ("score: [30, 40]", 0, "passed"),
+        ("score: [30, 40]", 0, "caught"),
         ("score: 50", 1, "should score 50"),
-        ("secret/small: {permitted: [AC]}", 0, "passed"),
+        ("secret/small: {permitted: [AC]}", 0, "caught"),
         ("secret/top: {permitted: [AC]}", 1, "should get AC on secret/top, but got WA"),
     ] {
         sandbox.write("submissions/submissions.yaml", format!("'*/a.sh': {{{rule}}}"));
@@ -105,7 +105,7 @@ fn only_the_first_tle_is_repeated_and_the_table_bounds_the_limit() {
     let endless = "#!/bin/sh\necho >> \"$RUNS\"; while :; do :; done";
     let settings = "solution = 'cat'\ntime_limit = 0.2\n[wrong]\nendless = 'TLE'";
     let sandbox = with_tests("tests", &[("problem.toml", settings), ("cat", CAT), ("endless", endless)]);
-    let ran = sandbox.shell("RUNS=$PWD/runs judge test");
+    let ran = sandbox.shell("RUNS=$PWD/runs judge test -v");
     ran.exits(0).says("slowest accepted:").says("fastest too slow: over 400 ms, endless");
     assert_eq!(sandbox.read("runs").len(), 3 + 1);
 }

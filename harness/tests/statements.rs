@@ -26,14 +26,14 @@ fn folder(promise: &str, terms: &str) -> Sandbox {
 #[test]
 fn the_statement_and_the_reference_are_found_and_give_limits_samples_and_cases() {
     let sandbox = folder("", "");
-    let failed = sandbox.judge("stress seven.sh --exhaustive");
+    let failed = sandbox.judge("stress seven.sh --exhaustive -v");
     failed
         .exits(1)
         .says("3 s, 100 MB")
         .says("using statement.md, brute.sh as the reference")
         .says("expected `7`");
     sandbox
-        .judge("test three.sh --input n:9 --time-limit 5")
+        .judge("test three.sh --input n:9 --time-limit 5 -v")
         .exits(1)
         .says("5 s, 100 MB")
         .says("test sample-1");
@@ -105,7 +105,7 @@ fn where_any_answer_will_do_only_a_checker_can_call_one_wrong() {
 fn a_statement_that_was_only_found_stops_nothing_that_can_be_done_without_its_draft() {
     let sandbox = folder("", "");
     sandbox.write("statement.md", sandbox.read("statement.md").replace(" \\le 40", ""));
-    sandbox.judge("test right.sh").exits(0).says("sample-1").says("no cases were generated");
+    sandbox.judge("test right.sh -v").exits(0).says("sample-1").says("no cases were generated");
     sandbox.judge("test right.sh --statement statement.md").exits(2).says("has gaps");
     sandbox.judge("stress right.sh").exits(2).says("`N` has no upper bound");
     sandbox.judge("stress three.sh").exits(1).says("test sample-1");

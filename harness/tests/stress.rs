@@ -131,7 +131,7 @@ fn with_no_reference_it_says_so() {
     overflowing()
         .judge(&format!("stress a.c {ARRAY} --cases 50"))
         .exits(0)
-        .says("no crash in 50 cases; answers not checked")
+        .says("answers not checked: a.c had no crash in 50 cases")
         .omits("AC")
         .omits("passed");
 }
@@ -224,7 +224,7 @@ fn shrink_needs_a_valid_input_that_fails() {
 fn answers_are_counted_and_sameness_is_a_warning() {
     let sandbox = Sandbox::new(&[("odd", "#!/bin/sh\nread n; echo $((n % 2))")]);
     sandbox
-        .judge("stress odd --reference odd --input 'n: 1..20' --exhaustive")
+        .judge("stress odd --reference odd --input 'n: 1..20' --exhaustive -v")
         .says("`0` 50%, `1` 50%")
         .omits("warning");
     sandbox

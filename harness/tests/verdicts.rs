@@ -232,7 +232,7 @@ fn nothing_checked_is_never_a_pass() {
     let sandbox = sandbox("a.c", ECHO);
     sandbox.write("t/lost.in", "6\n");
     sandbox.judge("test a.c --tests t").exits(2).says("lost.in");
-    sandbox.judge("test a.c --tests t --reference echo.c").exits(0).says("lost");
+    sandbox.judge("test a.c --tests t --reference echo.c -v").exits(0).says("lost");
     std::fs::create_dir(sandbox.path("none")).unwrap();
     for way in [
         "--tests none",

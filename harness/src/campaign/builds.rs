@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use rayon::prelude::*;
 
 use crate::problem::{Problem, Submission};
-use crate::toolchain::{Builder, CompileError, Program};
+use crate::toolchain::{Builder, CompileError, MissingTool, Program};
 
 pub struct Builds(HashMap<PathBuf, Result<Result<Program, CompileError>>>);
 
@@ -24,6 +24,10 @@ impl Builds {
     /// The inner error is the submission's own fault, and the outer one is not.
     pub fn of(&self, submission: &Submission) -> Result<Result<&Program, &CompileError>> {
         let source = submission.source.as_ref().map_err(|reason| anyhow!("{reason}"))?;
-        self.0[source].as_ref().map(Result::as_ref).map_err(|error| anyhow!("{error:#}"))
+        let copy = |error: &Error| match error.downcast_ref::<MissingTool>() {
+            Some(missing) => missing.clone().into(),
+            None => anyhow!("{error:#}"),
+        };
+        self.0[source].as_ref().map(Result::as_ref).map_err(copy)
     }
 }

@@ -4,17 +4,33 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
+use super::candidate::Candidate;
+use crate::support::blob::Blob;
+use crate::trial::Trial;
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
     /// `total` is the number of steps, where that is known.
     Stage {
         stage: Stage,
         total: Option<u64>,
     },
     Step,
+    /// A stored test has been run.
+    Tested {
+        solution: &'a str,
+        test: &'a str,
+        input: &'a Blob,
+        answer: Option<&'a Blob>,
+        trial: &'a Trial,
+    },
+    /// It is about to be shrunk, and may yet turn out not to be the solution's fault.
+    Failing {
+        input: &'a Candidate,
+        trial: &'a Trial,
+    },
     Smaller {
-        values: u64,
+        input: &'a Candidate,
     },
     Slower {
         cpu: Duration,
@@ -22,7 +38,7 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Building,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::failure::{Failure, Origin};
 use super::outcome::{Evidence, Outcome};
 use super::remarks::{Reason, Warning};
+use super::slowest::Slowest;
 use crate::problem::{Expectation, ExpectedScore, Scorecard, Submission, Subtask, Verdict};
 
 pub struct Judgement {
@@ -59,6 +60,10 @@ impl Judgement {
 
     pub fn failure(&self) -> Option<&Failure> {
         self.evidence.failure.as_ref().filter(|_| matches!(self.outcome, Outcome::Failed(_)))
+    }
+
+    pub fn slowest(&self) -> Option<&Slowest> {
+        self.evidence.counts.as_ref()?.slowest.as_ref()
     }
 
     /// Whether it ran within its limits, and nothing looked at any output.

@@ -21,7 +21,7 @@ use super::policy::{CHECKER_PROBES, ENOUGH_INPUTS, SHRINK_TIME};
 use super::remarks::{Note, Reason, Shortage, Warning};
 use super::setup::Campaign;
 use super::shrink::{Effort, Shrinker};
-use super::sources::{InputSource, Made};
+use super::sources::{InputSource, Made, NoDescription};
 use super::test_result::TestResult;
 use crate::exec::Isolation;
 use crate::problem::{Scorecard, StoredTest, Submission, SubtaskScore, Verdict};
@@ -151,7 +151,7 @@ impl<'c> Run<'c, '_> {
         let stated = &self.campaign.harness.problem.stated;
         let Some(obstacle) = &stated.obstacle else { return Ok(()) };
         if self.campaign.task != Task::Test || stated.is_named || tests.is_empty() {
-            bail!("{obstacle}");
+            bail!(NoDescription(obstacle.clone()));
         }
         self.evaluator.warn(Warning::NothingGenerated {
             cause: obstacle.lines().next().unwrap_or_default().to_owned(),

@@ -47,7 +47,9 @@ impl<'a, 'o> Shrinker<'a, 'o> {
 
     /// `None` if neither `found` nor anything seen on the way turns out to be the solution's fault.
     pub fn failure_from(&mut self, found: &Sighting, origin: Origin) -> Result<Option<Failure>> {
-        self.evaluator.harness.begin(Stage::Shrinking, None);
+        let harness = self.evaluator.harness;
+        (harness.emit)(Event::Failing { input: &found.input, trial: &found.attempt.trial });
+        harness.begin(Stage::Shrinking, None);
         let smallest = match found.attempt.trial.verdict {
             Verdict::Tle => self.shrink_timeout(found)?,
             _ => self.shrink(found)?,
@@ -264,7 +266,7 @@ impl Prober<'_, '_, '_> {
         };
         match (evaluation.attempt().filter(|_| fails_alike), &evaluation) {
             (Some(attempt), _) => {
-                (harness.emit)(Event::Smaller { values: input.values });
+                (harness.emit)(Event::Smaller { input: &input });
                 self.descent.trail.push(Sighting { input, attempt: attempt.clone(), is_flaky: false });
                 return Probe::Fails;
             }

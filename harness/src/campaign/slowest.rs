@@ -22,6 +22,10 @@ impl Slowest {
         let case = input.case.map(|case| case + 1);
         Slowest { case, cpu, values: input.values, input: Some(input.text.clone()), portrait }
     }
+
+    pub fn growth(&self) -> Option<&Growth> {
+        self.portrait.as_ref()?.growth.as_ref()
+    }
 }
 
 #[derive(Clone)]

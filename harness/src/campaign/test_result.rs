@@ -47,16 +47,20 @@ pub struct Opening {
     pub whole_len: u64,
 }
 
-impl Streams {
+impl Opening {
     const BYTES_KEPT: u64 = 16 << 10;
 
+    pub fn of(text: &Blob) -> io::Result<Opening> {
+        Ok(Opening { bytes: text.slice(0, Self::BYTES_KEPT)?, whole_len: text.len() })
+    }
+}
+
+impl Streams {
     pub fn of(input: &Blob, trial: &Trial) -> io::Result<Streams> {
         let dialogue = trial.dialogue.as_deref().map(Blob::from);
         let stderr = Blob::from(&trial.run.stderr[..]);
         let said = dialogue.as_ref().map_or(("output", &trial.run.stdout), |dialogue| ("dialogue", dialogue));
-        let open = |(name, text): (_, &Blob)| {
-            Ok((name, Opening { bytes: text.slice(0, Self::BYTES_KEPT)?, whole_len: text.len() }))
-        };
+        let open = |(name, text): (_, &Blob)| Ok((name, Opening::of(text)?));
         [("input", input), said, ("stderr", &stderr)]
             .into_iter()
             .map(open)

@@ -4,9 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
 
-use super::report;
 use super::report::style::{self, FAINT, paint};
+use super::report::{self, Audience, absolute};
 use crate::campaign::{Candidate, Oracle, Reply, Validators, Wait};
 use crate::exec::WorkerPool;
 use crate::exec::os::signals;
@@ -16,7 +17,7 @@ use crate::support::blob::Blob;
 use crate::support::paths;
 use crate::toolchain::Toolchain;
 
-pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Result<()> {
+pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>, audience: Audience) -> Result<()> {
     let (folder, name) = place(problem, file)?;
     let file = file.filter(|file| *file != Path::new("-"));
     let input = file.map_or_else(|| typed("input"), Blob::load)?;
@@ -46,9 +47,11 @@ pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>) -> Res
             )?)
         }
     };
-    let answer = checked_answer(problem, &candidate, given)?;
+    let answer = checked_answer(problem, &candidate, given, audience)?;
     let saved = paths::tidy(&report::save_as_test(&folder, &name, &input, answer.as_ref())?);
-    Ok(writeln!(anstream::stdout(), "added to the tests as {}", style::path(&saved))?)
+    let answer = answer.map(|_| absolute(&saved.with_extension("ans")));
+    audience.tell("added", || json!({ "input": absolute(&saved), "answer": answer }))?;
+    Ok(audience.say(&format!("added to the tests as {}\n", style::path(&saved)))?)
 }
 
 /// The folder, and how the test's name begins.
@@ -73,7 +76,12 @@ fn typed(what: &str) -> Result<Blob> {
 }
 
 /// Has the validators look at the input, and a reference answer it if nobody has.
-fn checked_answer(problem: &Problem, input: &Candidate, given: Option<Blob>) -> Result<Option<Blob>> {
+fn checked_answer(
+    problem: &Problem,
+    input: &Candidate,
+    given: Option<Blob>,
+    audience: Audience,
+) -> Result<Option<Blob>> {
     signals::catch_interrupts()?;
     let toolchain = Toolchain::open()?;
     let pool = WorkerPool::new(Some(1), true)?;
@@ -92,6 +100,6 @@ fn checked_answer(problem: &Problem, input: &Candidate, given: Option<Blob>) -> 
             bail!("no reference can do this input; give its answer with --answer")
         }
     };
-    write!(anstream::stdout(), "{}", report::excerpt_of("answer", &answer)?)?;
+    audience.say(&report::excerpt_of("answer", &answer)?)?;
     Ok(Some(answer))
 }

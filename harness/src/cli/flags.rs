@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use globset::{Glob, GlobSet};
 
-use crate::campaign::{HuntOptions, Shard};
-use crate::cli::report::Replay;
+use crate::campaign::{HuntOptions, Shard, Task};
+use crate::cli::report::{Audience, Junit, Page, Replay, Reporter, Terminal};
 use crate::cli::sg;
 use crate::description::Sizes;
 use crate::problem::Problem;
@@ -31,6 +31,12 @@ pub struct Cli {
     pub command: Command,
 }
 
+/// How a command was called, as far as that bears on its reports.
+pub struct Call {
+    pub audience: Audience,
+    pub replay: Replay,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the stored tests, then 2,000 generated cases, and check that each wrong solution is caught
@@ -39,6 +45,9 @@ pub enum Command {
         /// With none: the problem in this folder, or else every problem
         #[arg(value_name = "TARGET")]
         targets: Vec<PathBuf>,
+        /// Name the stored tests, and run nothing
+        #[arg(long, conflicts_with_all = ["watch", "html", "junit"])]
+        list: bool,
         #[command(flatten)]
         options: JudgeOptions,
     },
@@ -77,6 +86,24 @@ pub enum Command {
         settings: Settings,
     },
 
+    /// Build for a debugger, so that the program opens one input by itself
+    #[command(before_help = examples!("judge debug sol.cpp hack.txt", "judge debug sol.py --test sample-1"))]
+    Debug {
+        target: PathBuf,
+        /// The input
+        #[arg(required_unless_present = "test")]
+        file: Option<PathBuf>,
+        /// The input of this stored test
+        #[arg(long, value_name = "NAME", conflicts_with = "file")]
+        test: Option<String>,
+        #[command(flatten)]
+        build: BuildFlags,
+        #[command(flatten)]
+        events: EventsFlag,
+        #[command(flatten)]
+        settings: Settings,
+    },
+
     /// Store a test, from the keyboard or a file
     #[command(before_help = examples!("judge add sol.cpp", "judge add a hack.txt --answer right.txt"))]
     Add {
@@ -87,6 +114,8 @@ pub enum Command {
         /// Its answer; - is standard input [default: the reference's, or else typed]
         #[arg(long, value_name = "FILE")]
         answer: Option<PathBuf>,
+        #[command(flatten)]
+        events: EventsFlag,
         #[command(flatten)]
         settings: Settings,
     },
@@ -164,6 +193,8 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
         #[command(flatten)]
+        events: EventsFlag,
+        #[command(flatten)]
         settings: Settings,
     },
 
@@ -206,6 +237,8 @@ pub enum Command {
         /// Each solution's first text [default: `template` in judge.toml]
         #[arg(long, value_name = "FILE")]
         template: Option<PathBuf>,
+        #[command(flatten)]
+        events: EventsFlag,
     },
 
     /// Print a completion script for a shell
@@ -251,12 +284,8 @@ pub struct JudgeOptions {
     /// Run again whenever a file is saved
     #[arg(long)]
     pub watch: bool,
-    /// Print a JSON object for each solution, and nothing else
-    #[arg(long)]
-    pub json: bool,
-    /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub reports: ReportFlags,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -295,9 +324,8 @@ pub struct TableFlags {
     /// Start every run as a plain new process, never resident or forked
     #[arg(long)]
     pub fresh_process: bool,
-    /// How many to run at once [default: all cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
+    #[command(flatten)]
+    pub workers: JobsFlag,
     /// Print one JSON object, and nothing else
     #[arg(long)]
     pub json: bool,
@@ -323,12 +351,10 @@ pub struct PackFlags {
     /// The same seed gives the same varied tests [default: 1]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// How many to run at once [default: all cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-    /// Print a JSON object for each of the package's solutions, and nothing else
-    #[arg(long)]
-    pub json: bool,
+    #[command(flatten)]
+    pub workers: JobsFlag,
+    #[command(flatten)]
+    pub reports: ReportFlags,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -350,9 +376,41 @@ pub struct InputFlags {
     /// Only the K-th of N disjoint shares of the cases
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub workers: JobsFlag,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct JobsFlag {
     /// How many to run at once [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
+}
+
+/// [`Audience::of`](super::report::Audience::of) reads `--json` and `--events`.
+#[derive(Args, Clone, Default)]
+pub struct ReportFlags {
+    /// Also show each test, what the cases covered, the times and the unreached lines
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Print a JSON object for each solution, and nothing else
+    #[arg(long, conflicts_with = "events")]
+    json: bool,
+    #[command(flatten)]
+    events: EventsFlag,
+    /// Also write a page with pictures, which needs no network
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Also write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct EventsFlag {
+    /// Print a line of JSON for each thing that happens, and nothing else
+    #[arg(long)]
+    events: bool,
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -391,6 +449,22 @@ impl InputFlags {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             ..HuntOptions::default()
         }
+    }
+}
+
+impl ReportFlags {
+    /// `problems` are those that could be loaded, of so many `targets`.
+    pub fn reporter(
+        &self,
+        call: &Call,
+        task: Task,
+        problems: &[&Problem],
+        targets: usize,
+    ) -> Result<Reporter> {
+        let junit = self.junit.as_deref().map(|path| Junit::new(path, problems)).transpose()?;
+        let page = self.html.as_deref().map(|path| Page::new(path, problems)).transpose()?;
+        let terminal = Terminal::new(self.verbose, task == Task::Worst, targets > 1);
+        Ok(Reporter::new(call.audience, terminal, junit, page, call.replay.clone()))
     }
 }
 

@@ -24,7 +24,7 @@ const MOST_FILES_UNASKED: u64 = 100_000;
 pub fn run(problem: &Problem, flags: &GenOptions) -> Result<()> {
     let options = &flags.inputs.options();
     let toolchain = &Toolchain::open()?;
-    let pool = &WorkerPool::new(flags.inputs.jobs, false)?;
+    let pool = &WorkerPool::new(flags.inputs.workers.jobs, false)?;
     let out = || {
         flags
             .out

@@ -1,18 +1,19 @@
 //! `judge test`, `stress`, `worst` and `shrink`: the commands that give verdicts.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail};
 
-use super::flags::{FIXED_SEED, JudgeOptions, glob_set};
+use super::flags::{Call, FIXED_SEED, JudgeOptions, glob_set};
 use super::report::style::{self, BAD, FAINT, GOOD, WARNING, count, paint};
-use super::report::{self, Junit, Replay, Reporter};
+use super::report::{self, Audience, Replay, Reporter};
 use super::status::Status;
 use super::watch;
 use crate::campaign::policy::{STRESS_TIME, TEST_CASES, TEST_TIME, WORST_TIME};
 use crate::campaign::{
-    Campaign, CheckedBuilds, Failure, Harness, HuntOptions, Judgement, Origin, Shard, Supplier, Task,
+    Campaign, CheckedBuilds, Event, Failure, Harness, HuntOptions, Judgement, Origin, Shard, Supplier, Task,
 };
 use crate::exec::WorkerPool;
 use crate::problem::catalog::{self, Target};
@@ -24,18 +25,36 @@ use crate::toolchain::Toolchain;
 /// The flags that choose cases or submissions, where `shrink` is given one of each.
 const NOT_FOR_SHRINK: [&str; 6] = ["no-feedback", "cases", "size", "exhaustive", "shard", "wrong"];
 
-pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, replay: &Replay) -> Result<Status> {
+pub fn run(words: &[PathBuf], task: Task, options: &JudgeOptions, call: &Call) -> Result<Status> {
     let load = |target| Ok(options.build.apply(Problem::load_to_judge(target, &options.settings)?));
     let judge = |problems: Vec<Result<Problem>>| {
-        let junit =
-            options.junit.as_deref().map(|path| Junit::new(path, problems.iter().flatten())).transpose()?;
-        let reporter = Reporter::new(options.json, junit, replay.clone(), task == Task::Worst);
-        Session::new(task, options, &Toolchain::open()?, &reporter, replay)?.run(problems)
+        let loaded: Vec<&Problem> = problems.iter().flatten().collect();
+        let reporter = options.reports.reporter(call, task, &loaded, problems.len())?;
+        Session::new(task, options, &Toolchain::open()?, &reporter, &call.replay)?.run(problems)
     };
     match options.watch {
-        true => watch::run(options.json, || targets(words, options), load, judge),
+        true => watch::run(call.audience, || targets(words, options), load, judge),
         false => judge(targets(words, options)?.into_iter().map(load).collect()),
     }
+}
+
+/// `judge test --list`.
+pub fn list_tests(words: &[PathBuf], options: &JudgeOptions, audience: Audience) -> Result<()> {
+    let targets = targets(words, options)?;
+    let has_several = targets.len() > 1;
+    for target in targets {
+        let problem = Problem::load_to_judge(target, &options.settings)?;
+        if audience == Audience::Script {
+            writeln!(io::stdout(), "{}", report::problem_as_json(&problem))?;
+        }
+        audience.tell("problem", || report::problem_as_json(&problem))?;
+        problem.warnings.iter().for_each(|warning| audience.warn(warning));
+        let prefix = if has_several { format!("{}: ", problem.target.id) } else { String::new() };
+        for test in problem.tests_named(glob_set(&options.only)?.as_ref())? {
+            audience.say(&(style::name(&format!("{prefix}{}", test.name)) + "\n"))?;
+        }
+    }
+    Ok(())
 }
 
 fn targets(words: &[PathBuf], options: &JudgeOptions) -> Result<Vec<Target>> {
@@ -82,7 +101,7 @@ impl<'a> Session<'a> {
         }
         let is_idle = |flag: &&str| matches!(task, Task::Shrink(_)) && replay.has(flag);
         for flag in NOT_FOR_SHRINK.into_iter().filter(is_idle) {
-            report::print_warning(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
+            reporter.warn(&format!("--{flag} does not apply to `judge shrink`, and is ignored"));
         }
         Ok(Session {
             task,
@@ -98,9 +117,8 @@ impl<'a> Session<'a> {
 
     fn run(mut self, problems: Vec<Result<Problem>>) -> Result<Status> {
         let began = Instant::now();
-        for (position, problem) in problems.into_iter().enumerate() {
-            let gap = self.reporter.say(if position > 0 { "\n" } else { "" });
-            let result = gap.and(problem).and_then(|problem| self.judge_problem(problem));
+        for problem in problems {
+            let result = problem.and_then(|problem| self.judge_problem(problem));
             self.absorb(result);
             if matches!(self.status, Status::Interrupted | Status::Unheard) {
                 break;
@@ -109,7 +127,7 @@ impl<'a> Session<'a> {
         self.reporter.finish()?;
         self.sum_up(began.elapsed())?;
         if matches!(self.status, Status::AsExpected | Status::Failed) {
-            let announce = |what: &str| drop(self.reporter.say(&format!("{}\n", paint(FAINT, what))));
+            let announce = |what: &str| drop(self.reporter.say(&paint(FAINT, what)));
             // The verdict is out, and stands whatever becomes of this.
             let _ = self.toolchain.prepare_for_next_time(self.options.watch, announce);
         }
@@ -127,14 +145,14 @@ impl<'a> Session<'a> {
     }
 
     fn judge_problem(&mut self, mut problem: Problem) -> Result<()> {
-        // They may explain an error, so they come before anything is built.
-        problem.warnings.iter().for_each(|warning| report::print_warning(warning));
+        let began = Instant::now();
+        self.reporter.problem(&problem)?;
         let submissions = self.submissions(&problem)?;
         let options = &self.hunt_options(submissions.len())?;
         let new_tests = self.options.save.then(|| problem.folder_for_new_tests("--save")).transpose()?;
-        let pool = &WorkerPool::new(self.options.inputs.jobs, self.options.fresh_process)?;
+        let pool = &WorkerPool::new(self.options.inputs.workers.jobs, self.options.fresh_process)?;
         let reporter = self.reporter;
-        let emit = &|event| reporter.observe(event);
+        let emit = &|event: Event| reporter.observe(event);
         if matches!(self.task, Task::Test | Task::Stress) {
             let supplier = Supplier { pool, emit, builder: self.toolchain, only: options.only.as_ref() };
             supplier.inputs(&mut problem)?;
@@ -152,7 +170,9 @@ impl<'a> Session<'a> {
                 self.toolchain,
             )?;
             campaign.checked_builds = Some(checked_builds);
-            self.judge_submissions(problem, &campaign, &submissions, new_tests.as_deref())
+            let judgements =
+                self.judge_submissions(problem, &campaign, &submissions, new_tests.as_deref())?;
+            reporter.conclusion(problem, &judgements, campaign.timing.limits, began.elapsed())
         })
     }
 
@@ -162,31 +182,32 @@ impl<'a> Session<'a> {
         campaign: &Campaign,
         submissions: &[Submission],
         new_tests: Option<&Path>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Judgement>> {
         let reporter = self.reporter;
         reporter.heading(problem, campaign.timing.limits)?;
         let warnings = campaign.warnings();
-        warnings.iter().for_each(|warning| report::print_warning(&report::warning_in_words(warning)));
+        warnings.iter().for_each(|warning| reporter.warn(&report::warning_in_words(warning)));
         let mut judgements = Vec::new();
 
         for submission in submissions {
             // One submission's missing compiler should not hide the verdicts of the others.
             if let (Err(error), true) = (campaign.builds.of(submission), submissions.len() > 1) {
-                let message = reporter.error(&anyhow::anyhow!("cannot judge {}: {error:#}", submission.name));
+                let message = reporter.error(&error.context(format!("cannot judge {}", submission.name)));
                 self.status.absorb(Status::NoVerdict(message));
                 continue;
             }
+            reporter.started(submission, campaign.timing.limits)?;
             let judgement = campaign.judge(submission)?;
-            let reason = reporter.judgement(problem, &judgement, &warnings)?;
-            if let Some(folder) = new_tests {
-                let answerer = submissions
-                    .first()
-                    .filter(|first| first.is_meant_to_pass() && judgement.shows_weak_tests());
-                let answer =
-                    |input: &Blob| answerer.map_or(Ok(None), |first| campaign.output_of(first, input));
-                let name = problem.name_for_new_tests("found");
-                save(reporter, folder, &name, &judgement, answer).context("--save")?;
-            }
+            let answerer =
+                submissions.first().filter(|first| first.is_meant_to_pass() && judgement.shows_weak_tests());
+            let answer = |input: &Blob| answerer.map_or(Ok(None), |first| campaign.output_of(first, input));
+            let name = problem.name_for_new_tests("found");
+            let added =
+                new_tests.map_or(Ok(None), |folder| save(reporter, folder, &name, &judgement, answer));
+            // The failure is shown even if it could not be saved.
+            let shown = added.as_ref().ok().and_then(Option::as_deref);
+            let reason = reporter.judgement(problem, &judgement, &warnings, shown)?;
+            added.context("--save")?;
             interrupt::check()?;
             if let Some(reason) = reason {
                 self.status.absorb(Status::NoVerdict(reason));
@@ -199,7 +220,7 @@ impl<'a> Session<'a> {
             }
             judgements.push(judgement);
         }
-        reporter.table(&judgements, campaign.timing.limits)
+        Ok(judgements)
     }
 
     fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
@@ -254,52 +275,48 @@ impl<'a> Session<'a> {
     fn sum_up(&self, elapsed: Duration) -> Result<()> {
         let judged = self.as_expected + self.broken;
         let all = count(judged, "solution");
-        self.reporter.say(&match self.status {
-            Status::AsExpected if self.lacks_answers => {
-                format!(
-                    "\n{} nothing found in {all}, in {}\n",
-                    paint(WARNING, "answers not checked:"),
-                    units::time(elapsed)
-                )
-            }
+        let took = units::time(elapsed);
+        let Session { reporter, broken, as_expected, .. } = self;
+        match self.status {
+            Status::AsExpected if self.lacks_answers => reporter.sum_up(&format!(
+                "{} nothing found in {all}, in {took}",
+                paint(WARNING, "answers not checked:")
+            )),
             Status::AsExpected => {
-                format!("\n{} {all} as expected, in {}\n", paint(GOOD, "passed:"), units::time(elapsed))
+                reporter.sum_up(&format!("{} {all} as expected, in {took}", paint(GOOD, "passed:")))
             }
             Status::Failed if judged > 1 => {
-                format!("\n{} {} of {all} not as expected\n", paint(BAD, "failed:"), self.broken)
+                reporter.say(&format!("{} {broken} of {all} not as expected", paint(BAD, "failed:")))
             }
-            Status::NoVerdict(_) if judged > 0 => {
-                format!(
-                    "\n{} {} of {all} as expected, and others not judged\n",
-                    paint(BAD, "incomplete:"),
-                    self.as_expected
-                )
-            }
-            Status::Interrupted => format!("\n{}\n", paint(WARNING, "interrupted")),
-            _ => return Ok(()),
-        })
+            Status::NoVerdict(_) if judged > 0 => reporter.say(&format!(
+                "{} {as_expected} of {all} as expected, and others not judged",
+                paint(BAD, "incomplete:")
+            )),
+            Status::Interrupted => reporter.say(&paint(WARNING, "interrupted")),
+            _ => Ok(()),
+        }
     }
 }
 
-/// `answer_to` stands in where no reference has answered.
+/// Gives the new test's input, if there is one. `answer_to` stands in where no reference has answered.
 fn save(
     reporter: &Reporter,
     folder: &Path,
     name: &str,
     judgement: &Judgement,
     answer_to: impl Fn(&Blob) -> Result<Option<Blob>>,
-) -> Result<()> {
+) -> Result<Option<PathBuf>> {
     let is_wanted = !judgement.is_as_expected() || judgement.shows_weak_tests();
     let is_new = |failure: &&Failure| is_wanted && !matches!(failure.origin, Origin::Stored(_));
-    let Some(failure) = judgement.failure().filter(is_new) else { return Ok(()) };
+    let Some(failure) = judgement.failure().filter(is_new) else { return Ok(None) };
     let (input, answer) = failure.as_test();
     let answer = answer.map_or_else(|| answer_to(input), |known| Ok(Some(known.clone())))?;
     let input = paths::tidy(&report::save_as_test(folder, name, input, answer.as_ref())?);
     if answer.is_none() {
-        report::print_warning(&format!(
+        reporter.warn(&format!(
             "no reference answered it, so add {} yourself",
             input.with_extension("ans").display()
         ));
     }
-    reporter.say(&format!("added to the tests as {}\n", style::path(&input)))
+    Ok(Some(input))
 }

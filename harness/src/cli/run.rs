@@ -39,7 +39,7 @@ pub fn run(problem: &Problem, file: Option<&Path>) -> Result<Status> {
     let Timing { limits, .. } = if problem.derived_time_limit.is_some() {
         let judge = Judge::new(problem, &toolchain)?;
         let oracle = Oracle::new(problem, &toolchain)?;
-        Timing::derive(Harness { problem, pool: &pool, emit: &drop }, &builds, &judge, &oracle)?
+        Timing::derive(Harness { problem, pool: &pool, emit: &|_| {} }, &builds, &judge, &oracle)?
     } else {
         Timing::stated(problem)
     };

@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::Error;
 
-use super::report;
+use super::report::Audience;
 use crate::support::interrupt;
 
 #[derive(Clone, Debug)]
@@ -40,12 +40,8 @@ impl Status {
     }
 
     /// Also tells the user, if there is anything to tell.
-    pub fn of_error(error: Error) -> Status {
-        Status::of_stop(&error).unwrap_or_else(|| {
-            let message = report::describe(&error);
-            report::print_error(&message);
-            Status::NoVerdict(message)
-        })
+    pub fn of_error(error: &Error, audience: Audience) -> Status {
+        Status::of_stop(error).unwrap_or_else(|| Status::NoVerdict(audience.error(error)))
     }
 
     /// For the errors that are no fault, and only mean "stop".

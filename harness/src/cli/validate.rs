@@ -25,7 +25,7 @@ pub fn run(mut problem: Problem, strict: bool, only: &[Glob]) -> Result<Status> 
     let toolchain = Toolchain::open()?;
     let pool = WorkerPool::new(None, false)?;
     let only = glob_set(only)?;
-    Supplier { pool: &pool, emit: &drop, builder: &toolchain, only: only.as_ref() }.inputs(&mut problem)?;
+    Supplier { pool: &pool, emit: &|_| {}, builder: &toolchain, only: only.as_ref() }.inputs(&mut problem)?;
     let (problem, validators) = (&problem, Validators::new(&problem, &toolchain)?);
     let tests = problem.tests_named(only.as_ref())?;
     if tests.is_empty() {

@@ -10,6 +10,7 @@
 mod builder;
 mod enumerate;
 pub mod export;
+mod figure;
 mod generate;
 mod input;
 mod lookahead;
@@ -31,6 +32,7 @@ use std::sync::Arc;
 
 use crate::support::diagnostic::Diagnostic;
 use enumerate::Enumeration;
+pub use figure::{Figure, Graph, Values, Visit};
 use generate::Schedule;
 pub use generate::{Design, Dice, OPENING_FULL, Sizes, WARM_UP};
 pub use input::Input;
@@ -165,6 +167,11 @@ impl Description {
     /// Validates a decoded text, and respells it canonically.
     pub fn read(&self, text: &[u8], spacing: Spacing) -> Result<Input, Invalid> {
         read::read(&self.schema, text, spacing)
+    }
+
+    /// The first `most` parts of an input that can be drawn. An invalid one has none.
+    pub fn figures(&self, text: &[u8], most: usize) -> Vec<Figure> {
+        figure::figures(&self.schema, &read::record(&self.schema, text), most)
     }
 
     /// Every valid input once, smallest first. An error ends the enumeration short of that.

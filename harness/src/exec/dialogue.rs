@@ -177,6 +177,26 @@ impl<'a> Speaker<'a> {
     }
 }
 
+/// One line of a transcript, without its end.
+pub enum Utterance<'a> {
+    Solution(&'a [u8]),
+    Interactor(&'a [u8]),
+}
+
+impl Utterance<'_> {
+    /// Also tells whether they are the whole dialogue.
+    pub fn all_in(transcript: &[u8]) -> (Vec<Utterance<'_>>, bool) {
+        let is_whole = transcript.len() < KEPT_OF_TRANSCRIPT;
+        let lines = transcript.split(|&byte| byte == b'\n').skip(usize::from(!is_whole));
+        let utterances = lines.filter_map(|line| match line {
+            [b'>', b' ', words @ ..] => Some(Utterance::Solution(words.trim_ascii_end())),
+            [b'<', b' ', words @ ..] => Some(Utterance::Interactor(words.trim_ascii_end())),
+            _ => None,
+        });
+        (utterances.collect(), is_whole)
+    }
+}
+
 #[derive(Default)]
 struct Transcript {
     text: VecDeque<u8>,

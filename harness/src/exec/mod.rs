@@ -20,7 +20,7 @@ mod watch;
 mod wire;
 mod workspace;
 
-pub use dialogue::Conversation;
+pub use dialogue::{Conversation, Utterance};
 pub use executable::Executable;
 #[cfg(test)]
 pub use job::Executor;

@@ -98,12 +98,11 @@ impl Problem {
             found.extend(
                 package
                     .iter()
-                    .filter(|package| tests_path.is_none() && package.unreadable.is_none())
+                    .filter(|package| tests_path.is_none() && !package.tests.is_empty())
                     .map(|package| package.layout.to_owned()),
             );
         }
-        let mut notes: Vec<String> = found.iter().map(|found| format!("using {found}")).collect();
-        notes.extend(package.iter().flat_map(|package| package.notes.clone()));
+        let mut notes: Vec<String> = package.iter().flat_map(|package| package.notes.clone()).collect();
         let chosen = flags.clone().over(own);
         if let Some(package) = &mut package {
             yield_to(&chosen, package);
@@ -126,7 +125,7 @@ impl Problem {
         package.iter_mut().for_each(|package| yield_to(&neighbours.settings(), package));
         let tests = package.as_ref().map_or(&[][..], |package| &package.tests);
         let Completed { settings, mut stated, description } =
-            complete(settings, neighbours, tests, &mut notes)?;
+            complete(settings, neighbours, tests, found, &mut notes)?;
         if flags.tests.as_ref().is_some_and(|path| path.is_file() && !formats::is_zip(path)) {
             // One input is asked for, as in a replay.
             stated.samples.clear();
@@ -218,11 +217,13 @@ struct Completed {
     description: Option<Description>,
 }
 
-/// Fills what flags and keys leave open: from the neighbours, and then from the statement.
+/// Fills what flags and keys leave open: from the neighbours, and then from the statement. `found` is what
+/// else is in use without being asked for.
 fn complete(
     settings: Settings,
     mut neighbours: Neighbours,
     tests: &[StoredTest],
+    mut found: Vec<String>,
     notes: &mut Vec<String>,
 ) -> Result<Completed> {
     let is_named = settings.statement.is_some();
@@ -239,7 +240,10 @@ fn complete(
         }
         statement => statement.transpose()?,
     };
-    notes.extend(neighbours.note());
+    found.extend(neighbours.found());
+    if !found.is_empty() {
+        notes.insert(0, format!("using {}", found.join(", ")));
+    }
     let settings = settings.over(neighbours.settings());
     let given = settings.input.as_ref().map(|input| input.parse()).transpose()?;
     let Some(statement) = statement else {

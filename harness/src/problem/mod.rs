@@ -236,14 +236,29 @@ impl Problem {
         }
     }
 
-    /// Whether this is one of its sources, settings or tests.
+    /// Whether this is one of its [`files`](Problem::files).
     pub fn owns(&self, file: &Path) -> bool {
         let Ok(file) = file.canonicalize() else { return false };
+        self.files().any(|path| path.canonicalize().is_ok_and(|path| path == file))
+    }
+
+    /// Its sources, settings and tests.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let tests =
             self.tests().unwrap_or_default().iter().flat_map(|test| test.answer.iter().chain([&test.input]));
         (self.sources().flat_map(|source| self.recipe.files_of(source)))
             .chain(tests.chain(&self.settings_files).cloned())
-            .any(|path| path.canonicalize().is_ok_and(|path| path == file))
+    }
+
+    /// Whether the test's files are the user's to change, and no copies that were made for a run.
+    pub fn is_editable(&self, test: &StoredTest) -> bool {
+        let is_copied = matches!(self.target.place, Place::BuiltIn(_))
+            || self.archive.is_some()
+            || self.package.as_ref().is_some_and(|package| package.unpacked.is_some());
+        let is_made = test.making.is_some()
+            || self.made.iter().any(|entry| test.input.starts_with(&entry.path))
+            || self.stated.samples.iter().any(|sample| sample.input == test.input);
+        !is_copied && !is_made
     }
 
     /// Every program's main file.

@@ -82,8 +82,8 @@ impl Neighbours {
         }
     }
 
-    /// The line that says what was found, if anything was.
-    pub fn note(&self) -> Option<String> {
+    /// Each file, with its role.
+    pub fn found(&self) -> Vec<String> {
         let found = [
             (&self.statement, ""),
             (&self.reference, " as the reference"),
@@ -91,8 +91,7 @@ impl Neighbours {
         ];
         let spell =
             |(file, role): (&Option<PathBuf>, &str)| Some(format!("{}{role}", file.as_ref()?.display()));
-        let found: Vec<String> = found.into_iter().filter_map(spell).collect();
-        (!found.is_empty()).then(|| format!("using {}", found.join(", ")))
+        found.into_iter().filter_map(spell).collect()
     }
 }
 

@@ -8,5 +8,6 @@ pub mod interrupt;
 mod line_ends;
 pub mod paths;
 pub mod shapes;
+pub mod shell;
 pub mod text;
 pub mod units;

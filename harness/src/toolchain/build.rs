@@ -44,6 +44,9 @@ impl Build<'_> {
         if self.recipe.traced {
             flags.extend(self.language.trace.iter().flatten().map(OsString::from));
         }
+        if self.recipe.for_debugger {
+            flags.extend(self.language.debugger.iter().flatten().map(OsString::from));
+        }
         flags
     }
 

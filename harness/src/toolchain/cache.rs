@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use super::dependency::Dependency;
 use crate::exec::os::files::is_still_at;
 use crate::exec::{MB, ScratchFolder};
-use crate::support::paths::OURS;
+use crate::support::paths::{OURS, folder_of};
 use crate::support::units;
 
 const DEFAULT_CAP: u64 = 2048 * MB;
@@ -117,6 +117,18 @@ impl Cache {
 
     pub fn owns(&self, path: &Path) -> bool {
         path.starts_with(&self.entries) || path.starts_with(&self.staging)
+    }
+
+    /// Whether `text` differs from the last that was noted of this subject. It is noted in its turn.
+    pub fn is_news(&self, subject: &Key, text: &str) -> bool {
+        let note = self.entries.with_file_name("seen").join(subject.slot(0));
+        let digest = Key::default().with(text).0;
+        let is_news = !fs::read(&note).is_ok_and(|noted| noted == digest);
+        if is_news {
+            // What cannot be noted is news again.
+            let _ = fs::create_dir_all(folder_of(&note)).and_then(|()| fs::write(&note, digest));
+        }
+        is_news
     }
 
     pub fn find(&self, key: &Key) -> Option<Entry> {

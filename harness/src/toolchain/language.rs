@@ -31,6 +31,8 @@ pub struct Language {
     pub checked: Option<Vec<String>>,
     /// The flags of a traced build, if there can be one.
     pub trace: Option<Vec<String>>,
+    /// The flags of a build for a debugger, if there can be one.
+    pub debugger: Option<Vec<String>>,
     /// The flag that defines the symbol `{symbol}`.
     pub define: Vec<String>,
     /// Whether the user has named a standard, or an interpreter. Such a choice outranks the site's.
@@ -59,6 +61,7 @@ impl Language {
             // They may not take the options that we would add.
             (self.dialects, self.debug, self.trace, self.define, self.version) = Default::default();
             self.checked = None;
+            self.debugger = None;
             self.base_flags.clear();
             if self.checks == Checks::InDebugBuild {
                 self.checks = Checks::Never;

@@ -56,7 +56,8 @@ fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
     let commands = (&build.language.command, &build.language.build, build.dialects());
     let include: Vec<_> = build.recipe.include.iter().flat_map(std::path::absolute).collect();
     let roles = (&build.recipe.bundle_of, &build.source.grader);
-    let recipe = (build.recipe.symbol(), build.recipe.debug, build.recipe.checked, include, roles);
+    let kind = (build.recipe.debug, build.recipe.checked, build.recipe.for_debugger);
+    let recipe = (build.recipe.symbol(), kind, include, roles);
     let mut key = Key::default()
         .with(env!("CARGO_PKG_VERSION"))
         .with(FORK_SERVER)

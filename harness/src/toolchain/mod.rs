@@ -9,6 +9,7 @@ mod dependency;
 mod dialect;
 mod driver;
 mod environment;
+mod faulty_line;
 mod grader;
 mod language;
 mod languages;
@@ -36,6 +37,7 @@ use build::Build;
 use cache::{Cache, Entry};
 pub use checks::{Fill, Finding, FindingKind, Inspector, Instruments};
 use environment::Environment;
+pub use faulty_line::{FaultyLine, faulty_lines};
 pub use grader::Graders;
 pub use language::Checks;
 use languages::Row;
@@ -46,7 +48,8 @@ use shortcut::Shortcuts;
 pub use signs::{Signs, Symptom};
 pub use site::Site;
 use source::Source;
-use tool::{MissingTool, Tool};
+pub use tool::MissingTool;
+use tool::Tool;
 pub use trace::{SourceMap, Trace};
 
 use crate::exec::os::files::is_machine_code;
@@ -69,6 +72,8 @@ pub struct Recipe {
     pub local: bool,
     /// Its runs leave a [`Trace`], and give no verdict.
     pub traced: bool,
+    /// It is for a debugger, and reads the file `stdin.txt`. Only for a source that it [`can_debug`](Recipe::can_debug).
+    pub for_debugger: bool,
     /// The source that this one is the bundle of. It may use the crates that came to that one from a registry.
     pub bundle_of: Option<PathBuf>,
 }
@@ -86,6 +91,7 @@ impl Recipe {
             checked: None,
             local: false,
             traced: false,
+            for_debugger: false,
             bundle_of: None,
         }
     }
@@ -100,6 +106,10 @@ impl Recipe {
 
     pub fn can_check(&self, source: &Path) -> bool {
         self.languages.of(source).is_some_and(|row| row.language.checked.is_some())
+    }
+
+    pub fn can_debug(&self, source: &Path) -> bool {
+        self.languages.of(source).is_some_and(|row| row.language.debugger.is_some())
     }
 
     /// A checked build takes the place of a debug one.

@@ -14,8 +14,8 @@ use crate::exec::os::files::Stamp;
      install it, or name another under [language.{language}] in judge.toml"
 )]
 pub struct MissingTool {
-    program: String,
-    language: String,
+    pub program: String,
+    pub language: String,
 }
 
 #[derive(Clone, Debug, Default)]

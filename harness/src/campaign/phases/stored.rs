@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use crate::campaign::candidate::Candidate;
 use crate::campaign::evaluate::Evaluator;
 use crate::campaign::evaluation::{Certainty, Evaluation, Question, Scrutiny, Wait};
-use crate::campaign::events::Stage;
+use crate::campaign::events::{Event, Stage};
 use crate::campaign::failure::{Failure, Origin};
 use crate::campaign::outcome::Evidence;
 use crate::campaign::policy::{CHECKER_PROBES, TIME_MARGIN};
@@ -85,6 +85,13 @@ pub fn run(
             let mut shown = shown.lock().unwrap();
             *shown = shown.take().into_iter().chain([(rank, failure)]).min_by_key(|(rank, _)| *rank);
         }
+        (harness.emit)(Event::Tested {
+            solution: &submission.name,
+            test: &test.name,
+            input: &loaded.input.text,
+            answer: loaded.answer.as_ref().or(attempt.answer.as_ref().map(|answer| &answer.text)),
+            trial: &attempt.trial,
+        });
         harness.step();
         let streams = options.show.then(|| Streams::of(&loaded.input.text, &attempt.trial)).transpose()?;
         Ok(Some(TestResult { streams, ..TestResult::of(&test.name, attempt) }))

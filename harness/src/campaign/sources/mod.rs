@@ -32,6 +32,11 @@ use source::until_the_end;
 pub use source::{InputSource, Made};
 pub use validators::Validators;
 
+/// An error that a description of the input would cure.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoDescription(pub String);
+
 pub struct Inputs {
     /// The problem's own or a subtask's, narrowed by `--set`.
     pub description: Option<Description>,
@@ -59,7 +64,7 @@ enum Maker {
 impl Inputs {
     pub fn new(problem: &Problem, options: &HuntOptions, builder: &dyn Builder) -> Result<Inputs> {
         if let Some(obstacle) = problem.stated.obstacle.as_ref().filter(|_| options.own_input.is_none()) {
-            bail!("{obstacle}");
+            bail!(NoDescription(obstacle.clone()));
         }
         let narrowed = problem.narrowed(&options.set, "--set")?;
         let (description, generator, also_fits) = match (&options.own_input, narrowed) {
@@ -69,11 +74,11 @@ impl Inputs {
         };
         let maker = || {
             Ok(match (generator, &description) {
-                (None, None) => bail!(
+                (None, None) => bail!(NoDescription(format!(
                     "{} has no way to make inputs\n\
                      describe them, as in --input 'n: 1..2e5; a[n]: 1..1e9', or name a --generator",
                     problem.target.id
-                ),
+                ))),
                 (_, Some(description)) if options.exhaustive => Maker::Exhaustive(description.clone()),
                 _ if options.exhaustive => {
                     bail!("--exhaustive needs a description of the input; give one with --input")

@@ -138,7 +138,7 @@ impl Scenario {
             || [true, false].map(|forks| Box::new(Scripted(Arc::clone(&world), forks)) as _).into();
         let pool =
             &WorkerPool::of(self.workers, Arc::new(move || *clock.time.lock().unwrap()), executors).unwrap();
-        let harness = Harness { problem, pool, emit: &drop };
+        let harness = Harness { problem, pool, emit: &|_| {} };
         let campaign =
             Campaign::new(harness, self.task, &self.options, &problem.submissions, &NoCompiler).unwrap();
         let judgements = problem.submissions.iter().map(|submission| campaign.judge(submission)).collect();

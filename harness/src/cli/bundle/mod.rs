@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde_json::json;
 
 use super::new::Template;
-use super::report;
+use super::report::Audience;
 use super::report::style::{self, FAINT, paint};
 use crate::problem::Problem;
 use crate::support::units;
@@ -18,7 +19,13 @@ use crate::toolchain::{Toolchain, canonical_name};
 /// On a submission's size, at Codeforces among others.
 const USUAL_LIMIT: u64 = 64 << 10;
 
-pub fn run(problem: &Problem, language: Option<&str>, minify: bool, output: Option<&Path>) -> Result<()> {
+pub fn run(
+    problem: &Problem,
+    language: Option<&str>,
+    minify: bool,
+    output: Option<&Path>,
+    audience: Audience,
+) -> Result<()> {
     let recipe = &problem.recipe;
     let sources: Vec<PathBuf> =
         problem.solutions()?.into_iter().flat_map(|submission| submission.source).collect();
@@ -53,19 +60,20 @@ pub fn run(problem: &Problem, language: Option<&str>, minify: bool, output: Opti
 
     let text = &bundle.text;
     match output {
+        None if audience == Audience::Plugin => {}
         None => io::stdout().write_all(text.as_bytes())?,
         Some(output) => {
             fs::write(output, text).with_context(|| format!("cannot write {}", output.display()))?;
         }
     }
-    bundle.warnings.iter().chain(&comparison.warnings).for_each(|warning| report::print_warning(warning));
+    bundle.warnings.iter().chain(&comparison.warnings).for_each(|warning| audience.warn(warning));
     if Template::is_untouched(source) {
-        report::print_warning(&format!("{} is still the template, with nothing added", source.display()));
+        audience.warn(&format!("{} is still the template, with nothing added", source.display()));
     }
     if text.len() as u64 > USUAL_LIMIT {
         let cure = if minify { "" } else { "; --minify drops its comments" };
         let (size, limit) = (units::size(text.len() as u64), units::size(USUAL_LIMIT));
-        report::print_warning(&format!("the bundle is {size}, and many judges take at most {limit}{cure}"));
+        audience.warn(&format!("the bundle is {size}, and many judges take at most {limit}{cure}"));
     }
     let needs = (!bundle.needs.is_empty()).then(|| {
         format!("the judge must have {}, which the bundle uses and does not hold", bundle.needs.join(", "))
@@ -76,12 +84,14 @@ pub fn run(problem: &Problem, language: Option<&str>, minify: bool, output: Opti
         format!("this is the {chosen} solution; for a judge that takes no {chosen}, use --lang {other}")
     });
     let mut stderr = anstream::stderr();
-    for note in bundle.omissions().chain(needs).chain(choice) {
-        writeln!(stderr, "{} {}", paint(FAINT, "note:"), style::name(&note))?;
+    let notes: Vec<String> = bundle.omissions().chain(needs).chain(choice).collect();
+    for note in &notes {
+        writeln!(stderr, "{} {}", paint(FAINT, "note:"), style::name(note))?;
     }
     if comparison.agreements > 0 {
         let tests = style::count(comparison.agreements as u64, "stored test");
         writeln!(stderr, "{}", paint(FAINT, format!("the bundle prints what its source does on {tests}")))?;
     }
-    Ok(())
+    Ok(audience
+        .tell("bundled", || json!({ "text": text, "notes": notes, "tests": comparison.agreements }))?)
 }

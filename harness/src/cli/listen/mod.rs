@@ -10,9 +10,11 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
+use serde_json::json;
 
 use crate::cli::new::Template;
 use crate::cli::report::style::{GOOD, WARNING};
+use crate::cli::report::{Audience, absolute};
 use crate::problem::catalog;
 use crate::support::{interrupt, text};
 use http::{Connection, Refusal};
@@ -26,21 +28,19 @@ const MAX_CLIENTS: usize = 16;
 const TICK: Duration = Duration::from_millis(50);
 
 /// Saves each problem as a new folder in its contest's, until interrupted.
-pub fn run(port: Option<u16>, template: Option<&Path>) -> Result<()> {
+pub fn run(port: Option<u16>, template: Option<&Path>, audience: Audience) -> Result<()> {
     let template = Template::load(template)?;
     let listener = bind(port)?;
     listener.set_nonblocking(true)?;
-    writeln!(
-        anstream::stdout(),
-        "Listening on {} for Competitive Companion; Ctrl-C stops",
-        listener.local_addr()?
-    )?;
+    let address = listener.local_addr()?;
+    audience.say(&format!("Listening on {address} for Competitive Companion; Ctrl-C stops\n"))?;
+    audience.tell("listening", || json!({ "port": address.port() }))?;
     thread::scope(|scope| {
         let mut clients = Vec::new();
         while !interrupt::requested() {
             clients.retain(|client: &thread::ScopedJoinHandle<_>| !client.is_finished());
             match (clients.len() < MAX_CLIENTS).then(|| listener.accept()) {
-                Some(Ok((stream, _))) => clients.push(scope.spawn(|| serve(stream, &template))),
+                Some(Ok((stream, _))) => clients.push(scope.spawn(|| serve(stream, &template, audience))),
                 Some(Err(error)) if !is_passing(&error) => {
                     return Err(error).context("cannot take a connection");
                 }
@@ -68,17 +68,22 @@ fn bind(port: Option<u16>) -> Result<TcpListener> {
 }
 
 /// A problem is saved even where nobody reads the report, so errors in reporting are dropped.
-fn serve(stream: TcpStream, template: &Template) {
+fn serve(stream: TcpStream, template: &Template, audience: Audience) {
     let Ok(mut connection) = Connection::new(stream) else { return };
     let Some(body) = connection.receive().transpose() else { return };
     match body.and_then(|body| save(&body, template)) {
         Ok((folder, summary)) => {
-            _ = writeln!(anstream::stdout(), "{GOOD}{folder}{GOOD:#}  {summary}");
+            _ = audience.say(&format!("{GOOD}{folder}{GOOD:#}  {summary}\n"));
+            _ = audience.tell("received", || {
+                let solution = absolute(&Path::new(&folder).join(template.solution()));
+                json!({ "folder": absolute(folder.as_ref()), "solution": solution, "summary": summary })
+            });
             connection.answer("200 OK", &folder);
         }
         Err(Refusal { status, reason }) => {
             let reason = text::escape(reason.chars().take(300).collect::<String>().as_bytes());
             _ = writeln!(anstream::stderr(), "{WARNING}refused a request{WARNING:#}: {reason}");
+            _ = audience.tell("warning", || json!({ "message": format!("refused a request: {reason}") }));
             connection.answer(status, &reason);
         }
     }

@@ -43,7 +43,7 @@ pub struct Draft {
 impl Draft {
     /// `file_io` names the solution's input and output files; an empty name is the standard stream.
     pub fn new(title: &str, template: &Template, file_io: [&str; 2]) -> Self {
-        let solution = Path::new("sol").with_extension(&template.extension);
+        let solution = template.solution();
         let mut draft = Self { settings: String::new(), files: Vec::new() };
         draft.set("title", title);
         draft.set("solution", solution.to_string_lossy().as_ref());

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -30,6 +30,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// What a solution that is made from it is called.
+    pub fn solution(&self) -> PathBuf {
+        Path::new("sol").with_extension(&self.extension)
+    }
+
     pub fn load(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self { extension: "cpp".into(), text: None }) };
         let text = fs::read(path).with_context(|| format!("cannot read the template {}", path.display()))?;

@@ -13,8 +13,11 @@ use crate::support::blob::Blob;
 use crate::support::text;
 use crate::support::units;
 
+const LABEL_WIDTH: usize = 10;
 const WIDTH: usize = 68;
 const LINES: usize = 8;
+/// The rows of a screen.
+const SCREEN: usize = 40;
 const LINES_ASKED_FOR: usize = 100;
 
 /// Around a difference: lines before and after it, and columns before it.
@@ -68,6 +71,14 @@ pub fn beginning(blob: &Blob) -> io::Result<Vec<String>> {
         shown.push(paint(FAINT, format!("… {} in all", units::size(blob.len()))));
     }
     Ok(shown)
+}
+
+/// All of it if that fits on a screen. Long lines are left for the terminal to wrap, so they can be copied.
+pub fn whole_if_it_fits(blob: &Blob) -> io::Result<Vec<String>> {
+    let head = blob.slice(0, WINDOW)?;
+    let lines = lines_of(head.strip_suffix(b"\n").unwrap_or(&head));
+    let rows: usize = lines.iter().map(|line| line.width().div_ceil(WIDTH).max(1)).sum();
+    if (1..=WINDOW).contains(&blob.len()) && rows <= SCREEN { Ok(lines) } else { beginning(blob) }
 }
 
 /// For text that the user asked to see, so far more of it than `beginning` gives.
@@ -159,4 +170,22 @@ impl Window {
         let from_difference = format!("{}{marked_rest}", self.lead);
         self.before.iter().cloned().chain(from_difference.split('\n').map(str::to_owned)).collect()
     }
+}
+
+/// The lines, with the label beside the first.
+pub fn labelled(label: &str, lines: &[String]) -> String {
+    let margins = [paint(FAINT, format!("{label:LABEL_WIDTH$}"))]
+        .into_iter()
+        .chain(std::iter::repeat(" ".repeat(LABEL_WIDTH)));
+    margins.zip(lines).map(|(margin, line)| format!("{margin}{line}\n")).collect()
+}
+
+/// How a text begins, beside its label.
+pub fn excerpt_of(label: &str, text: &Blob) -> io::Result<String> {
+    Ok(labelled(label, &beginning(text)?))
+}
+
+pub fn dialogue(said: &[u8]) -> String {
+    let legend = paint(FAINT, "(> is the solution, < is the interactor)");
+    labelled("dialogue", &[vec![legend], ending(said, 10)].concat())
 }

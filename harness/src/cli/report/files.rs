@@ -19,6 +19,8 @@ pub struct FailureFiles {
     pub expected: Option<PathBuf>,
     pub output: PathBuf,
     pub original: Option<PathBuf>,
+    /// The input that is fit to become a stored test, and its answer if there is one to trust.
+    pub as_test: (PathBuf, Option<PathBuf>),
     /// All that a run-time check said.
     pub check: Option<PathBuf>,
 }
@@ -37,6 +39,11 @@ impl Folder {
 
     pub fn of_slowest(name: &str, input: &Blob) -> Result<Folder> {
         Folder::holding(name, "the slowest input", "slowest.in", input)
+    }
+
+    /// A build for a debugger reads this file.
+    pub fn of_debugging(name: &str, input: &Blob) -> Result<Folder> {
+        Folder::holding(name, "an input for a debugger", "stdin.txt", input)
     }
 
     fn holding(name: &str, label: &str, file_name: &str, input: &Blob) -> Result<Folder> {
@@ -91,12 +98,17 @@ pub fn save_failure(name: &str, solution: &str, failure: &Failure) -> Result<Fai
     folder.keep("stderr.txt", &trial.run.stderr[..].into())?;
     folder.keep_if_any("dialogue.txt", trial.dialogue.as_deref().map(Blob::from).as_ref())?;
     let (original, original_answer) = failure.original.as_ref().map(|_| failure.as_test()).unzip();
-    folder.keep_if_any("original.ans", original_answer.flatten())?;
+    let original_answer = folder.keep_if_any("original.ans", original_answer.flatten())?;
     let original = folder.keep_if_any("original.in", original)?;
     let said =
         failure.finding.as_ref().map(|finding| Blob::Memory(format!("{finding}\n\n{}", finding.text).into()));
     let check = folder.keep_if_any("check.txt", said.as_ref())?;
+    let as_test = match &original {
+        Some(original) => (original.clone(), original_answer),
+        None => (folder.input.clone(), expected.clone().filter(|_| failure.as_test().1.is_some())),
+    };
     Ok(FailureFiles {
+        as_test,
         check,
         input: folder.input,
         expected: expected.filter(|_| answer.is_some()),

@@ -5,13 +5,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Report;
+use super::files::FailureFiles;
 use crate::campaign::{CaseCounts, Origin, Outcome, Slowest, TestResult};
 use crate::problem::SubtaskScore;
 use crate::problem::export::points;
 use crate::statement::{Drafted, Statement};
 use crate::support::paths;
+use crate::toolchain::FaultyLine;
 
-pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -> Value {
+pub fn report(report: &Report) -> Value {
     let Report { problem, judgement, .. } = report;
     let none = CaseCounts::default();
     let counts = judgement.evidence.counts.as_ref().unwrap_or(&none);
@@ -44,9 +46,10 @@ pub fn report(report: &Report, earlier_warnings: impl Iterator<Item = String>) -
         "unreached": judgement.unreached,
         "seconds": judgement.spent.as_micros() as f64 / 1e6,
         "notes": problem.notes,
-        "warnings": earlier_warnings.chain(report.warnings.iter().cloned()).collect::<Vec<_>>(),
+        "warnings": report.shared_warnings.iter().chain(&report.warnings).collect::<Vec<_>>(),
         "draft": problem.stated.drafted.as_ref().map(draft),
         "failure": failure(report),
+        "diagnostics": report.faulty_lines().iter().map(diagnostic).collect::<Vec<_>>(),
     });
     if let Some(reason) = &report.reason {
         object["error"] = reason.as_str().into();
@@ -83,6 +86,16 @@ fn slowest(Slowest { case, cpu, portrait, .. }: &Slowest, file: Option<&Path>) -
     })
 }
 
+fn diagnostic(FaultyLine { file, line, column, message, is_a_warning }: &FaultyLine) -> Value {
+    json!({
+        "file": paths::tidy(file).to_string_lossy(),
+        "line": line,
+        "column": column,
+        "severity": if *is_a_warning { "warning" } else { "error" },
+        "message": message,
+    })
+}
+
 fn subtask(SubtaskScore { name, earned, most, verdict }: &SubtaskScore) -> Value {
     json!({ "name": name, "score": points(*earned), "max_score": points(*most), "verdict": verdict })
 }
@@ -101,7 +114,7 @@ fn test(test: &TestResult) -> Value {
     object
 }
 
-fn failure(Report { judgement, saved, notes, .. }: &Report) -> Value {
+fn failure(Report { judgement, saved, notes, added, .. }: &Report) -> Value {
     let failure = judgement.failure();
     let message = failure.map(|failure| &failure.trial.message).or(judgement.evidence.compile_error.as_ref());
     let Some(message) = message else { return Value::Null };
@@ -121,6 +134,10 @@ fn failure(Report { judgement, saved, notes, .. }: &Report) -> Value {
         "subcase": failure.and_then(|failure| Some(failure.subcase.as_ref()?.number)),
         "flaky": failure.is_some_and(|failure| failure.is_flaky),
         "original": file(files.and_then(|files| files.original.as_deref())),
+        "as_test": files.map(|FailureFiles { as_test: (input, answer), .. }| {
+            json!({ "input": file(Some(input)), "answer": file(answer.as_deref()) })
+        }),
+        "added": file(*added),
         "notes": notes,
         "finding": failure.and_then(|failure| failure.finding.as_ref()).map(|finding| json!({
             "file": paths::tidy(&finding.file).to_string_lossy(),

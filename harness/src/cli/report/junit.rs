@@ -1,38 +1,32 @@
 //! The report for CI servers: a suite for each solution, with a test case for each stored test and
 //! one for all the generated cases.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use regex::bytes::Regex;
 
-use super::{Report, failure, style, wording};
+use super::destination::{Destination, Kind};
+use super::{Report, style, terminal, wording};
 use crate::campaign::{Origin, Outcome};
 use crate::problem::{Problem, Verdict};
-use crate::support::{paths, text};
+use crate::support::text;
 
 const GENERATED: &str = "generated cases";
 
 pub struct Junit {
-    path: PathBuf,
+    destination: Destination,
     report: Mutex<quick_junit::Report>,
 }
 
 impl Junit {
-    /// Refuses a path that would cost the user a file, as when the flag's own value was forgotten.
-    pub fn new<'a>(path: &Path, mut problems: impl Iterator<Item = &'a Problem>) -> Result<Junit> {
-        ensure!(
-            !path.is_dir()
-                && (!path.is_file() || is_replaceable(path))
-                && !problems.any(|problem| problem.owns(path)),
-            "--junit would replace {}, which is no report; name a file for it, as in --junit report.xml",
-            path.display()
-        );
-        Ok(Junit { path: path.to_owned(), report: Mutex::new(quick_junit::Report::new("judge")) })
+    pub fn new(path: &Path, problems: &[&Problem]) -> Result<Junit> {
+        let kind =
+            Kind { flag: "--junit", noun: "report", usual_name: "report.xml", begins: has_a_suite_as_root };
+        let destination = Destination::claim(path, kind, problems)?;
+        Ok(Junit { destination, report: Mutex::new(quick_junit::Report::new("judge")) })
     }
 
     pub fn add(&self, report: &Report) {
@@ -53,20 +47,14 @@ impl Junit {
     }
 
     pub fn write(&self) -> Result<()> {
-        let xml = self.report.lock().unwrap().to_string()?;
-        let write =
-            || fs::create_dir_all(paths::folder_of(&self.path)).and_then(|()| fs::write(&self.path, xml));
-        write().with_context(|| format!("cannot write {}", self.path.display()))
+        self.destination.write(&self.report.lock().unwrap().to_string()?)
     }
 }
 
-/// Whether the file is empty, or is XML whose root element is a JUnit report's.
-fn is_replaceable(path: &Path) -> bool {
-    let report = Regex::new(r"(?s-u)\A(\s|<\?.*?\?>|<!--.*?-->)*(<testsuites?[\s/>]|\z)")
-        .expect("the pattern is valid");
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| text::decoded(file).take(4096).read_to_end(&mut start));
-    read.is_ok() && report.captures(&start).is_some_and(|found| start.is_empty() || !found[2].is_empty())
+fn has_a_suite_as_root(xml: &[u8]) -> bool {
+    let root =
+        Regex::new(r"(?s-u)\A(\s|<\?.*?\?>|<!--.*?-->)*<testsuites?[\s/>]").expect("the pattern is valid");
+    root.is_match(xml)
 }
 
 fn cases(report: &Report) -> Vec<TestCase> {
@@ -91,7 +79,7 @@ fn cases(report: &Report) -> Vec<TestCase> {
     match (&judgement.outcome, unlisted) {
         (_, Some(found)) => {
             let mut case = TestCase::new(GENERATED, status(found.trial.verdict, &found.trial.message));
-            let screen = failure::draw(report, found).unwrap_or_default();
+            let screen = terminal::failure_alone(report, found).unwrap_or_default();
             case.set_system_out(anstream::adapter::strip_str(&screen).to_string());
             cases.push(case);
         }

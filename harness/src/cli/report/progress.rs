@@ -17,8 +17,8 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new() -> Progress {
-        Progress { is_visible: io::stderr().is_terminal(), bar: RwLock::default() }
+    pub fn new(is_wanted: bool) -> Progress {
+        Progress { is_visible: is_wanted && io::stderr().is_terminal(), bar: RwLock::default() }
     }
 
     pub fn observe(&self, event: Event) {
@@ -28,7 +28,8 @@ impl Progress {
         match event {
             Event::Stage { stage, total } => self.begin(wording::stage(stage), total),
             Event::Step => self.bar.read().unwrap().iter().for_each(|bar| bar.inc(1)),
-            Event::Smaller { values } => self.tell(&format!("down to {}", count(values, "value"))),
+            Event::Smaller { input } => self.tell(&format!("down to {}", count(input.values, "value"))),
+            Event::Tested { .. } | Event::Failing { .. } => {}
             Event::Slower { cpu, .. } => self.tell(&format!("up to {}", units::time(cpu))),
         }
     }

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::files::FailureFiles;
 use crate::campaign::{Failure, Origin};
-use crate::problem::Problem;
-use crate::problem::Submission;
-use crate::problem::Verdict;
 use crate::problem::catalog::Place;
+use crate::problem::{Problem, Submission, Verdict};
+use crate::support::{paths, shell};
 
 /// The flags that change how one run is built, limited or checked.
 const JUDGING: [&str; 12] = [
@@ -65,9 +64,7 @@ impl Replay {
         match (&problem.target.place, &submission.source) {
             (Place::Source(named), Ok(source)) if named == source => {}
             _ if problem.submissions.len() == 1 && !self.has("solution") => {}
-            (_, Ok(source)) => {
-                words.extend(with_value("solution", crate::support::paths::tidy(source).into()))
-            }
+            (_, Ok(source)) => words.extend(with_value("solution", paths::tidy(source).into())),
             (_, Err(_)) => {}
         }
         words.extend(ending);
@@ -86,7 +83,8 @@ impl Replay {
                     .map_or_else(|| vec![format!("--{flag}").into()], |value| with_value(flag, value)),
             );
         }
-        words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        shell::command(words.iter().map(|word| &**word))
     }
 }
 
@@ -97,9 +95,4 @@ fn looks_like_a_flag(word: &OsStr) -> bool {
 fn with_value(flag: &str, value: OsString) -> Vec<OsString> {
     let flag = OsString::from(format!("--{flag}"));
     if looks_like_a_flag(&value) { vec![[flag, value].join(OsStr::new("="))] } else { vec![flag, value] }
-}
-
-fn quoted(word: &Path) -> String {
-    let word = word.to_string_lossy();
-    shlex::try_quote(&word).map_or_else(|_| word.to_string(), |quoted| quoted.into_owned())
 }

@@ -2,8 +2,9 @@
 
 use anyhow::{Error, Result};
 
+use super::excerpt::{self, excerpt_of};
 use super::files::Folder;
-use super::{excerpt, excerpt_of, failure, style, wording};
+use super::{style, wording};
 use crate::campaign::{Reason, Warning};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
@@ -74,10 +75,10 @@ fn fault_details(fault: &Fault) -> String {
     let mut details: String = fault.input.iter().flat_map(|input| excerpt_of("input", input)).collect();
     details += &match &fault.exhibit {
         Some(Exhibit::Output(output)) => excerpt_of("output", output).unwrap_or_default(),
-        Some(Exhibit::Dialogue(dialogue)) => failure::dialogue(dialogue),
+        Some(Exhibit::Dialogue(dialogue)) => excerpt::dialogue(dialogue),
         None => String::new(),
     };
-    details += &failure::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
+    details += &excerpt::labelled("stderr", &excerpt::ending(&fault.stderr, 6));
     let Some(input) = &fault.input else { return details };
     let save = || {
         let folder = Folder::of(&fault.role.to_string(), &format!("a fault of {}", fault.name), input)?;

@@ -1,9 +1,14 @@
 //! The words for all that a campaign has to say: its stages, warnings and notes, and why it has no verdict.
 
-use super::style::count;
+use indicatif::HumanCount;
+
+use super::style::{self, count};
 use crate::campaign::policy::ENOUGH_INPUTS;
-use crate::campaign::{BadOutput, BrokenPromise, Dispute, Hint, Note, Reason, Shortage, Stage, Warning};
-use crate::problem::Problem;
+use crate::campaign::{
+    BadOutput, BrokenPromise, Dispute, Failure, Hint, Judgement, Note, Origin, Reason, Shortage, Stage,
+    Subcase, Warning,
+};
+use crate::problem::{Problem, Verdict};
 use crate::support::{paths, units};
 
 const STATE_ITS_SIZES: &str = "state its sizes with --set, or with its `set` in problem.toml";
@@ -302,4 +307,54 @@ fn how_to_get_tests(problem: &Problem) -> String {
         true => "put the interactor's inputs in tests/, or generate them with --input".into(),
         false => "add some with `judge add` or --tests, or generate them with --input and --reference".into(),
     }
+}
+
+pub fn origin(judgement: &Judgement, failure: &Failure) -> String {
+    let mut text = match &failure.origin {
+        Origin::Stored(name) => format!("test {}", style::name(name)),
+        Origin::Given(name) => style::name(name),
+        Origin::Guided => format!("a guided case of seed {}", judgement.seed),
+        Origin::SlowSearch => "from the search for slow inputs".to_owned(),
+        Origin::Generated { case } => format!("case {case} of seed {}", judgement.seed),
+    };
+    if let Some(Subcase { number, of, .. }) = failure.subcase {
+        text += &format!(" (subcase {number} of {of})");
+    }
+    if let Some((before, after)) = failure.shrunk.filter(|(before, after)| after < before) {
+        text += &format!(", shrunk from {} to {}", count(before, "value"), HumanCount(after));
+    }
+    text
+}
+
+/// In words that follow the solution's name, if it is not as it was promised to be.
+pub fn unmet_promise(judgement: &Judgement) -> Option<String> {
+    let submission = &judgement.submission;
+    let got = match judgement.verdict().filter(|_| !judgement.evidence.is_interrupted)? {
+        Verdict::Ac => "was not caught".into(),
+        verdict => format!("got {verdict}"),
+    };
+    let of_the_verdict =
+        (!submission.is_meant_to_pass()).then(|| format!("should get {}, but {got}", submission.expectation));
+    judgement.broken_promise().map(broken_promise).or(of_the_verdict)
+}
+
+pub const MAY_BE_INVALID: &str =
+    "the input may be invalid, since the draft does not use all of the statement";
+
+/// A generated input on which a program fails may only break a promise that the draft lacks.
+pub fn unused_promises(problem: &Problem, judgement: &Judgement) -> Vec<String> {
+    let Some(drafted) = &problem.stated.drafted else { return Vec::new() };
+    let is_generated =
+        judgement.failure().is_some_and(|failure| !matches!(failure.origin, Origin::Stored(_)));
+    let has_reference_failed =
+        matches!(judgement.reason(), Some(Reason::ReferenceFails(_) | Reason::BothCrash(_)));
+    // A verdict that stands in spite of the doubts has had them settled.
+    let is_open = |sentence: &&String| has_reference_failed || !drafted.doubts.contains(sentence);
+    let is_due = !judgement.is_as_expected() && (is_generated || has_reference_failed);
+    drafted.unused.iter().filter(is_open).filter(|_| is_due).cloned().collect()
+}
+
+pub fn weak_tests(caught: &str, is_saving: bool) -> String {
+    let cure = if is_saving { "" } else { "; --save stores that case" };
+    format!("the stored tests are weak: only a generated case caught {caught}{cure}")
 }

@@ -28,7 +28,7 @@ pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
     let pool = WorkerPool::new(None, false)?;
     let mut program = HelperProgram::new(Role::MoveProgram, file, &problem, &Toolchain::open()?)?;
     program.limits.output = 4 * MB;
-    let progress = Progress::new();
+    let progress = Progress::new(true);
     progress.observe(Event::Stage { stage: Stage::Positions, total: None });
     for _ in 0..MOST_ROUNDS {
         let round: Vec<Position> = graph.unexplored().take(4 * HAND * pool.size()).cloned().collect();

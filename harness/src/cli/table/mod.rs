@@ -37,7 +37,7 @@ pub fn run(problem: &Problem, flags: &TableFlags) -> Result<Status> {
     let inputs = Inputs::of(&description, flags.cases.map(usize::from))?;
 
     let toolchain = Toolchain::open()?;
-    let pool = WorkerPool::new(flags.jobs, flags.fresh_process)?;
+    let pool = WorkerPool::new(flags.workers.jobs, flags.fresh_process)?;
     let solutions = problem.solutions()?;
     let builds = Builds::new(problem, &solutions[..1], &toolchain);
     let program = match builds.of(&solutions[0])? {

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use notify::{Event, RecursiveMode, Watcher};
 
 use super::status::Status;
-use crate::cli::report;
+use crate::cli::report::Audience;
 use crate::cli::report::style::{FAINT, paint};
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
@@ -27,7 +27,7 @@ const SETTLE: Duration = Duration::from_millis(60);
 const CLEAR: &str = "\x1b[H\x1b[2J\x1b[3J";
 
 pub fn run(
-    json: bool,
+    audience: Audience,
     targets: impl Fn() -> Result<Vec<Target>>,
     load: impl Fn(Target) -> Result<Problem>,
     judge: impl Fn(Vec<Result<Problem>>) -> Result<Status>,
@@ -47,7 +47,7 @@ pub fn run(
     let mut watcher = notify::recommended_watcher(on_event).context("cannot watch for saves")?;
     let mut found = Ok(targets()?);
     loop {
-        if !json && io::stdout().is_terminal() {
+        if audience == Audience::People && io::stdout().is_terminal() {
             write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
         let run = latest_run.lock().unwrap().clone();
@@ -77,9 +77,11 @@ pub fn run(
             }
             judge(problems)
         };
-        match run.enter(|| found.and_then(judge_due).unwrap_or_else(Status::of_error)) {
+        match run
+            .enter(|| found.and_then(judge_due).unwrap_or_else(|error| Status::of_error(&error, audience)))
+        {
             Status::Unheard => return Ok(Status::Unheard),
-            Status::NoVerdict(message) if json => report::print_json_error(&message),
+            Status::NoVerdict(message) => audience.end_with_error(&message),
             _ => {}
         }
         // Under the lock, so that no save falls between the question and the answer.

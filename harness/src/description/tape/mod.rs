@@ -42,7 +42,7 @@ pub struct List {
 }
 
 /// A number that is `scale * choice + offset`, for the choice in `cell`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Link {
     pub cell: usize,
     pub scale: i128,

@@ -1,5 +1,6 @@
 //! Tests through the module's public face.
 
+mod drawing;
 mod enumerating;
 mod exporting;
 mod generating;

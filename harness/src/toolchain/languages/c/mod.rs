@@ -24,6 +24,7 @@ use search::IncludePath;
 
 const OBJECT: &str = "main.o";
 const GRADER_OBJECT: &str = "grader.o";
+const STDIN_FILE: &str = "stdin_file.c";
 
 /// Line tables and light optimising make the build quick, and leave each faulty access in place.
 const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
@@ -72,6 +73,7 @@ fn either(name: &str, extensions: &str, command: &str) -> Language {
             "-g1 -O0 -fsanitize-coverage=trace-pc,trace-cmp {}",
             native::TRACER_FILE
         )),
+        debugger: Some(words(&format!("-g -O0 {LIBRARY_ASSERTIONS} {STDIN_FILE}"))),
         // As on every judge, and unlike the default on Arm.
         base_flags: words("-fsigned-char"),
         define: words("-D{symbol}"),
@@ -148,6 +150,11 @@ impl Driver for Gcc {
 
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         let mut flags = [flags.to_vec(), include_flags(build)?].concat();
+        if build.recipe.for_debugger {
+            dir.write(&dir.aside(STDIN_FILE), include_str!("stdin_file.c"))?;
+            // In one step, since only then does Apple's compiler keep the debugging information.
+            return build.run_step(dir, &build.language.build, &checked::sanitizable(&flags));
+        }
         if build.recipe.is_instrumented() {
             flags = checked::sanitizable(&flags);
         }

@@ -21,6 +21,9 @@ const HOOKS: &str = include_str!("trace.py");
 const WRITE_GRADED: &str = include_str!("graded.py");
 /// In the entry of a build with a grader.
 const GRADED_SCRIPT: &str = "graded.py";
+const STDIN_FILE: &str = include_str!("stdin_file.py");
+/// In the entry of a build for a debugger.
+const DEBUGGED_SCRIPT: &str = "debug.py";
 /// In a traced build's entry.
 const TRACED_COPY: &str = "traced.py";
 const TRACED_LINES: &str = "lines";
@@ -36,6 +39,7 @@ pub fn row() -> Row {
         debug: words("-X dev"),
         checks: Checks::Always,
         trace: Some(Vec::new()),
+        debugger: Some(Vec::new()),
         build: ["{command}", "-c", CHECK_SYNTAX, "{source}"].map(String::from).to_vec(),
         run: words("{command} {flags} {source}"),
         ..Language::new("python", "py py3", "python3", Signs(&[RUNTIME]))
@@ -126,6 +130,13 @@ impl Driver for Python {
                 return Ok(fault);
             }
         }
+        if build.recipe.for_debugger {
+            // A string in JSON is one in Python too.
+            let source = serde_json::to_string(&build.source.path)?;
+            let graded = format!("os.path.join(os.path.dirname(__file__), '{GRADED_SCRIPT}')");
+            let script = if build.source.grader.is_some() { graded } else { source };
+            dir.write(&dir.product.join(DEBUGGED_SCRIPT), format!("{STDIN_FILE}\n\nrun({script})\n"))?;
+        }
         if !build.recipe.traced {
             return build.run_step(dir, &build.language.build, flags);
         }
@@ -137,12 +148,14 @@ impl Driver for Python {
     }
 
     fn program(&self, build: &Build, folder: &Path) -> Result<Program> {
-        let blanks = || match build.recipe.traced {
-            true => build.blanks(folder).text("{source}", folder.join(TRACED_COPY)),
-            false if build.source.grader.is_some() => {
-                build.blanks(folder).text("{source}", folder.join(GRADED_SCRIPT))
-            }
-            false => build.blanks(folder),
+        let script = [
+            (build.recipe.for_debugger, DEBUGGED_SCRIPT),
+            (build.recipe.traced, TRACED_COPY),
+            (build.source.grader.is_some(), GRADED_SCRIPT),
+        ];
+        let blanks = || match script.iter().find(|(applies, _)| *applies) {
+            Some((_, name)) => build.blanks(folder).text("{source}", folder.join(name)),
+            None => build.blanks(folder),
         };
         let through = |script: &str| {
             let flags = build.flags().into_iter().chain(["-c".into(), script.into()]);

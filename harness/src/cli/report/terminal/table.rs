@@ -5,18 +5,16 @@ use std::time::Duration;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, paint};
 use crate::campaign::{Judgement, TestResult};
+use crate::cli::report::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, paint};
+use crate::cli::report::timings::{self, Longest};
 use crate::problem::{SubtaskScore, Verdict};
-use crate::support::units::time;
 
 /// If the tests' names take more room than this, each test gets one letter.
 const WIDEST_NAMES: usize = 64;
 const LETTERS_IN_A_ROW: usize = 60;
 
 type Cell = (String, Style);
-/// A time, and whether the run was stopped there.
-type Longest = (Duration, bool);
 
 pub fn draw(judgements: &[Judgement], limit: Duration) -> String {
     let Some(model) = judgements.iter().max_by_key(|judgement| judgement.evidence.tests.len()) else {
@@ -47,7 +45,7 @@ pub fn draw(judgements: &[Judgement], limit: Duration) -> String {
             if judgement.is_as_expected() { Style::new() } else { BAD },
         );
         let score = judgement.score.as_ref().map(|score| (score.earned().to_string(), STRONG));
-        let slowest = (slowest(judgement, limit).map(spell).unwrap_or_default(), FAINT);
+        let slowest = (Longest::of(judgement, limit).map(|time| time.to_string()).unwrap_or_default(), FAINT);
         [vec![name, verdict(judgement.verdict())], middle, score.into_iter().collect(), vec![slowest]]
             .concat()
     };
@@ -59,7 +57,9 @@ pub fn draw(judgements: &[Judgement], limit: Duration) -> String {
     let last = model.score.iter().map(|_| "score").chain(["time"]).map(String::from);
     let heads = [String::new(), "all".into()].into_iter().chain(heads).chain(last).map(|head| (head, FAINT));
     let rows: Vec<Vec<Cell>> = [heads.collect()].into_iter().chain(judgements.iter().map(row)).collect();
-    format!("\n{}{}", aligned(&rows), bounds(judgements, limit))
+    let bounds = timings::bounds(judgements, limit).into_iter();
+    aligned(&rows)
+        + &bounds.map(|(label, fact)| format!("{} {fact}\n", paint(FAINT, label))).collect::<String>()
 }
 
 fn verdict(verdict: Option<Verdict>) -> Cell {
@@ -93,38 +93,4 @@ fn aligned(rows: &[Vec<Cell>]) -> String {
         row.iter().zip(&widths).map(pad).collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
-}
-
-fn slowest(judgement: &Judgement, limit: Duration) -> Option<Longest> {
-    let stored = judgement.evidence.tests.iter().map(|test| match test.was_stopped {
-        // A run is stopped a little after a whole number of limits.
-        true => (limit * (test.usage.cpu.div_duration_f64(limit) as u32).max(1), true),
-        false => (test.usage.cpu, false),
-    });
-    let generated = judgement.evidence.counts.as_ref().map(|counts| (counts.peak.cpu.min(limit), false));
-    stored.chain(generated).chain((judgement.verdict() == Some(Verdict::Tle)).then_some((limit, true))).max()
-}
-
-fn spell((cpu, was_stopped): Longest) -> String {
-    format!("{}{}", if was_stopped { "over " } else { "" }, time(cpu))
-}
-
-fn bounds(judgements: &[Judgement], limit: Duration) -> String {
-    let is_too_slow = |judgement: &&Judgement| {
-        judgement.verdict() == Some(Verdict::Tle)
-            || judgement.evidence.tests.iter().any(|test| test.verdict == Verdict::Tle)
-    };
-    let timed = |judgement| Some((slowest(judgement, limit)?, &judgement.submission.name));
-    let accepted = judgements
-        .iter()
-        .filter(|judgement| {
-            judgement.submission.is_meant_to_pass() && judgement.verdict() == Some(Verdict::Ac)
-        })
-        .filter_map(timed)
-        .max();
-    let too_slow = judgements.iter().filter(is_too_slow).filter_map(timed).min();
-    let line = |(label, found): (&str, Option<(Longest, &String)>)| {
-        found.map(|(time, name)| format!("{} {}, {}\n", paint(FAINT, label), spell(time), style::name(name)))
-    };
-    [("slowest accepted:", accepted), ("fastest too slow:", too_slow)].into_iter().filter_map(line).collect()
 }
