@@ -9,12 +9,19 @@ use walkdir::WalkDir;
 
 const BOOK: [&str; 3] = ["problems", "solutions", "testdata"];
 const RUNTIMES: &str = "harness/src/toolchain/languages";
+const STACK: u32 = 8 << 20;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("book.rs"), book_table()?)?;
     fs::write(out.join("fork_server.o"), runtime(&out, &["resident.c", "fork_server.c"])?)?;
     fs::write(out.join("trace.o"), runtime(&out, &["trace.c"])?)?;
+    // Windows gives the main thread an eighth of what the others do, and our parsers count on that much.
+    match (env::var("CARGO_CFG_TARGET_OS")?.as_str(), env::var("CARGO_CFG_TARGET_ENV")?.as_str()) {
+        ("windows", "msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{STACK}"),
+        ("windows", _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK}"),
+        _ => {}
+    }
     Ok(())
 }
 
@@ -33,6 +40,7 @@ fn book_table() -> Result<String, Box<dyn Error>> {
 
     let mut table = String::from("&[\n");
     for path in files {
+        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         // Cargo keeps this table when the checkout moves, so it must not say where that is.
         writeln!(
             table,

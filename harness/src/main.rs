@@ -17,11 +17,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    if let [_, first, scratch_parent] = &arguments[..]
-        && first == exec::warden::ARGUMENT
-    {
-        // A warden's work always ends in an error: that of its closed socket.
-        let _ = exec::warden::serve(scratch_parent.as_ref());
+    if exec::os::serve_if_asked(&arguments) {
         return ExitCode::SUCCESS;
     }
     ExitCode::from(cli::run(&arguments).code())

@@ -27,6 +27,7 @@ use crate::exec::Isolation;
 use crate::problem::{Scorecard, StoredTest, Submission, SubtaskScore, Verdict};
 use crate::support::blob::Blob;
 use crate::support::interrupt;
+use crate::support::system::System;
 use crate::toolchain::Instruments;
 use crate::trial::Trial;
 
@@ -252,7 +253,11 @@ impl<'c> Run<'c, '_> {
         let began = harness.pool.now();
         match build.patterned() {
             None if !interrupt::requested() => self.evaluator.warn(Warning::NoCheckedBuild),
-            Some((_, inspector)) if inspector.instruments == Instruments::AssertionsAndTraps => {
+            // GCC has no sanitizers on the other systems, so there it would be said of every run.
+            Some((_, inspector))
+                if inspector.instruments == Instruments::AssertionsAndTraps
+                    && System::HERE == System::Linux =>
+            {
                 self.evaluator.warn(Warning::NoSanitizers)
             }
             _ => {}

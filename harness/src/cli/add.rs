@@ -10,11 +10,12 @@ use super::report::style::{self, FAINT, paint};
 use super::report::{self, Audience, absolute};
 use crate::campaign::{Candidate, Oracle, Reply, Validators, Wait};
 use crate::exec::WorkerPool;
-use crate::exec::os::signals;
+use crate::exec::os;
 use crate::problem::Problem;
 use crate::problem::catalog::Place;
 use crate::support::blob::Blob;
 use crate::support::paths;
+use crate::support::system::System;
 use crate::toolchain::Toolchain;
 
 pub fn run(problem: &Problem, file: Option<&Path>, answer: Option<&Path>, audience: Audience) -> Result<()> {
@@ -70,7 +71,11 @@ fn place(problem: &Problem, file: Option<&Path>) -> Result<(PathBuf, String)> {
 
 fn typed(what: &str) -> Result<Blob> {
     if io::stdin().is_terminal() {
-        writeln!(anstream::stderr(), "{}", paint(FAINT, format!("type the {what}; Ctrl-D ends it")))?;
+        writeln!(
+            anstream::stderr(),
+            "{}",
+            paint(FAINT, format!("type the {what}; {} ends it", System::HERE.end_of_input()))
+        )?;
     }
     Ok(Blob::from_stdin()?)
 }
@@ -82,7 +87,7 @@ fn checked_answer(
     given: Option<Blob>,
     audience: Audience,
 ) -> Result<Option<Blob>> {
-    signals::catch_interrupts()?;
+    os::catch_interrupts()?;
     let toolchain = Toolchain::open()?;
     let pool = WorkerPool::new(Some(1), true)?;
     if let Some(objection) = Validators::new(problem, &toolchain)?.objection(&mut pool.one(), &input.text)? {

@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::report::style::{self, FAINT, paint};
 use super::report::{Audience, Folder, absolute};
-use crate::exec::{Utterance, WorkerPool};
+use crate::exec::{Utterance, WorkerPool, os};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
-use crate::support::{paths, shell};
+use crate::support::paths;
 use crate::toolchain::{Builder, Program, Recipe, Toolchain};
 use crate::trial::{Case, Wiring};
 
@@ -48,13 +48,14 @@ pub fn run(problem: &Problem, file: Option<&Path>, test: Option<&str>, audience:
             .collect();
         json!({ "language": language, "command": command, "folder": absolute(folder), "env": env })
     })?;
+    let shell = os::users_shell();
     let (script, interpreter) = command.split_last().expect("a command has a program");
     let debugger = if interpreter.is_empty() { vec!["gdb"] } else { vec![&*interpreter[0], "-m", "pdb"] };
     Ok(audience.say(&format!(
         "{}\ncd {}\n{}\n",
         paint(FAINT, "it opens its input by itself, so any debugger can start it, as in:"),
-        style::name(&shell::command([&*folder.to_string_lossy()])),
-        style::name(&shell::command(debugger.into_iter().chain([&**script]))),
+        style::name(&shell.command([&*folder.to_string_lossy()])),
+        style::name(&shell.command(debugger.into_iter().chain([&**script]))),
     ))?)
 }
 

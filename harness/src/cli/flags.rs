@@ -241,6 +241,14 @@ pub enum Command {
         events: EventsFlag,
     },
 
+    /// Try each language's compiler, and tell what works and how to install what is missing
+    #[command(before_help = examples!("judge doctor", "judge doctor cpp python"))]
+    Doctor {
+        /// [default: all that are built in]
+        #[arg(value_name = "LANGUAGE")]
+        languages: Vec<String>,
+    },
+
     /// Print a completion script for a shell
     #[command(before_help = examples!("judge completions bash > ~/.local/share/bash-completion/completions/judge"))]
     Completions { shell: clap_complete::Shell },

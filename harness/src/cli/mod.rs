@@ -4,6 +4,7 @@ mod add;
 mod bundle;
 mod debug;
 mod describe;
+mod doctor;
 mod flags;
 mod generate;
 mod judge;
@@ -28,7 +29,7 @@ use clap::{CommandFactory, FromArgMatches};
 use serde_json::json;
 
 use crate::campaign::Task;
-use crate::exec::os::signals;
+use crate::exec::os;
 use crate::problem::Problem;
 use crate::problem::catalog::Target;
 use crate::problem::settings::Settings;
@@ -68,7 +69,7 @@ fn dispatch(command: Command, call: &Call) -> Result<Status> {
         command,
         Command::Sg(_) | Command::Add { .. } | Command::Describe { .. } | Command::List { .. }
     ) {
-        signals::catch_interrupts()?;
+        os::catch_interrupts()?;
     }
     match command {
         Command::Test { targets, list: true, options } => judge::list_tests(&targets, &options, audience)?,
@@ -96,6 +97,7 @@ fn dispatch(command: Command, call: &Call) -> Result<Status> {
         Command::Table(flags) => {
             return table::run(&load_showing_draft(Some(&flags.target), &flags.settings)?, &flags);
         }
+        Command::Doctor { languages } => return doctor::run(&languages),
         Command::Describe { file, tests, json } => return describe::run(&file, tests.as_deref(), json),
         Command::Gen(options) => {
             let problem = Problem::load_to_judge(find(options.target.as_deref())?, &options.settings)?;

@@ -12,6 +12,7 @@ use crate::campaign::{Builds, Harness, Oracle, Timing};
 use crate::exec::{Limits, WorkerPool, Workspace};
 use crate::problem::{Problem, Verdict};
 use crate::support::blob::{Blob, EMPTY};
+use crate::support::system::System;
 use crate::support::{text, units};
 use crate::toolchain::{Program, Toolchain};
 use crate::trial::{Case, Judge, Trial, Wiring};
@@ -75,7 +76,11 @@ fn run_live(problem: &Problem, program: &Program, input: Option<Blob>, limits: L
     let file_io = &problem.file_io;
     let keyboard = input.is_none() && file_io.input.is_empty();
     if input.is_none() && io::stdin().is_terminal() {
-        writeln!(anstream::stderr(), "{}", paint(FAINT, "type the input; Ctrl-D ends it"))?;
+        writeln!(
+            anstream::stderr(),
+            "{}",
+            paint(FAINT, format!("type the input; {} ends it", System::HERE.end_of_input()))
+        )?;
     }
     let input = match input {
         None if !keyboard => Blob::from_stdin()?,

@@ -1,23 +1,23 @@
 //! Keeps the start and the end of a program's stderr. It is a pipe, so no amount of it breaks a limit.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::fs::File;
+use std::io::{self, Read};
 
-use super::os::channel::never_block;
+use super::os::Channel;
 
 /// Compilers say what matters first, and crashes say it last.
 const KEPT_AT_EACH_END: usize = 32 << 10;
 
 pub struct Capture {
-    pub reader: PipeReader,
-    pub writer: PipeWriter,
+    pub reader: Channel,
+    pub writer: File,
     kept: Vec<u8>,
     dropped: usize,
 }
 
 impl Capture {
     pub fn new() -> io::Result<Capture> {
-        let (reader, writer) = io::pipe()?;
-        never_block(&reader)?;
+        let (reader, writer) = Channel::from_program()?;
         Ok(Capture { reader, writer, kept: Vec::new(), dropped: 0 })
     }
 

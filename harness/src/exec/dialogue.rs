@@ -1,16 +1,14 @@
 //! Runs a solution against an interactor, passing their words along and noting the last of them.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::job::{Job, Run, Termination};
 use super::limits::Limit;
-use super::os::channel::{self, Stream, never_block};
-use super::os::process::Service;
-use super::os::signals::Signal;
+use super::os::{self, Channel, Crash, Service, Stream};
 use super::watch::{TICK, Watch};
 use super::workspace::Workspace;
 use crate::support::blob::EMPTY;
@@ -40,7 +38,7 @@ pub fn converse(workspaces: &mut [Workspace; 2], jobs: [Job; 2], accepted: i32) 
     while solution.run.is_none() || interactor.run.is_none() {
         let readers: Vec<_> = solution.readers().chain(interactor.readers()).collect();
         let writers: Vec<_> = solution.writer(&interactor).chain(interactor.writer(&solution)).collect();
-        channel::wait(&readers, &writers, TICK)?;
+        os::wait(&readers, &writers, TICK)?;
         talked |= solution.speak(&mut interactor, &mut transcript)?;
         talked |= interactor.speak(&mut solution, &mut transcript)?;
         if solution.watch.is_due() {
@@ -53,7 +51,7 @@ pub fn converse(workspaces: &mut [Workspace; 2], jobs: [Job; 2], accepted: i32) 
         // Once told of the end, the interactor may be rejecting a crash that is still under way.
         let must_stop = rejected && solution.run.is_none() && (unprompted || solution.watch.is_idle());
         solution.settle(must_stop || interrupt::requested())?;
-        let was_stopped = |run: &Run| run.termination == Termination::Killed(Signal::KILL);
+        let was_stopped = |run: &Run| run.termination == Termination::Killed(Crash::STOPPED);
         unprompted |= must_stop && solution.run.as_ref().is_some_and(was_stopped);
 
         if interactor.has_said_all() {
@@ -79,9 +77,9 @@ struct Speaker<'a> {
     watch: Watch,
     mark: u8,
     /// Its stdout, until that ends.
-    mouth: Option<PipeReader>,
+    mouth: Option<Channel>,
     /// Its stdin, until we close that.
-    ear: Option<PipeWriter>,
+    ear: Option<Channel>,
     undelivered: Vec<u8>,
     bytes_said: u64,
     run: Option<Run>,
@@ -90,8 +88,8 @@ struct Speaker<'a> {
 impl<'a> Speaker<'a> {
     fn start(workspace: &'a mut Workspace, job: Job<'a>, mark: u8) -> Result<Speaker<'a>> {
         workspace.prepare(job)?;
-        let ((stdin, ear), (mouth, stdout)) = (io::pipe()?, io::pipe()?);
-        never_block(&ear).and(never_block(&mouth))?;
+        let (ear, stdin) = Channel::to_program()?;
+        let (mouth, stdout) = Channel::from_program()?;
         let launch = job.launch_in(workspace.folder(), &job.program.launch);
         workspace.warden.start(
             launch,
@@ -100,7 +98,7 @@ impl<'a> Speaker<'a> {
             &[&stdin, &stdout, &workspace.stderr.writer],
         )?;
         Ok(Speaker {
-            watch: Watch::new(workspace.warden.pid(), 1, job.limits),
+            watch: Watch::new(workspace.warden.probe(), job.limits),
             workspace,
             job,
             mark,
@@ -121,7 +119,7 @@ impl<'a> Speaker<'a> {
     }
 
     fn news(&self) -> [&dyn Stream; 2] {
-        [&self.workspace.warden.socket, &self.workspace.stderr.reader]
+        [&self.workspace.warden, &self.workspace.stderr.reader]
     }
 
     fn readers(&self) -> impl Iterator<Item = &dyn Stream> {
@@ -150,7 +148,7 @@ impl<'a> Speaker<'a> {
         if self.undelivered.is_empty() {
             return Ok(false);
         }
-        let delivered = match listener.ear.as_mut().map(|ear| ear.write(&self.undelivered)) {
+        let delivered = match listener.ear.as_ref().map(|mut ear| ear.write(&self.undelivered)) {
             Some(Ok(count)) => count,
             Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => 0,
             // Words for someone who has left are dropped, so that the speaker meets no broken pipe.
@@ -165,7 +163,7 @@ impl<'a> Speaker<'a> {
 
     /// Notes the program's end, or brings it about if it broke a limit or is `unwanted`.
     fn settle(&mut self, unwanted: bool) -> Result<()> {
-        let ended = channel::wait(&self.news(), &[], Duration::ZERO)?[0];
+        let ended = os::wait(&self.news(), &[], Duration::ZERO)?[0];
         self.workspace.stderr.drain();
         if self.run.is_none() && (ended || unwanted || self.watch.exceeded.is_some()) {
             let exit = self.workspace.finish(ended, &self.job.program.launch)?;

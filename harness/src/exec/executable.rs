@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::os::process::Launch;
+use super::os::Launch;
 
 /// Resident runs number 20, 600, 18,000 and so on are samples, and so are any more that cost a hundredth of the time.
 const FIRST_SAMPLE: u64 = 20;
@@ -17,6 +17,8 @@ pub struct Executable {
     pub launch: Launch,
     pub fork_server: Option<Launch>,
     pub resident: Option<Launch>,
+    /// Its output ends in bytes that are no text, and gives no verdict.
+    pub is_traced: bool,
     may_fork: AtomicBool,
     may_reside: AtomicBool,
     sampling: Mutex<Sampling>,
@@ -37,6 +39,7 @@ impl Executable {
             launch,
             fork_server: None,
             resident: None,
+            is_traced: false,
             may_fork: true.into(),
             may_reside: true.into(),
             sampling: Sampling { runs: 0, due_run: FIRST_SAMPLE, due_time: Duration::MAX }.into(),
@@ -65,16 +68,12 @@ impl Executable {
         !self.may_fork.load(Relaxed)
     }
 
-    /// For a program that gives no verdict, and so need not prove that residence changes nothing.
-    pub fn never_sample(&mut self) {
-        self.sampling.get_mut().unwrap().due_run = 0;
-    }
-
     /// Counts a resident run, and tells whether to repeat it in a new process.
     pub(super) fn is_sample_due(&self, now: Duration) -> bool {
         let Sampling { runs, due_run, due_time } = &mut *self.sampling.lock().unwrap();
         *runs += 1;
-        let is_due = runs == due_run || now >= *due_time;
+        // One that gives no verdict need not prove that residence changes nothing.
+        let is_due = !self.is_traced && (runs == due_run || now >= *due_time);
         if runs == due_run {
             *due_run *= SAMPLE_SPACING;
         }

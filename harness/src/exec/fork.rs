@@ -9,10 +9,8 @@ use anyhow::Result;
 use super::executable::Executable;
 use super::job::{Executor, Job, LARGEST_QUICK_INPUT, Run};
 use super::limits::Limits;
-use super::os::channel::Socket;
-use super::os::process::{Launch, Service};
+use super::os::{Channel, Exit, Launch, Service};
 use super::watch::Watch;
-use super::wire::Exit;
 use super::workspace::Workspace;
 use crate::support::blob::EMPTY;
 use crate::support::interrupt;
@@ -35,7 +33,7 @@ impl Executor for Forker {
         };
         let mut server = match self.0.remove(&job.program.id) {
             Some(server) => server,
-            None => ForkServer { workspace: Workspace::new()?, socket: None, runs: 0 },
+            None => ForkServer { workspace: Workspace::new()?, channel: None, runs: 0 },
         };
         let run = server.run(job, launch)?;
         match run {
@@ -53,7 +51,7 @@ impl Executor for Forker {
 /// The stack and output limits, and the number of arguments, stay those of the job that started it.
 struct ForkServer {
     workspace: Workspace,
-    socket: Option<Socket>,
+    channel: Option<Channel>,
     runs: u32,
 }
 
@@ -61,15 +59,16 @@ impl ForkServer {
     /// `None` if it cannot serve.
     fn run(&mut self, job: Job, launch: &Launch) -> Result<Option<Run>> {
         let Some(order) = self.order(job) else { return Ok(None) };
-        let running = self.socket.take().map(Ok).or_else(|| self.start(job, launch).transpose());
-        let Some(mut socket) = running.transpose()? else { return Ok(None) };
+        let running = self.channel.take().map(Ok).or_else(|| self.start(job, launch).transpose());
+        let Some(channel) = running.transpose()? else { return Ok(None) };
         self.workspace.prepare(job)?;
         self.workspace.clear_stdout()?;
-        let mut watch = Watch::new(self.workspace.warden.pid(), 2, job.limits);
-        let reply = if socket.write_all(&order).is_ok() { self.reply(&socket, &mut watch)? } else { None };
+        let mut watch = Watch::new(self.workspace.warden.probe_of_forks(), job.limits);
+        let reply =
+            if (&channel).write_all(&order).is_ok() { self.reply(&channel, &mut watch)? } else { None };
         self.runs += 1;
         match reply {
-            Some(Exit { trouble: 0, .. }) if self.runs < RUNS_PER_SERVER => self.socket = Some(socket),
+            Some(Exit { trouble: 0, .. }) if self.runs < RUNS_PER_SERVER => self.channel = Some(channel),
             _ => _ = self.workspace.finish(false, launch)?,
         }
         if reply.is_none() && watch.exceeded.is_none() {
@@ -86,9 +85,9 @@ impl ForkServer {
         (order.len() <= LONGEST_ORDER).then_some(order)
     }
 
-    fn start(&mut self, job: Job, launch: &Launch) -> Result<Option<Socket>> {
+    fn start(&mut self, job: Job, launch: &Launch) -> Result<Option<Channel>> {
         self.workspace.prepare(Job { stdin: &EMPTY, ..job })?;
-        let (socket, theirs) = Socket::pair()?;
+        let (channel, theirs) = Channel::both_ways()?;
         let [stdin, stdout, stderr] = self.workspace.streams();
         let launch = job.launch_in(self.workspace.folder(), launch);
         self.workspace.warden.start(
@@ -99,15 +98,15 @@ impl ForkServer {
         )?;
         drop(theirs);
         let limits = Limits { cpu: SERVER_START, wall: SERVER_START, ..job.limits };
-        let ready = self.reply(&socket, &mut Watch::new(self.workspace.warden.pid(), 1, limits))?;
+        let ready = self.reply(&channel, &mut Watch::new(self.workspace.warden.probe(), limits))?;
         self.workspace.stderr.take();
         self.runs = 0;
-        Ok(ready.map(|_| socket))
+        Ok(ready.map(|_| channel))
     }
 
-    fn reply(&mut self, socket: &Socket, watch: &mut Watch) -> Result<Option<Exit>> {
-        let ended = self.workspace.supervise(Some(socket), watch)?;
+    fn reply(&mut self, channel: &Channel, watch: &mut Watch) -> Result<Option<Exit>> {
+        let ended = self.workspace.supervise(Some(channel), watch)?;
         interrupt::check()?;
-        Ok(ended.then(|| Exit::read(socket).ok()).flatten())
+        Ok(ended.then(|| Exit::read(channel).ok()).flatten())
     }
 }

@@ -1,15 +1,17 @@
 //! What an executor is asked, and what it answers.
 
 use std::ffi::OsString;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::executable::Executable;
 use super::limits::{Limit, Limits, Usage};
-use super::os::process::Launch;
-use super::os::signals::Signal;
+use super::os::{Crash, Launch};
 use crate::support::blob::Blob;
+use crate::support::line_ends::UnixLines;
+use crate::support::system::System;
 
 /// Above this size only a new process is used: nothing else saves much, and it measures more truly.
 pub const LARGEST_QUICK_INPUT: u64 = 256 << 10;
@@ -77,7 +79,7 @@ impl<'a> Job<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Termination {
     Exited(i32),
-    Killed(Signal),
+    Killed(Crash),
     Exceeded(Limit),
 }
 
@@ -105,6 +107,19 @@ impl Run {
             files: Vec::new(),
             left: Vec::new(),
         }
+    }
+
+    /// Runtimes on Windows end each line with CRLF, which would get into answers, inputs and packages.
+    pub fn with_plain_line_ends(mut self) -> io::Result<Run> {
+        if System::HERE == System::Windows {
+            for text in self.files.iter_mut().map(|(_, file)| file).chain([&mut self.stdout]) {
+                let plain = Blob::collect(UnixLines::new(text.reader()))?;
+                *text = plain;
+            }
+            let stderr = std::mem::take(&mut self.stderr);
+            UnixLines::new(&stderr[..]).read_to_end(&mut self.stderr)?;
+        }
+        Ok(self)
     }
 
     pub fn succeeded(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Runs programs under limits, measures them, and leaves nothing behind.
 //!
-//! A [`Runner`] holds one thread's [`Executor`]s. Their programs are started by a [`warden`], a small
-//! helper process that also cleans up, while the thread that asked watches time and memory.
+//! A [`Runner`] holds one thread's [`Executor`]s. Their programs are started by a [`os::Warden`], which
+//! also cleans up, while the thread that asked watches time and memory.
 
 mod capture;
 mod dialogue;
@@ -15,9 +15,7 @@ mod resident;
 mod runner;
 mod scratch;
 mod spawn;
-pub mod warden;
 mod watch;
-mod wire;
 mod workspace;
 
 pub use dialogue::{Conversation, Utterance};
@@ -26,8 +24,8 @@ pub use executable::Executable;
 pub use job::Executor;
 pub use job::{Job, Run, Termination};
 pub use limits::{Limit, Limits, MB, Usage};
-pub use os::process::Launch;
-pub use pool::WorkerPool;
+pub use os::Launch;
+pub use pool::{QuickWays, WorkerPool};
 pub use runner::{Isolation, Runner};
 pub use scratch::ScratchFolder;
 pub use workspace::Workspace;

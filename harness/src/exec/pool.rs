@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::fork::Forker;
-use super::job::Executor;
-use super::os::signals::time_suspended;
+use super::job::{Executor, Job};
+use super::os::time_suspended;
 use super::resident::Residents;
 use super::runner::{Clock, Runner};
 use super::spawn::Spawner;
@@ -77,6 +77,20 @@ impl WorkerPool {
     /// The calling worker's runner. Any other thread borrows the first, for work that goes one step at a time.
     pub fn one(&self) -> MutexGuard<'_, Runner> {
         self.runners[self.threads.current_thread_index().unwrap_or(0)].lock().unwrap()
+    }
+}
+
+/// The executors that spare a program its start, and whether each takes it.
+pub struct QuickWays {
+    pub resides: bool,
+    pub forks: bool,
+}
+
+impl QuickWays {
+    pub fn for_job(job: Job) -> Result<QuickWays> {
+        let takes =
+            |executor: &mut dyn Executor| anyhow::Ok(executor.run(job)?.is_some_and(|run| run.succeeded()));
+        Ok(QuickWays { resides: takes(&mut Residents::default())?, forks: takes(&mut Forker::default())? })
     }
 }
 

@@ -91,6 +91,11 @@ impl Runner {
 
     /// Outside [`Runner::isolated`], it is a new process.
     pub fn run(&mut self, job: Job) -> Result<Run> {
+        let run = self.run_on_the_quickest(job)?;
+        Ok(if job.program.is_traced { run } else { run.with_plain_line_ends()? })
+    }
+
+    fn run_on_the_quickest(&mut self, job: Job) -> Result<Run> {
         let _turn = take_turn(&self.machine, self.isolation);
         let (spawner, quick) = self.executors.split_last_mut().expect("a runner has executors");
         for executor in quick.iter_mut().filter(|_| self.isolation == Isolation::Shared) {

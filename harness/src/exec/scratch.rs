@@ -1,4 +1,4 @@
-//! A temporary folder that goes away however the harness ends, even by SIGKILL.
+//! A temporary folder that goes away however the harness ends, even if it is killed.
 
 use std::path::Path;
 
@@ -6,12 +6,12 @@ use anyhow::Result;
 
 /// It belongs to a warden that runs no program, and that removes it when this is dropped or the harness dies.
 #[cfg(not(test))]
-pub struct ScratchFolder(super::warden::Warden);
+pub struct ScratchFolder(super::os::Warden);
 
 #[cfg(not(test))]
 impl ScratchFolder {
     pub fn inside(parent: &Path) -> Result<ScratchFolder> {
-        super::warden::Warden::new(parent).map(ScratchFolder)
+        super::os::Warden::new(parent).map(ScratchFolder)
     }
 
     pub fn path(&self) -> &Path {

@@ -4,9 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::job::{Run, Termination};
 use super::limits::{Limit, Limits, Usage};
-use super::os::signals::{self, Signal};
-use super::os::tree;
-use super::wire::Exit;
+use super::os::{self, Crash, Exit, Probe};
 use crate::support::blob::Blob;
 
 /// Most runs end sooner, and are never looked at.
@@ -16,9 +14,7 @@ pub const TICK: Duration = Duration::from_millis(10);
 const STARVATION_FACTOR: u32 = 20;
 
 pub struct Watch {
-    warden: i32,
-    /// How far below the warden the program is: a fork server stands in between.
-    generations: u32,
+    probe: Probe,
     pub limits: Limits,
     last_look: Instant,
     elapsed: Duration,
@@ -35,10 +31,9 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(warden: i32, generations: u32, limits: Limits) -> Watch {
+    pub fn new(probe: Probe, limits: Limits) -> Watch {
         Watch {
-            warden,
-            generations,
+            probe,
             limits,
             last_look: Instant::now(),
             elapsed: Duration::ZERO,
@@ -53,8 +48,8 @@ impl Watch {
     }
 
     /// For a run in a process that has had others.
-    pub fn from_now(warden: i32, limits: Limits) -> Watch {
-        Watch { earlier_cpu: None, ..Watch::new(warden, 1, limits) }
+    pub fn from_now(probe: Probe, limits: Limits) -> Watch {
+        Watch { earlier_cpu: None, ..Watch::new(probe, limits) }
     }
 
     pub fn is_due(&self) -> bool {
@@ -66,7 +61,7 @@ impl Watch {
         // A long gap means that the harness was suspended or starved, which is not the program's doing.
         let step = self.last_look.elapsed().min(TICK * 5);
         self.last_look = Instant::now();
-        let sample = tree::sample(self.warden, self.generations, self.limits.memory);
+        let sample = self.probe.sample(self.limits.memory);
         let cpu = sample.usage.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(sample.usage.cpu));
         self.usage = self.usage.max(Usage { cpu, ..sample.usage });
         self.busy = sample.busy;
@@ -94,18 +89,18 @@ impl Watch {
         self.idle_looks >= 2
     }
 
-    /// Whether it has dealt with all its input. Where the kernel does not show that, a long silence must do.
+    /// Whether it has dealt with all its input. Where the system does not show that, a long silence must do.
     pub fn wants_input(&self) -> bool {
         self.reading_looks >= 2 || self.idle_looks >= 50
     }
 
     /// With no `exit`, nobody could wait for the program, and the samples must do.
     pub fn conclude(&self, exit: Option<Exit>, stdout: Blob, stderr: Vec<u8>) -> Run {
-        let ending = exit.as_ref().map_or(Err(Signal::KILL), |exit| signals::exit_code(exit.status));
+        let ending = exit.as_ref().map_or(Err(Crash::STOPPED), |exit| os::ending(exit.status));
         let usage = exit.map_or(self.usage, |exit| self.usage.max(exit.usage));
-        let flooded = stdout.len() > self.limits.output || ending == Err(Signal::FILE_TOO_LARGE);
+        let flooded = stdout.len() > self.limits.output || ending.is_err_and(Crash::is_for_its_output);
         let exceeded = flooded.then_some(Limit::Output).or(self.limits.broken_by(usage)).or(self.exceeded);
-        // A broken limit outranks the signal, which may be our own.
+        // A broken limit outranks the crash, which may be our own doing.
         let termination = match exceeded {
             Some(limit) => Termination::Exceeded(limit),
             None => ending.map_or_else(Termination::Killed, Termination::Exited),

@@ -10,12 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::capture::Capture;
 use super::job::{Job, Run, Termination};
 use super::limits::{Limit, Limits};
-use super::os::channel::{self, Socket, Stream};
-use super::os::files;
-use super::os::process::{self, Launch, Service};
-use super::warden::Warden;
+use super::os::{self, Channel, Exit, Launch, Service, Stream, Warden, files};
 use super::watch::{TICK, Watch};
-use super::wire::Exit;
 use crate::support::blob::Blob;
 use crate::support::{interrupt, units};
 
@@ -53,7 +49,7 @@ impl Workspace {
 
     /// Fails if this machine kept the program from writing, since the run then says nothing of the program.
     pub(super) fn unhindered(&self, mut run: Run, job: Job) -> Result<Run> {
-        if let Some(cap) = process::file_size_cap().filter(|&cap| cap <= job.limits.output) {
+        if let Some(cap) = os::file_size_cap().filter(|&cap| cap <= job.limits.output) {
             let mut outputs = run.files.iter().map(|(_, file)| file).chain([&run.stdout]);
             let is_cut = run.termination == Termination::Exceeded(Limit::Output)
                 || outputs.any(|own| own.len() >= cap);
@@ -96,7 +92,7 @@ impl Workspace {
     }
 
     fn await_run(&mut self, launch: &Launch, limits: Limits) -> Result<Run> {
-        let mut watch = Watch::new(self.warden.pid(), 1, limits);
+        let mut watch = Watch::new(self.warden.probe(), limits);
         let ended = self.supervise(None, &mut watch)?;
         let exit = self.finish(ended, launch)?;
         interrupt::check()?;
@@ -127,7 +123,7 @@ impl Workspace {
                 files::remove_tree(&entry.path());
                 Ok(())
             }
-            entry => fs::remove_file(entry.path()),
+            entry => files::patiently(|| fs::remove_file(entry.path())),
         })
     }
 
@@ -136,11 +132,11 @@ impl Workspace {
     }
 
     /// Waits until `server`, or else the warden, has news (true), or the program must be stopped (false).
-    pub(super) fn supervise(&mut self, server: Option<&Socket>, watch: &mut Watch) -> io::Result<bool> {
+    pub(super) fn supervise(&mut self, server: Option<&Channel>, watch: &mut Watch) -> io::Result<bool> {
         while watch.exceeded.is_none() && !interrupt::requested() {
             // In this order, a wait that sees the end also sees the last of stderr.
-            let ready =
-                channel::wait(&[server.unwrap_or(&self.warden.socket), &self.stderr.reader], &[], TICK)?;
+            let source: &dyn Stream = if let Some(server) = server { server } else { &self.warden };
+            let ready = os::wait(&[source, &self.stderr.reader], &[], TICK)?;
             if ready[1] {
                 self.stderr.drain();
             }
@@ -149,7 +145,7 @@ impl Workspace {
             }
             if watch.is_due() {
                 watch.look(false);
-                // Python and the JVM ignore the signal that stops other programs at the limit.
+                // The system does not stop every program at the limit.
                 if self.stdout.metadata()?.len() > watch.limits.output {
                     watch.exceeded = Some(Limit::Output);
                 }

@@ -78,7 +78,7 @@ impl Target {
         let whole = paths::upwards(folder).next().unwrap_or_default();
         let below = homes()
             .into_iter()
-            .filter_map(|home| Some(whole.strip_prefix(home.canonicalize().ok()?).ok()?.to_owned()));
+            .filter_map(|home| Some(whole.strip_prefix(paths::real(&home).ok()?).ok()?.to_owned()));
         let shortest =
             below.filter(|path| path.components().count() > 0).min_by_key(|path| path.components().count());
         shortest.map_or(self.id.clone(), |path| path.display().to_string())

@@ -5,9 +5,10 @@ pub mod diagnostic;
 #[cfg(test)]
 pub mod fixture;
 pub mod interrupt;
-mod line_ends;
+pub mod line_ends;
 pub mod paths;
 pub mod shapes;
 pub mod shell;
+pub mod system;
 pub mod text;
 pub mod units;

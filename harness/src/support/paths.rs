@@ -1,7 +1,7 @@
 //! Finds files under the names that people really give them.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::{fs, io};
 
 /// How the name of every scratch folder and cache entry begins.
 pub const OURS: &str = "judge-";
@@ -16,9 +16,19 @@ pub fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
+/// With every link followed. On Windows it is spelled as other paths are, so it can be shown and passed on.
+pub fn real(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// A relative path as a name that is the same on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 /// The folder, and each one above it.
 pub fn upwards(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::iter::successors(or_here(folder).canonicalize().ok(), |folder| folder.parent().map(Path::to_owned))
+    std::iter::successors(real(or_here(folder)).ok(), |folder| folder.parent().map(Path::to_owned))
 }
 
 /// The entry called `name`, or else the only one called that in another letter case.
@@ -47,7 +57,7 @@ pub fn resolve(folder: &Path, path: &Path) -> PathBuf {
 
 /// The shortest way to name a path from the working directory without `..`.
 pub fn tidy(path: &Path) -> PathBuf {
-    let (Ok(folder), Some(name)) = (or_here(folder_of(path)).canonicalize(), path.file_name()) else {
+    let (Ok(folder), Some(name)) = (real(or_here(folder_of(path))), path.file_name()) else {
         return path.to_owned();
     };
     let here = std::env::current_dir().unwrap_or_default();

@@ -78,7 +78,7 @@ impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match OneOrMany::<String>::deserialize(deserializer)? {
             OneOrMany::One(text) => {
-                shlex::split(&text).map(Words).ok_or(D::Error::custom("a quote is not closed"))
+                super::shell::split(&text).map(Words).ok_or(D::Error::custom("a quote is not closed"))
             }
             OneOrMany::Many(words) => Ok(Words(words)),
         }

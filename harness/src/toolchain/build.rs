@@ -1,7 +1,7 @@
 //! One source on its way to being a program, and the commands that build and start it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -68,7 +68,7 @@ impl Build<'_> {
             .list("{flags}", self.flags())
             .text("{source}", source)
             .optional("{grader}", self.source.grader.as_ref())
-            .text("{binary}", folder.join("main"))
+            .text("{binary}", binary_in(folder))
             .text("{dir}", folder)
             .optional("{symbol}", self.recipe.symbol())
             .text("{memory}", megabytes.to_string())
@@ -105,4 +105,9 @@ impl Build<'_> {
         argv[0] = tool::locate(&argv[0], self.language)?.into();
         Ok(argv)
     }
+}
+
+/// What `{binary}` stands for, for a build that is kept in `folder`.
+pub fn binary_in(folder: &Path) -> PathBuf {
+    folder.join("main").with_extension(std::env::consts::EXE_EXTENSION)
 }

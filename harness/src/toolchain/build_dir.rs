@@ -17,6 +17,7 @@ use super::tests::Workspace;
 use crate::exec::Workspace;
 use crate::exec::os::files::Stamp;
 use crate::exec::{Launch, Limits, MB, Run, Termination};
+use crate::support::text;
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const COMPILE_MEMORY: u64 = 4096 * MB;
@@ -81,7 +82,8 @@ impl<'a> BuildDir<'a> {
     fn run(&mut self, launch: &Launch, time: Duration, memory: u64) -> Result<Run> {
         let run =
             self.workspace.launch(launch, Limits { stack: 64 * MB, ..Limits::new(time, memory, memory) })?;
-        self.check_room().map(|()| run)
+        self.check_room()?;
+        Ok(run.with_plain_line_ends()?)
     }
 
     pub fn compile(&mut self, argv: Vec<OsString>) -> Result<Compiled> {
@@ -99,7 +101,7 @@ impl<'a> BuildDir<'a> {
         }
         match run.termination {
             Termination::Exceeded(_) => Ok(Err(format!("{compiler} {OVERWORKED}\n{log}"))),
-            Termination::Killed(signal) => bail!("{compiler} was stopped by {signal}"),
+            Termination::Killed(crash) => bail!("{compiler} was stopped by {crash}"),
             // A shell's codes for a command that it could not start, as from a broken wrapper.
             Termination::Exited(126 | 127) => bail!("{compiler} does not work: {}", log.trim()),
             Termination::Exited(_) => Ok(Err(log)),
@@ -115,7 +117,7 @@ impl<'a> BuildDir<'a> {
 
     /// Takes note of the files that a compiler listed in a Makefile rule, and gives them.
     pub fn read_rule(&mut self, name: &str) -> Vec<PathBuf> {
-        let listed = prerequisites(&fs::read(self.aside(name)).unwrap_or_default());
+        let listed = prerequisites(&text::decode(&fs::read(self.aside(name)).unwrap_or_default()));
         let listed: Vec<PathBuf> = listed.into_iter().map(|path| self.aside(path)).collect();
         if listed.iter().any(|path| !self.cache.owns(path) && !path.exists()) {
             self.dependencies.push(Dependency::Unsettled);

@@ -1,6 +1,6 @@
 //! The build cache: folders that appear whole, by one rename, and never change afterwards.
 //!
-//! Whoever uses an entry holds a shared lock on it, and eviction needs the exclusive one.
+//! Whoever uses an entry holds its folder, and eviction leaves a held folder alone.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::dependency::Dependency;
-use crate::exec::os::files::is_still_at;
+use crate::exec::os::files;
 use crate::exec::{MB, ScratchFolder};
 use crate::support::paths::{OURS, folder_of};
 use crate::support::units;
@@ -61,9 +61,7 @@ pub struct Entry {
 
 impl Entry {
     fn hold(path: &Path) -> io::Result<Entry> {
-        let lock = File::open(path)?;
-        lock.lock_shared()?;
-        Ok(Entry { path: path.to_owned(), lock })
+        Ok(Entry { path: path.to_owned(), lock: files::hold_folder(path)? })
     }
 
     pub fn dependencies(&self) -> Vec<Dependency> {
@@ -72,7 +70,7 @@ impl Entry {
 
     fn is_sound(&self) -> bool {
         // It may have been evicted, and its name reused, while we waited for the lock.
-        is_still_at(&self.lock, &self.path)
+        files::is_still_at(&self.lock, &self.path)
             && Manifest::read(&self.path).is_some_and(|Manifest { bytes, dependencies }| {
                 bytes == bytes_in(&self.path) && dependencies.iter().all(Dependency::holds)
             })
@@ -112,7 +110,12 @@ impl Cache {
                 )
             },
         )?;
-        Ok(cache)
+        let Cache { entries, staging, .. } = cache;
+        Ok(Cache {
+            entries: files::name_for_any_tool(entries),
+            staging: files::name_for_any_tool(staging),
+            cap,
+        })
     }
 
     pub fn owns(&self, path: &Path) -> bool {
@@ -159,12 +162,17 @@ impl Cache {
         let ours = Entry::hold(folder).with_context(refusal)?;
         for path in (0..SLOTS).map(|slot| self.entries.join(key.slot(slot))) {
             self.evict(&path);
-            match fs::rename(folder, &path) {
-                Ok(()) => {
+            // Each system has another error for a name that is taken.
+            let moved = || match fs::rename(folder, &path) {
+                Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty || path.exists() => Ok(false),
+                result => result.map(|()| true),
+            };
+            match files::patiently(moved) {
+                Ok(true) => {
                     self.trim();
                     return Ok(Entry { path, ..ours });
                 }
-                Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {
+                Ok(false) => {
                     if let Some(theirs) = Entry::hold(&path).ok().filter(Entry::is_sound) {
                         return Ok(theirs);
                     }
@@ -195,10 +203,7 @@ impl Cache {
 
     /// Leaves alone an entry that is in use. One that is half removed is unsound, so never found.
     fn evict(&self, path: &Path) {
-        let Ok(lock) = File::open(path) else { return };
-        if lock.try_lock().is_ok() && is_still_at(&lock, path) {
-            let _ = fs::remove_dir_all(path);
-        }
+        files::remove_unless_held(path, &self.staging);
     }
 }
 

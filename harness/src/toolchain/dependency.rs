@@ -36,7 +36,7 @@ pub fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
         let literal = match (byte, bytes.peek()) {
             (b'\n', _) => break,
             (b'\\', Some(b'\n')) => bytes.next().and(None),
-            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => bytes.next(),
+            (b'\\', Some(b' ' | b'#' | b':')) | (b'$', Some(b'$')) => bytes.next(),
             (b' ', _) => None,
             _ => Some(byte),
         };

@@ -70,6 +70,11 @@ pub trait Driver: Debug + Sync {
         Vec::new()
     }
 
+    /// What the link takes on this system, beyond the language's flags.
+    fn link_flags(&self, _: &Build) -> Vec<OsString> {
+        Vec::new()
+    }
+
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         build.run_step(dir, &build.language.build, flags)
     }

@@ -61,6 +61,10 @@ impl Environment {
         self.changes.insert(name.into(), Some(value.as_ref().to_owned()));
     }
 
+    pub fn put_first_on_path(&mut self, folder: &Path) {
+        self.set("PATH", joined(&[vec![folder.to_owned()], search_path("PATH")].concat()));
+    }
+
     pub fn keep_on_path(&mut self, name: &str, is_kept: impl Fn(&Path) -> bool) {
         let (kept, dropped): (Vec<_>, Vec<_>) = search_path(name).into_iter().partition(|own| is_kept(own));
         if !dropped.is_empty() {

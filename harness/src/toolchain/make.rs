@@ -1,6 +1,6 @@
 //! Finds one source's build in the cache, or makes it.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Result, ensure};
 
@@ -25,9 +25,7 @@ pub fn program(mut build: Build, driver: &dyn Driver) -> Result<Result<Program, 
         let mut program = driver.program(&build, &entry.path)?;
         program.warn(dialect::warning(&build, &entry.path));
         program.entries.push(entry);
-        if build.recipe.traced {
-            program.executable.never_sample();
-        }
+        program.executable.is_traced = build.recipe.traced;
         Ok(Ok(program))
     };
     if let Some(entry) = build.cache.find(&key) {
@@ -63,6 +61,7 @@ fn key(build: &Build, driver: &dyn Driver) -> Result<Key> {
         .with(FORK_SERVER)
         .with(if build.recipe.traced { driver.tracer() } else { Vec::new() })
         .with(&build.tool.identity)
+        .with(format!("{:?}", driver.link_flags(build)))
         .with(format!("{:?}", (commands, &build.language.run, build.flags(), builder, recipe)))
         .with(&build.environment.identity);
     for file in &build.source.files {
@@ -84,10 +83,12 @@ fn with_own_path(mut log: String, build: &Build, product: &Path) -> String {
     if let Some(StandIn { name, .. }) = &build.stand_in {
         let source = build.source.path.to_string_lossy();
         log = log.replace(&*product.join(name).to_string_lossy(), &source);
-        log = log.replace(&format!("product/{name}"), &source);
+        log = log.replace(&Path::new("product").join(name).display().to_string(), &source);
     }
     match std::env::current_dir() {
-        Ok(here) if here.parent().is_some() => log.replace(&format!("{}/", here.display()), ""),
+        Ok(here) if here.parent().is_some() => {
+            log.replace(&format!("{}{MAIN_SEPARATOR}", here.display()), "")
+        }
         _ => log,
     }
 }

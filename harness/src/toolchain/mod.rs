@@ -7,6 +7,7 @@ pub mod cache;
 mod checks;
 mod dependency;
 mod dialect;
+mod discovery;
 mod driver;
 mod environment;
 mod faulty_line;
@@ -55,6 +56,7 @@ pub use trace::{SourceMap, Trace};
 use crate::exec::os::files::is_machine_code;
 use crate::exec::{Executable, Launch};
 use crate::support::paths;
+use crate::support::system::System;
 
 /// How to build, whatever the source.
 #[derive(Clone, Debug)]
@@ -223,6 +225,12 @@ impl Toolchain {
         self.shortcuts.make_missed(&self.environment, eager, announce)
     }
 
+    /// The compiler or the interpreter of a source.
+    pub fn tool_for(&self, source: &Path, recipe: &Recipe) -> Result<PathBuf> {
+        let tool = recipe.languages.of(source).map(|row| self.tool(row)).transpose()?;
+        Ok(tool.and_then(|tool| tool.command.into_iter().next()).unwrap_or_default().into())
+    }
+
     fn begin<'a>(&'a self, row: &'a Row, path: &Path, recipe: &'a Recipe) -> Result<Build<'a>> {
         let source = row.source(path, recipe)?;
         let tool = self.tool(row)?;
@@ -232,6 +240,10 @@ impl Toolchain {
         let mut environment = self.environment.clone();
         if let Some(symbol) = recipe.symbol() {
             environment.set(symbol, "1");
+        }
+        if let (System::Windows, Some(program)) = (System::HERE, tool.command.first()) {
+            // MinGW's parts find their DLLs by `PATH`, which may lack their folder, or have Git's before it.
+            environment.put_first_on_path(paths::folder_of(program.as_ref()));
         }
         Ok(Build { recipe, language, tool, source, stand_in: None, environment, cache, shortcuts })
     }

@@ -44,15 +44,20 @@ impl Source {
 
     /// A copy in UTF-8, if the source or a file that can be bundled with it is in UTF-16.
     pub fn transcoded(&self, language: &Language, include: &[PathBuf]) -> Result<Option<StandIn>> {
+        let matters = if language.syntax.is_some() { &self.files[..] } else { &self.files[..1] };
+        matters.iter().any(|file| is_utf16(file)).then(|| self.in_one_file(language, include)).transpose()
+    }
+
+    /// A copy that needs none of the user's files, as far as they can be bundled.
+    pub fn in_one_file(&self, language: &Language, include: &[PathBuf]) -> Result<StandIn> {
         let text = match language.syntax {
-            Some(syntax) if self.files.iter().any(|file| is_utf16(file)) => {
+            Some(syntax) if self.files.len() > 1 => {
                 bundle::splice(&self.path, syntax, include, LocalOnly::Spliced)?.into()
             }
-            None if is_utf16(&self.path) => self.text()?,
-            _ => return Ok(None),
+            _ => self.text()?,
         };
         let extension = language.extensions.first().map_or("run", String::as_str);
-        Ok(Some(StandIn { name: format!("main.{extension}"), text }))
+        Ok(StandIn { name: format!("main.{extension}"), text })
     }
 }
 

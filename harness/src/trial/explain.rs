@@ -1,6 +1,6 @@
 //! Says in words how a run went wrong.
 
-use crate::exec::os::process;
+use crate::exec::os;
 use crate::exec::{Limit, Limits, Run, Termination};
 use crate::problem::Verdict;
 use crate::support::units::{size, time};
@@ -32,14 +32,13 @@ pub fn mishap(run: &Run, limits: Limits, signs: Signs) -> Option<(Verdict, Strin
         Termination::Exited(code) => {
             (Verdict::Re, format!("exited with code {code}: {}", cause("judges accept only exit code 0")))
         }
-        Termination::Killed(signal) => {
-            let cap =
-                process::stack_cap().filter(|&cap| cap < limits.stack && signal.may_be_stack_overflow());
+        Termination::Killed(crash) => {
+            let cap = os::stack_cap().filter(|&cap| cap < limits.stack && crash.may_be_stack_overflow());
             let remark = cap
                 .map(|cap| format!("; here `ulimit -Hs` caps the stack at {}, below a judge's", size(cap)));
             (
                 Verdict::Re,
-                format!("killed by {signal}: {}{}", cause(signal.usual_cause()), remark.unwrap_or_default()),
+                format!("killed by {crash}: {}{}", cause(crash.usual_cause()), remark.unwrap_or_default()),
             )
         }
     })

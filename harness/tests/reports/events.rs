@@ -52,7 +52,7 @@ fn an_error_is_one_event_that_says_what_is_missing() {
     ]);
     for (arguments, missing) in [
         ("stress a.c", json!({ "what": "description" })),
-        ("test a.go", json!({ "what": "compiler", "program": "no-go", "language": "go" })),
+        ("test a.go", json!({ "what": "compiler", "program": "no-go", "language": "go", "install": null })),
         ("test absent.c", Value::Null),
         ("test a.c --no-such-flag", Value::Null),
         ("test a.c --json", Value::Null),

@@ -113,8 +113,8 @@ function form(
     <link rel="stylesheet" href="${address("media", "form.css")}">
     <form>
       <h2>A new test for ${forHtml(solution.name)}</h2>
-      <label>Input <textarea name="input" rows="9" spellcheck="false" required autofocus>\n${forHtml(input)}</textarea></label>
-      <label>Expected output <textarea name="answer" rows="5" spellcheck="false" ${answerRule}></textarea></label>
+      <label>Input <textarea name="input" rows="7" spellcheck="false" required autofocus>\n${forHtml(input)}</textarea></label>
+      <label>Expected output <textarea name="answer" rows="3" spellcheck="false" ${answerRule}></textarea></label>
       <pre role="alert"></pre>
       <button>Add the Test</button>
     </form>

@@ -37,7 +37,7 @@ function nextSteps(lack: Lack | null, retry: string | undefined): Offers {
     case "solution":
       return { "Open a File": command("workbench.action.quickOpen") };
     case "compiler":
-      return { "How to Install": showDoctor };
+      return { ...(lack.install && { "Install It": () => typeInTerminal(lack.install ?? "") }), "Check All Compilers": showDoctor };
     case "description":
       return { "Describe the Input": command("judge.describe", { retry }) };
     case undefined:
@@ -48,6 +48,13 @@ function nextSteps(lack: Lack | null, retry: string | undefined): Offers {
 async function locateBinary(): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: "The program judge" })) ?? [];
   if (file) await vscode.workspace.getConfiguration("judge").update("path", file.fsPath, true);
+}
+
+/** The user presses Enter. */
+function typeInTerminal(line: string): void {
+  const terminal = vscode.window.createTerminal("judge");
+  terminal.show();
+  terminal.sendText(line, false);
 }
 
 /** As a task, whose terminal stays open, and which VS Code starts only in a trusted workspace. */

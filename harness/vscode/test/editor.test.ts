@@ -114,6 +114,7 @@ void test("from a wrong solution to a kept test and a pass", async (t) => {
       await page.locator(".quick-input-message", { hasText: "statement's bounds" }).waitFor();
       await box.press("Enter");
       await code.webview.getByRole("img", { name: /a tree of 4 vertices/ }).waitFor();
+      await code.command("View: Hide Panel");
       await code.screenshots("failure");
     });
 
@@ -170,7 +171,7 @@ void test("from a wrong solution to a kept test and a pass", async (t) => {
 
       await code.onTest("added-2", "Edit This Test");
       await page.locator(".tab", { hasText: "added-2.ans" }).waitFor();
-      await code.command("View: Focus Second Editor Group");
+      await page.locator(".tab", { hasText: "added-2.in" }).click();
       await page.keyboard.press("Control+a");
       await page.keyboard.insertText("2\n1 2 8\n");
       await page.keyboard.press("Control+s");
@@ -217,7 +218,8 @@ void test("from a wrong solution to a kept test and a pass", async (t) => {
       await code.openFile("other/lost.go");
       write(folder, { "other/tests/1.in": "1", "other/tests/1.ans": "1" });
       await code.command("Judge: Run the Tests");
-      await code.notification("no-such-go").getByRole("button", { name: "How to Install" }).waitFor();
+      await code.notification("no-such-go").getByRole("button", { name: "Check All Compilers" }).click();
+      await page.locator(".part.panel", { hasText: "doctor" }).waitFor();
     });
 
     await step("a problem comes from Competitive Companion", async () => {

@@ -34,7 +34,7 @@ export class Workbench {
   /** The folder is not trusted yet. */
   static async open(folder: string, judge: string): Promise<Workbench> {
     const home = folderWith({
-      "data/User/settings.json": JSON.stringify({ ...SETTINGS, "judge.path": judge }),
+      "data/User/settings.json": JSON.stringify(SETTINGS), "data/Machine/settings.json": JSON.stringify({ "judge.path": judge }),
       ...debuggers(),
     });
     const places = ["--user-data-dir=data", "--extensions-dir=extensions", "--config=config.yaml"].map(
@@ -98,7 +98,7 @@ export class Workbench {
   }
 
   /** A row of the Testing view, in that state. */
-  test(name: string, state = ""): Locator {
+  test(name: string, state = name): Locator {
     return this.page.locator(
       `.test-explorer .monaco-list-row[aria-label*="${name}"][aria-label*="${state}"]`,
     );

@@ -71,8 +71,8 @@ impl Audience {
 /// What the user could supply to cure the error.
 fn missing(error: &Error) -> Value {
     match error.downcast_ref::<MissingTool>() {
-        Some(MissingTool { program, language }) => {
-            json!({ "what": "compiler", "program": program, "language": language })
+        Some(MissingTool { program, language, installer }) => {
+            json!({ "what": "compiler", "program": program, "language": language, "install": installer })
         }
         None if error.is::<NoDescription>() => json!({ "what": "description" }),
         None => Value::Null,

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::files::FailureFiles;
 use crate::campaign::{Failure, Origin};
+use crate::exec::os;
 use crate::problem::catalog::Place;
 use crate::problem::{Problem, Submission, Verdict};
-use crate::support::{paths, shell};
+use crate::support::paths;
 
 /// The flags that change how one run is built, limited or checked.
 const JUDGING: [&str; 12] = [
@@ -84,7 +85,7 @@ impl Replay {
             );
         }
         let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-        shell::command(words.iter().map(|word| &**word))
+        os::users_shell().command(words.iter().map(|word| &**word))
     }
 }
 

@@ -8,7 +8,9 @@ use crate::campaign::{
     BadOutput, BrokenPromise, Dispute, Failure, Hint, Judgement, Note, Origin, Reason, Shortage, Stage,
     Subcase, Warning,
 };
+use crate::exec::os;
 use crate::problem::{Problem, Verdict};
+use crate::support::shell::Shell;
 use crate::support::{paths, units};
 
 const STATE_ITS_SIZES: &str = "state its sizes with --set, or with its `set` in problem.toml";
@@ -191,10 +193,15 @@ fn needs_an_interactor(problem: &Problem) -> String {
     )
 }
 
-/// `shlex` would quote a comma too, which no shell needs.
+/// In a POSIX shell a comma needs no quotes, though `shlex` would give it some.
 fn shell_word(text: &str) -> String {
-    let parts = text.split(',').map(|part| shlex::try_quote(part).ok().filter(|_| !part.is_empty()));
-    parts.map(Option::unwrap_or_default).collect::<Vec<_>>().join(",")
+    let shell = os::users_shell();
+    let part = |part: &str| if part.is_empty() { String::new() } else { shell.word(part) };
+    if shell == Shell::Posix {
+        text.split(',').map(part).collect::<Vec<_>>().join(",")
+    } else {
+        shell.word(text)
+    }
 }
 
 /// In words that follow the solution's name.

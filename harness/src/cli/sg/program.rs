@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::campaign::{Event, Stage};
 use crate::cli::report::Progress;
-use crate::exec::os::signals;
+use crate::exec::os;
 use crate::exec::{MB, Runner, WorkerPool};
 use crate::games::graph::{MoveGraph, Parts, Position};
 use crate::problem::Problem;
@@ -22,7 +22,7 @@ const HAND: usize = 32;
 const MOST_ROUNDS: usize = 10_000;
 
 pub fn explore(file: &Path, graph: &mut MoveGraph) -> Result<()> {
-    signals::catch_interrupts()?;
+    os::catch_interrupts()?;
     let target = Target { word: file.into(), id: "moves".into(), place: Place::Source(file.into()) };
     let problem = Problem::load(target, &Settings::default())?;
     let pool = WorkerPool::new(None, false)?;

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use anstream::AutoStream;
 use anyhow::{Context, Result};
 use notify::{Event, RecursiveMode, Watcher};
 
@@ -48,7 +49,8 @@ pub fn run(
     let mut found = Ok(targets()?);
     loop {
         if audience == Audience::People && io::stdout().is_terminal() {
-            write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
+            let mut screen = AutoStream::always_ansi(io::stdout());
+            write!(screen, "{CLEAR}").and_then(|()| screen.flush())?;
         }
         let run = latest_run.lock().unwrap().clone();
         let mut due = Vec::new();

@@ -1,9 +1,13 @@
 //! The memory that the harness shares with a resident program. `resident.c`, `resident.py` and
 //! `JudgeResident.java` are the other side.
 //!
-//! A resident has six descriptors from 100 on: a socket, this memory, its input to write to, and spare
-//! copies of stdin, stdout and stderr. It writes a byte to the socket when it is ready, and after each
-//! batch: 0, or 1 if it can take no more. The harness writes a byte when a batch is ready.
+//! A resident has six streams: a channel, this memory, its input to write to, and spare copies of stdin, stdout
+//! and stderr. It writes a byte to the channel when it is ready, and after each batch: 0, or 1 if it can take no
+//! more. The harness writes a byte when a batch is ready.
+//!
+//! The variable `JUDGE_RESIDENT` begins with `guarded` if the system ends the process at any call whose effect
+//! would last. If it is `unguarded`, the runtime looks for such effects itself. The six streams' numbers follow,
+//! unless they are 100 to 105.
 //!
 //! | At | In native byte order |
 //! |---|---|

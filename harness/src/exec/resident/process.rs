@@ -8,10 +8,7 @@ use anyhow::Result;
 use super::batch::{Batch, Request};
 use crate::exec::job::{Job, Run};
 use crate::exec::limits::Limits;
-use crate::exec::os::channel::{self, Socket, Stream};
-use crate::exec::os::process::{Launch, Service};
-use crate::exec::os::signals::{self, Signal};
-use crate::exec::os::{files, tree};
+use crate::exec::os::{self, Channel, Crash, Launch, Service, Stream, files};
 use crate::exec::watch::{TICK, Watch};
 use crate::exec::workspace::Workspace;
 use crate::support::blob::EMPTY;
@@ -24,7 +21,7 @@ const STARTS_IN_A_LIFE: u32 = 100;
 const FEWEST_CASES: usize = 16;
 
 pub struct Residence {
-    socket: Socket,
+    channel: Channel,
     batch: Batch,
     born: Instant,
     start_cost: Duration,
@@ -47,7 +44,7 @@ pub enum Fate {
 impl Residence {
     /// The stack and output limits, and the number of arguments, stay those of `job`.
     pub fn start(workspace: &mut Workspace, job: Job, launch: &Launch) -> Result<Option<Residence>> {
-        let (born, (socket, theirs)) = (Instant::now(), Socket::pair()?);
+        let (born, (channel, theirs)) = (Instant::now(), Channel::both_ways()?);
         let Ok(batch) = Batch::new() else { return Ok(None) };
         workspace.prepare(Job { stdin: &EMPTY, ..job })?;
         let (stdout, stderr) = (files::file_in_memory()?, files::file_in_memory()?);
@@ -60,7 +57,7 @@ impl Residence {
             &streams,
         )?;
         drop(theirs);
-        let mut residence = Residence { socket, batch, born, start_cost: Duration::ZERO, served: 0 };
+        let mut residence = Residence { channel, batch, born, start_cost: Duration::ZERO, served: 0 };
         let limits = Limits { cpu: LONGEST_START, wall: LONGEST_START, ..job.limits };
         let is_ready = matches!(residence.await_news(workspace, |_| limits)?, Fate::Ready);
         // A runtime may greet.
@@ -75,9 +72,9 @@ impl Residence {
     pub fn run(&mut self, workspace: &Workspace, cases: &[(&Request, Limits)]) -> Result<(Vec<Run>, Fate)> {
         self.batch.order(cases.iter().map(|(request, _)| *request))?;
         // A write fails only if it is dead, which the wait then shows.
-        let _ = self.socket.write(&[0]);
+        let _ = (&self.channel).write(&[0]);
         let mut fate = self.await_news(workspace, |running| cases[running.min(cases.len() - 1)].1)?;
-        let mut runs = self.batch.replies(|| tree::peak_memory_below(workspace.warden.pid()))?;
+        let mut runs = self.batch.replies(|| workspace.warden.probe().peak_memory())?;
         runs.truncate(cases.len());
         self.served += runs.len();
         // What one case used cannot be told from what the process has kept.
@@ -100,12 +97,13 @@ impl Residence {
     fn await_news(&mut self, workspace: &Workspace, limits_of: impl Fn(usize) -> Limits) -> Result<Fate> {
         let warden = &workspace.warden;
         let mut watched: Option<(usize, Watch)> = None;
-        while !channel::wait(&[&self.socket], &[], TICK)?[0] {
+        while !os::wait(&[&self.channel], &[], TICK)?[0] {
             interrupt::check()?;
             let running = self.batch.finished()?;
             let same = watched.take().filter(|(case, _)| *case == running);
-            let (_, watch) = watched
-                .insert(same.unwrap_or_else(|| (running, Watch::from_now(warden.pid(), limits_of(running)))));
+            let (_, watch) = watched.insert(
+                same.unwrap_or_else(|| (running, Watch::from_now(warden.probe(), limits_of(running)))),
+            );
             watch.look(false);
             if watch.exceeded.is_some() {
                 warden.kill()?;
@@ -118,10 +116,10 @@ impl Residence {
             }
         }
         let mut news = [0];
-        Ok(match self.socket.read_exact(&mut news) {
+        Ok(match (&self.channel).read_exact(&mut news) {
             Ok(()) if news == [0] => Fate::Ready,
-            heard => match signals::exit_code(warden.kill()?.status) {
-                ending if heard.is_ok() || ending == Err(Signal::FORBIDDEN_CALL) => Fate::Unfit,
+            heard => match os::ending(warden.kill()?.status) {
+                ending if heard.is_ok() || ending.is_err_and(Crash::is_for_a_forbidden_call) => Fate::Unfit,
                 _ => Fate::Crashed,
             },
         })

@@ -22,7 +22,7 @@ pub struct PackedFile {
 pub enum FileKind {
     Data,
     Script,
-    /// The same as the file at this path from it. In a folder it is a link.
+    /// The same as the file at this path from it. In a folder it is a link, where there are links.
     Copy(PathBuf),
 }
 
@@ -56,8 +56,10 @@ pub fn write_folder(folder: &Path, packed: &PackedFiles) -> Result<()> {
         let refusal = || format!("cannot write {}", path.display());
         fs::create_dir_all(paths::folder_of(&path)).with_context(refusal)?;
         match kind {
-            FileKind::Data => bytes.save(&path)?,
-            FileKind::Copy(original) => files::link(original, &path).with_context(refusal)?,
+            FileKind::Copy(original) if files::HAS_LINKS => {
+                files::link(original, &path).with_context(refusal)?
+            }
+            FileKind::Data | FileKind::Copy(_) => bytes.save(&path)?,
             FileKind::Script => {
                 bytes.save(&path)?;
                 files::make_public_script(&path).with_context(refusal)?;

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::{Package, StoredTest, files, unsupported};
 use crate::exec::ScratchFolder;
+use crate::support::paths;
 use crate::support::{text, units};
 
 #[derive(Deserialize)]
@@ -82,7 +83,7 @@ fn find(source: &Path) -> Result<Option<PathBuf>> {
     if found.len() <= 1 {
         return Ok(found.pop());
     }
-    let hashes = [std::path::absolute(source)?, source.canonicalize()?].map(|path| Some(hash(&path)));
+    let hashes = [std::path::absolute(source)?, paths::real(source)?].map(|path| Some(hash(&path)));
     match found.iter().find(|path| hashes.contains(&hash_in(path))) {
         Some(current) => Ok(Some(current.clone())),
         None => bail!(

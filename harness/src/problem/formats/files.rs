@@ -55,10 +55,7 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Every file under a folder, as a program's working directory should have them.
 pub fn placed(folder: &Path) -> Result<Vec<Placed>> {
-    Ok(walk(folder)?
-        .into_iter()
-        .map(|file| (file.to_string_lossy().into_owned(), folder.join(file)))
-        .collect())
+    Ok(walk(folder)?.into_iter().map(|file| (paths::with_slashes(&file), folder.join(file))).collect())
 }
 
 /// The folder that holds a file: `.` for a bare name.
@@ -73,7 +70,7 @@ pub fn name_of(path: &Path) -> String {
 /// `name` as a relative path, unless it could lead out of its folder. Either slash separates.
 pub fn enclosed(name: &str) -> Result<PathBuf> {
     let path = PathBuf::from(name.replace('\\', "/"));
-    let has_drive = name.as_bytes().get(1) == Some(&b':');
+    let has_drive = path.iter().any(|part| part.as_encoded_bytes().get(1) == Some(&b':'));
     let stays = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     ensure!(stays && !has_drive, "the path `{}` leaves its folder", text::escape(name.as_bytes()));
     Ok(path.components().filter(|part| *part != Component::CurDir).collect())

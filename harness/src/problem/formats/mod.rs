@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Checker, Expectation, Helper, Protocol, StoredTest, Submission};
+use crate::support::paths;
 pub use archive::{Archive, is_zip};
 pub use files::named_if_present;
 pub use package::{Derivation, Package};
@@ -120,7 +121,7 @@ fn enclosing_package(source: &Path) -> Option<PathBuf> {
     if is_package(folder) {
         return Some(folder.into());
     }
-    let folder = folder.canonicalize().ok()?;
+    let folder = paths::real(folder).ok()?;
     let holders = folder
         .ancestors()
         .take(3)

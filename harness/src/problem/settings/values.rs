@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer};
 use super::InputSetting;
 use crate::problem::{Expectation, Verdict};
 use crate::support::shapes::{OneOrMany, Parsed, list};
+use crate::support::shell;
 use crate::support::units;
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +53,7 @@ impl FromStr for Generator {
     type Err = String;
     /// A file's name may hold spaces, so only text with `{seed}` in it is split into arguments.
     fn from_str(text: &str) -> Result<Generator, String> {
-        let words = if text.contains("{seed}") { shlex::split(text) } else { Some(vec![text.to_owned()]) };
+        let words = if text.contains("{seed}") { shell::split(text) } else { Some(vec![text.to_owned()]) };
         Generator::from_words(words.ok_or("a quote is not closed")?)
     }
 }

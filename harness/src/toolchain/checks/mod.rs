@@ -83,7 +83,7 @@ impl Inspector {
 
     fn complaints<'a>(&self, run: &Run, stderr: &'a str) -> Vec<Complaint<'a>> {
         let mut complaints = messages::complaints(stderr, run.succeeded());
-        let has_trapped = matches!(run.termination, Termination::Killed(signal) if signal.is_trap());
+        let has_trapped = matches!(run.termination, Termination::Killed(crash) if crash.is_trap());
         if has_trapped && self.instruments == Instruments::AssertionsAndTraps {
             complaints.push(Complaint::trap());
         }

@@ -8,11 +8,22 @@ use anyhow::bail;
 
 use super::prelude::*;
 use crate::exec::os::files::{is_executable, is_machine_code};
+use crate::support::system::System;
 use crate::support::text;
 
 pub fn row(path: &Path) -> Result<Row> {
     let shown = path.display();
     match interpreter_of(path) {
+        // Windows knows no `#!`, nor the folder that it names.
+        Some(name) if System::HERE == System::Windows => {
+            let command = vec![name.rsplit('/').next().unwrap_or_default().to_owned()];
+            let language = Language {
+                command,
+                run: words("{command} {source}"),
+                ..Language::new("script", "", "", Signs::ANY)
+            };
+            return Ok(Row { language, driver: &Runnable });
+        }
         Some(name) if which::which(&name).is_err() => {
             bail!("cannot find `{name}`, which the first line of {shown} names; install it")
         }

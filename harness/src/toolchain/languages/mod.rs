@@ -20,7 +20,7 @@ mod prelude {
 
     pub use super::Row;
     pub use crate::toolchain::Program;
-    pub use crate::toolchain::build::Build;
+    pub use crate::toolchain::build::{Build, binary_in};
     pub use crate::toolchain::build_dir::{BuildDir, Compiled};
     pub use crate::toolchain::bundle::{Bundle, Syntax};
     pub use crate::toolchain::driver::{Driver, Retry, Verbatim};
@@ -43,7 +43,7 @@ use super::settings::LanguageSettings;
 use super::signs::Signs;
 use super::site::Site;
 use super::source::Source;
-use super::{Recipe, bundle};
+use super::{Recipe, bundle, discovery};
 
 const BUILT_IN: [fn() -> Row; 8] =
     [c::row, c::cpp_row, rust::row, python::row, jvm::java::row, jvm::kotlin::row, go::row, javascript::row];
@@ -69,7 +69,7 @@ impl Row {
         let mut row = self.clone();
         let wanted = site.language(&row.language.name).and_then(|settings| settings.command.as_ref());
         match wanted.filter(|_| !row.language.has_chosen_command) {
-            Some(command) if which::which(command).is_err() => {
+            Some(command) if discovery::candidates(command).next().is_none() => {
                 let usual = row.language.command.join(" ");
                 let warning = format!(
                     "{site} runs it with {command}, which is not installed; {usual} was used, \

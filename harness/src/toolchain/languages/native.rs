@@ -1,11 +1,13 @@
 //! Links our runtimes into a program that is compiled to machine code.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::prelude::*;
 use super::{line_table, statics};
-use crate::exec;
+use crate::exec::MB;
+use crate::exec::os;
+use crate::support::system::{IS_X86, System};
 use crate::toolchain::checks::OwnCode;
 
 /// Empty where there are no fork servers.
@@ -13,6 +15,9 @@ pub const FORK_SERVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fork_se
 pub const FORK_SERVER_FILE: &str = "fork_server.o";
 pub const TRACER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/trace.o"));
 pub const TRACER_FILE: &str = "trace.o";
+
+/// The most that macOS allows on Arm, and about the most that a 32-bit program has room for.
+const LARGEST_LINKED_STACK: u64 = 512 * MB;
 
 /// Present in an entry whose binary has the fork server in it.
 const SERVES: &str = ".serves";
@@ -34,7 +39,7 @@ pub fn link(
     let sanitized = flags
         .iter()
         .any(|flag| ["sanitize=", "sanitizer="].iter().any(|part| flag.to_string_lossy().contains(part)));
-    let ways = match (FORK_SERVER.is_empty(), sanitized || !exec::os::process::threads_link_statically()) {
+    let ways = match (FORK_SERVER.is_empty(), sanitized || !os::threads_link_statically()) {
         (true, _) => &[][..],
         (false, true) => &[Linking::WithServer],
         (false, false) => &[Linking::StaticWithServer, Linking::WithServer],
@@ -50,6 +55,24 @@ pub fn link(
         }
     }
     Ok(attempt(dir, Linking::Plain)?.expect("there is no way after the plain one").map_err(statics::explain))
+}
+
+/// The linker's option for the main thread's stack, where a limit at run time cannot give it.
+pub fn stack_option(build: &Build) -> Option<String> {
+    let recipe = build.recipe;
+    let bytes =
+        if recipe.is_instrumented() { LARGEST_LINKED_STACK } else { recipe.site.stack(recipe.memory) };
+    let bytes = bytes.next_multiple_of(MB).min(LARGEST_LINKED_STACK);
+    match System::HERE {
+        System::Linux => None,
+        System::MacOs => Some(format!("-stack_size,{bytes:#x}")),
+        System::Windows if links_as_microsoft_does(build) => Some(format!("/STACK:{bytes}")),
+        System::Windows => Some(format!("--stack,{bytes}")),
+    }
+}
+
+pub fn links_as_microsoft_does(build: &Build) -> bool {
+    build.tool.identity.contains("windows-msvc")
 }
 
 /// `None` where the tracer does not work.
@@ -75,19 +98,21 @@ pub fn own_code(build: &Build, folder: &Path, also: Vec<PathBuf>) -> OwnCode {
     };
     let files = build.source.files.iter().cloned().chain(also).filter(is_own);
     let mut spellings: Vec<_> = files.map(|file| (file.display().to_string(), file)).collect();
-    spellings.extend(build.stand_in.iter().map(|copy| (format!("product/{}", copy.name), source.clone())));
-    OwnCode { binary: folder.join("main"), source: source.clone(), spellings }
+    spellings.extend(
+        build.stand_in.iter().map(|copy| (format!("product{MAIN_SEPARATOR}{}", copy.name), source.clone())),
+    );
+    OwnCode { binary: binary_in(folder), source: source.clone(), spellings }
 }
 
 pub fn program(build: &Build, folder: &Path) -> Result<Program> {
     let mut program = build.program(&build.blanks(folder))?;
     program.executable.fork_server = folder.join(SERVES).exists().then(|| program.executable.launch.clone());
-    // A sanitizer keeps far too much state to copy.
+    // A sanitizer keeps far too much state to copy, and `resident.c` knows only one processor.
     program.executable.resident =
-        program.executable.fork_server.clone().filter(|_| !build.recipe.is_instrumented());
-    program.warning = statics::warning(&folder.join("main"), build.recipe.memory);
+        program.executable.fork_server.clone().filter(|_| IS_X86 && !build.recipe.is_instrumented());
+    program.warning = statics::warning(&binary_in(folder), build.recipe.memory);
     if build.recipe.traced {
-        program.source_map = line_table::map(&read(&folder.join("main"))?, &build.source.path);
+        program.source_map = line_table::map(&read(&binary_in(folder))?, &build.source.path);
     }
     Ok(program)
 }

@@ -37,7 +37,7 @@ impl Workspace {
         let output = command.args(&launch.argv).current_dir(self.folder()).output()?;
         let status = std::os::unix::process::ExitStatusExt::into_raw(output.status);
         Ok(Run {
-            termination: crate::exec::os::signals::exit_code(status)
+            termination: crate::exec::os::ending(status)
                 .map_or_else(Termination::Killed, Termination::Exited),
             usage: Default::default(),
             stdout: Blob::from(&output.stdout[..]),

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::{memory, time};
 use crate::problem::formats::{Package, StoredTest, files, pairs};
 use crate::problem::scoring::{Aggregation, Subtask};
+use crate::support::paths;
 
 /// What Hydro gives a case that names no input or no output.
 const NO_FILE: &str = "/dev/null";
@@ -135,7 +136,7 @@ impl ListedCase {
         let (input, answer) = (file(&self.input)?, file(&self.output)?);
         let named = [&input, &answer].into_iter().find_map(|path| path.strip_prefix(root).ok());
         Ok(StoredTest {
-            name: named.context("a case names no file")?.with_extension("").to_string_lossy().into_owned(),
+            name: paths::with_slashes(&named.context("a case names no file")?.with_extension("")),
             time_limit: time(self.time.as_ref())?,
             memory_limit: memory(self.memory.as_ref())?,
             input,

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::words::{self, is_among, is_number};
+use crate::support::paths;
 
 /// The words that mark a file.
 const INPUTS: &str = "in input inputs inp";
@@ -60,7 +61,7 @@ struct Mark {
 impl DataFile {
     /// `None` if no test has a file of such a name.
     pub fn of(path: &Path) -> Option<DataFile> {
-        let whole = path.to_string_lossy();
+        let whole = paths::with_slashes(path);
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let is_text = is_among(TEXT_EXTENSIONS, &extension);
         let text = if is_text { &whole[..whole.len() - extension.len() - 1] } else { &*whole };
@@ -107,7 +108,7 @@ impl DataFile {
 
     /// For a file that the user gives as an input.
     pub fn of_any_input(path: &Path) -> DataFile {
-        let stem = path.with_extension("").to_string_lossy().into_owned();
+        let stem = paths::with_slashes(&path.with_extension(""));
         DataFile::of(path).unwrap_or_else(|| DataFile::unmarked(path, &stem, words::of(&stem)))
     }
 

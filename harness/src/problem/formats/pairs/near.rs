@@ -10,6 +10,7 @@ use super::label::Label;
 use super::name::role_of;
 use super::pairing::{self, Pairing};
 use super::{files_in, unused, words};
+use crate::exec::os;
 use crate::problem::StoredTest;
 use crate::problem::formats::{self, Package, files, unread};
 use crate::support::paths;
@@ -144,7 +145,7 @@ fn ambiguity<'a>(source: &Path, found: impl Iterator<Item = &'a Found>) -> Optio
         unused::listed(&inputs),
         Vec::from_iter(candidates).join(" or "),
         source.file_stem().unwrap_or_default().display(),
-        shlex::try_quote(&folder).unwrap_or_default(),
+        os::users_shell().word(&folder),
     ))
 }
 

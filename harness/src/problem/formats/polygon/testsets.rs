@@ -10,6 +10,7 @@ use super::xml::{attribute, field, place, select, source};
 use crate::problem::Making;
 use crate::problem::formats::{Package, StoredTest, files};
 use crate::problem::scoring::{Aggregation, Subtask};
+use crate::support::paths;
 use crate::support::units;
 
 /// The names of each group's tests.
@@ -89,7 +90,7 @@ fn test(root: &Path, problem: Node, testset: Node, entry: Option<Node>, number: 
         None => Some(making(root, problem, entry.with_context(missing)?).with_context(missing)?),
     };
     Ok(StoredTest {
-        name: input.with_extension("").to_string_lossy().into_owned(),
+        name: paths::with_slashes(&input.with_extension("")),
         input: root.join(input),
         answer: files::named_if_present(root, &name("answer-path-pattern")?)?,
         making,

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{is_clang, kind, without_inputs};
+use crate::support::system::System;
 use crate::toolchain::cache::Key;
 use crate::toolchain::languages::prelude::*;
 use crate::toolchain::{Fill, Instruments};
@@ -40,7 +41,10 @@ pub fn instrument(build: &Build, dir: &mut BuildDir) -> Result<Vec<OsString>> {
     // With Clang, `bounds` includes a check that traps in silence where AddressSanitizer would explain.
     let sanitizers =
         format!("{SANITIZERS} {}", if is_clang(build) { "-fno-sanitize=local-bounds" } else { "" });
-    if let Some(flags) = first_that_works(build, &[&sanitizers])? {
+    // MinGW has none, and a trial that fails would be made again for every build.
+    if (System::HERE != System::Windows || is_clang(build))
+        && let Some(flags) = first_that_works(build, &[&sanitizers])?
+    {
         return Ok(flags);
     }
     dir.write(&dir.product.join(UNSANITIZED), "")?;
@@ -48,10 +52,13 @@ pub fn instrument(build: &Build, dir: &mut BuildDir) -> Result<Vec<OsString>> {
 }
 
 /// GCC's stricter check of subscripts, for a build that checks them at all.
-pub fn strict_bounds(flags: &[OsString]) -> Vec<OsString> {
+pub fn strict_bounds(build: &Build, flags: &[OsString]) -> Result<Vec<OsString>> {
     let is_sanitized = flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize="));
     let strict = ["-fsanitize=bounds-strict", "-fno-sanitize-recover=bounds-strict"];
-    strict.into_iter().filter(|_| is_sanitized).map(OsString::from).collect()
+    // GCC 5 lacks it. With a trap, the trial needs no library.
+    let trial = format!("{} -fsanitize-undefined-trap-on-error", strict.join(" "));
+    let is_known = is_sanitized && first_that_works(build, &[&trial])?.is_some();
+    Ok(strict.into_iter().filter(|_| is_known).map(OsString::from).collect())
 }
 
 /// These act after parsing, so both fills share one precompiled header.
@@ -83,8 +90,10 @@ fn first_that_works(build: &Build, choices: &[&str]) -> Result<Option<Vec<OsStri
     for choice in choices {
         let mut dir = BuildDir::open(build.cache, &build.environment)?;
         dir.write(&dir.aside("empty"), "int main(void) { return 0; }\n")?;
-        let arguments = split(&format!("{choice} -x {} empty -o probe", kind(build)));
-        let probe = build.environment.launch(vec![dir.aside("probe").into()]);
+        let binary = binary_in(&dir.aside(""));
+        let arguments =
+            [split(&format!("{choice} -x {} empty -o", kind(build))), vec![binary.clone().into()]].concat();
+        let probe = build.environment.launch(vec![binary.into()]);
         if dir.compile([&command[..], &arguments].concat())?.is_ok() && dir.run_tool(&probe)?.succeeded() {
             dir.publish(&key(choice), &[])?;
             return Ok(Some(split(choice)));

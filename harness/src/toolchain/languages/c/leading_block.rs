@@ -25,7 +25,7 @@ pub fn leading_blocks(
     text: &[u8],
     is_local: impl Fn(&str) -> bool,
 ) -> Option<Vec<LeadingBlock>> {
-    let path = source.to_str().filter(|path| !path.contains(['"', '\\', '\n']))?;
+    let path = source.to_str().filter(|path| !path.contains(['"', '\n']))?.replace('\\', r"\\");
     let text = anchored(text, folder_of(source))?;
     let tokens = code(&text);
     let (mut block, mut blocks) = (LeadingBlock::default(), Vec::<LeadingBlock>::new());

@@ -3,6 +3,7 @@
 mod checked;
 mod leading_block;
 mod link;
+mod portability;
 mod precompiled;
 mod search;
 mod standards;
@@ -16,6 +17,7 @@ use regex::Regex;
 
 use super::native;
 use super::prelude::*;
+use crate::support::system::System;
 use crate::toolchain::checks::{Finding, Inspector};
 use crate::toolchain::driver::GRADER_FAULT;
 use crate::toolchain::source::Source;
@@ -27,7 +29,11 @@ const GRADER_OBJECT: &str = "grader.o";
 const STDIN_FILE: &str = "stdin_file.c";
 
 /// Line tables and light optimising make the build quick, and leave each faulty access in place.
-const SANITIZE: &str = "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
+const SANITIZE: &str = match System::HERE {
+    // MinGW has no library for the sanitizers to report through.
+    System::Windows => "-g1 -Og -fsanitize=undefined -fsanitize-undefined-trap-on-error",
+    _ => "-g1 -Og -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all",
+};
 
 /// Optimising would take most of the build's time. `checked.rs` adds what depends on the compiler.
 const CHECKED: &str = "-g1 -O0 -w";
@@ -52,7 +58,8 @@ pub fn row() -> Row {
 
 pub fn cpp_row() -> Row {
     let language = Language {
-        flags: words("-O2 -pthread"),
+        // A MinGW that has threads links them unasked, and one that has none refuses the flag.
+        flags: words(if System::HERE == System::Windows { "-O2" } else { "-O2 -pthread" }),
         // Compilers keep the names that C++23 and C++26 had as drafts, and older ones know only those.
         dialects: words("-std=gnu++17 -std=gnu++20 -std=gnu++2b -std=gnu++2c"),
         debug: words(&format!("{SANITIZE} {PRIVATE_SYMBOLS} {LIBRARY_ASSERTIONS}")),
@@ -148,12 +155,21 @@ impl Driver for Gcc {
         native::TRACER.into()
     }
 
+    fn stand_in(&self, build: &Build) -> Result<Option<StandIn>> {
+        portability::stand_in(build)
+    }
+
+    fn link_flags(&self, build: &Build) -> Vec<OsString> {
+        let stack = native::stack_option(build).map(|option| format!("-Wl,{option}"));
+        // It then starts sooner, and needs none of MinGW's DLLs.
+        let is_static = System::HERE == System::Windows && !native::links_as_microsoft_does(build);
+        stack.into_iter().chain(is_static.then(|| "-static".to_owned())).map(OsString::from).collect()
+    }
+
     fn compile(&self, build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
         let mut flags = [flags.to_vec(), include_flags(build)?].concat();
         if build.recipe.for_debugger {
-            dir.write(&dir.aside(STDIN_FILE), include_str!("stdin_file.c"))?;
-            // In one step, since only then does Apple's compiler keep the debugging information.
-            return build.run_step(dir, &build.language.build, &checked::sanitizable(&flags));
+            return compile_for_a_debugger(build, dir, &checked::sanitizable(&flags));
         }
         if build.recipe.is_instrumented() {
             flags = checked::sanitizable(&flags);
@@ -163,7 +179,7 @@ impl Driver for Gcc {
         }
         if build.recipe.is_instrumented() && !is_clang(build) {
             // Also checks an array that ends a struct.
-            flags.extend(checked::strict_bounds(&flags));
+            flags.extend(checked::strict_bounds(build, &flags)?);
         }
         if build.recipe.traced && is_clang(build) {
             // Or Clang would leave some blocks out, and link hooks of its own in the place of ours.
@@ -202,10 +218,19 @@ impl Driver for Gcc {
     }
 }
 
+/// In one step, since only then does Apple's compiler keep the debugging information.
+fn compile_for_a_debugger(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Result<Compiled> {
+    dir.write(&dir.aside(STDIN_FILE), include_str!("stdin_file.c"))?;
+    let header = portability::missing_header(build, &include_path(build, dir, flags)?)?;
+    let flags = [flags, &portability::flags_for(header.as_ref()), &Gcc.link_flags(build)].concat();
+    build.run_step(dir, &build.language.build, &flags)
+}
+
 fn compile_and_link(build: &Build, dir: &mut BuildDir, mut flags: Vec<OsString>) -> Result<Compiled> {
     let path = include_path(build, dir, &flags)?;
     let mut objects = vec![OBJECT];
     if let Err(log) = compile_object(build, dir, without_inputs(&flags), &path, OBJECT)? {
+        portability::ensure_no_need_for_x86(build, &log)?;
         return Ok(Err(log));
     }
     if let Some(grader) = build.source.grader.clone() {
@@ -217,6 +242,7 @@ fn compile_and_link(build: &Build, dir: &mut BuildDir, mut flags: Vec<OsString>)
         objects.push(GRADER_OBJECT);
     }
     flags.extend(["-MD", "-MF", "inputs.d"].map(OsString::from));
+    flags.extend(Gcc.link_flags(build));
     let linked = link::link(build, dir, &objects, &flags)?;
     path.note_headers(dir, "inputs.d");
     Ok(linked)
@@ -241,6 +267,8 @@ fn compile_object(
     let checks_subscripts = is_cpp && build.recipe.is_instrumented();
     let headers = if checks_subscripts { subscripts::checked_headers(build, path)? } else { None };
     flags.extend(headers.iter().flat_map(|entry| ["-isystem".into(), entry.path.clone().into()]));
+    let missing_header = portability::missing_header(build, path)?;
+    flags.extend(portability::flags_for(missing_header.as_ref()));
     let command = [&build.tool.command[..], &flags].concat();
     let may_split = is_cpp && !is_clang(build) && build.stand_in.is_none() && !build.recipe.traced;
     let precompiled = if may_split { Precompiled::find(build, &command, path)? } else { None };

@@ -18,6 +18,8 @@ import java.util.jar.JarFile;
  */
 public final class JudgeResident {
     private static final int SOCKET = 100, SHARED = 101, INPUT = 102, STDIN = 103;
+    private static final String[] SETTING = System.getenv("JUDGE_RESIDENT").split(" ");
+    private static final boolean IS_GUARDED = SETTING[0].equals("guarded"), IS_WINDOWS = SETTING.length > 1;
     private static final Output STDOUT = new Output(104), STDERR = new Output(105);
     private static final int SHARED_BYTES = 2 << 20, ORDERS = 64, REPLY_BYTES = 16;
     private static final int ORDERED = 0, FINISHED = 8, REPLIES_END = 16;
@@ -71,7 +73,7 @@ public final class JudgeResident {
 
     private static synchronized void end(int status) throws IOException {
         if (hasEnded) return;
-        code = status & 255;
+        code = IS_WINDOWS ? status : status & 255;
         STDOUT.length = STDOUT.writer.size();
         STDERR.length = STDERR.writer.size();
         hasEnded = true;
@@ -97,8 +99,7 @@ public final class JudgeResident {
         library = new Loader(ClassLoader.getSystemClassLoader().getParent(), true);
         input = new FileOutputStream(descriptor(INPUT)).getChannel();
         stdin = new FileInputStream(descriptor(STDIN)).getChannel();
-        ByteBuffer shared = FileChannel.open(Paths.get("/proc/self/fd/" + SHARED), READ, WRITE)
-            .map(FileChannel.MapMode.READ_WRITE, 0, SHARED_BYTES);
+        ByteBuffer shared = sharedFile().map(FileChannel.MapMode.READ_WRITE, 0, SHARED_BYTES);
         shared.order(ByteOrder.nativeOrder());
         String main = arguments[1].isEmpty() ? mainOf(classPath[0]) : arguments[1];
         FileDescriptor socket = descriptor(SOCKET);
@@ -107,9 +108,22 @@ public final class JudgeResident {
         }
     }
 
+    /** Only a file that Java has opened both ways can be mapped. */
+    private static FileChannel sharedFile() throws IOException {
+        if (!IS_WINDOWS) return FileChannel.open(Paths.get("/dev/fd/" + SHARED), READ, WRITE);
+        RandomAccessFile any = new RandomAccessFile("NUL", "rw");
+        point(any.getFD(), SHARED);
+        return any.getChannel();
+    }
+
+    private static Set<String> filesHere() {
+        return IS_GUARDED ? Collections.emptySet() : new HashSet<>(Arrays.asList(new File(".").list()));
+    }
+
     private static void serveBatch(ByteBuffer shared, String main) throws Exception {
         long batchBegan = System.nanoTime();
         int at = ORDERS;
+        Set<String> files = filesHere();
         while (shared.getLong(FINISHED) < shared.getLong(ORDERED) && isClean) {
             int words = shared.getInt(at), size = shared.getInt(at + 4);
             String joined = StandardCharsets.UTF_8.decode(slice(shared, at + 8, words)).toString();
@@ -121,6 +135,7 @@ public final class JudgeResident {
             long began = System.nanoTime();
             run(main, words == 0 ? new String[0] : joined.substring(0, joined.length() - 1).split("\0", -1));
             long now = System.nanoTime();
+            if (!filesHere().equals(files)) Runtime.getRuntime().halt(1);
             ByteBuffer reply = shared.duplicate().order(ByteOrder.nativeOrder());
             reply.position((int) shared.getLong(REPLIES_END));
             reply.putInt(code).putInt((int) ((now - began) / 1000)).putInt((int) STDOUT.length).putInt((int) STDERR.length);
@@ -233,9 +248,13 @@ public final class JudgeResident {
     }
 
     private static FileDescriptor descriptor(int number) {
-        FileDescriptor descriptor = new FileDescriptor();
+        return point(new FileDescriptor(), number);
+    }
+
+    private static FileDescriptor point(FileDescriptor descriptor, int number) {
         try {
-            field(FileDescriptor.class, "fd").set(descriptor, number);
+            if (IS_WINDOWS) field(FileDescriptor.class, "handle").set(descriptor, Long.valueOf(SETTING[1 + number - SOCKET]));
+            else field(FileDescriptor.class, "fd").set(descriptor, number);
         } catch (IllegalAccessException error) {
             throw new IllegalStateException(error);
         }

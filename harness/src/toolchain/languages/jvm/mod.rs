@@ -5,7 +5,7 @@ pub mod java;
 pub mod kotlin;
 mod resident;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::prelude::*;
 
@@ -46,10 +46,14 @@ pub const RUNTIME: Runtime = Runtime {
     gist: |lines| signs::starting_at(lines, "*Exception in thread"),
 };
 
+fn is_the_launcher(program: &Path) -> bool {
+    program.file_stem().is_some_and(|name| name == "java")
+}
+
 /// Adds the class archive and assertions, unless the user's own command starts something else.
 fn tuned(mut program: Program, build: &Build) -> Program {
     let java = PathBuf::from(&program.executable.launch.argv[0]);
-    if java.ends_with("java") {
+    if is_the_launcher(&java) {
         let classes = build.shortcuts.take_first(vec![ClassArchive { java }]).map(|(_, entry)| entry);
         let assertions = build.recipe.debug.then(|| "-ea".into());
         let options = classes.iter().flat_map(ClassArchive::options).chain(assertions);

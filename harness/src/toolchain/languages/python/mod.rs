@@ -8,6 +8,7 @@ use anyhow::bail;
 
 use super::prelude::*;
 use crate::exec::os::files;
+use crate::support::system::System;
 use crate::support::text;
 use crate::toolchain::trace::SourceMap;
 
@@ -84,7 +85,7 @@ impl Driver for Python {
     /// Sees through a version manager's shim, which would otherwise start a shell for every run.
     fn behind(&self, mut command: Command) -> Option<PathBuf> {
         let name = Path::new(command.get_program()).file_name()?.to_str();
-        name.filter(|name| name.starts_with("python") || name.starts_with("pypy"))?;
+        name.filter(|name| name.starts_with("python") || name.starts_with("pypy") || *name == "py.exe")?;
         let answer = command.args(["-c", "import sys; sys.stdout.write(sys.executable)"]).output().ok()?;
         Some(files::path_from_bytes(answer.stdout)).filter(|path| path.is_file())
     }
@@ -160,13 +161,13 @@ impl Driver for Python {
         let through = |script: &str| {
             let flags = build.flags().into_iter().chain(["-c".into(), script.into()]);
             let launch = build.program(&blanks().list("{flags}", flags))?.executable.launch;
-            anyhow::Ok((build.tool.is_interpreter && cfg!(target_os = "linux")).then_some(launch))
+            anyhow::Ok(build.tool.is_interpreter.then_some(launch))
         };
         let mut program = build.program(&blanks())?;
         program.source_map =
             std::fs::read_to_string(folder.join(TRACED_LINES)).ok().and_then(|text| source_map(&text));
-        (program.executable.fork_server, program.executable.resident) =
-            (through(FORK_SERVER)?, through(RESIDENT)?);
+        program.executable.fork_server = through(FORK_SERVER)?.filter(|_| System::HERE == System::Linux);
+        program.executable.resident = through(RESIDENT)?;
         program.advice_on_tle =
             (is_cpython(build) && which::which("pypy3").is_ok()).then(|| TRY_PYPY.to_owned());
         Ok(program)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from snapshot import IS_CPYTHON, OutOfSight, Snapshot  # noqa: TC004
 
 SOCKET, SHARED, INPUT, STDIN, STDOUT, STDERR = range(100, 106)
+IS_WINDOWS = sys.platform == "win32"
+EXIT_CODES = 1 << (32 if IS_WINDOWS else 8)
 SHARED_BYTES, ORDERS, BATCH_SECONDS = 2 << 20, 64, 0.01
 # A thread that has been joined may still be on its way out, and on a busy machine it waits for its turn.
 THREAD_EXIT_SECONDS = 0.2
@@ -107,7 +109,7 @@ class StandardStream:
         self.options = (
             original.encoding,
             original.errors,
-            "\n",
+            None if IS_WINDOWS else "\n",
             original.line_buffering,
             original.write_through,
         )
@@ -173,7 +175,7 @@ class Resident:
         self.shut_down()
         close(stdout)
         close(stderr)
-        return code & 255
+        return code % EXIT_CODES
 
     def shut_down(self) -> None:
         """What a program can observe of the interpreter's exit, in its order."""
@@ -217,14 +219,16 @@ def take_written(file: int) -> bytes:
     size = os.lseek(file, 0, os.SEEK_END)
     if not size:
         return b""
-    written = os.pread(file, min(size, SHARED_BYTES), 0)
+    os.lseek(file, 0, os.SEEK_SET)
+    written = os.read(file, min(size, SHARED_BYTES))
     os.ftruncate(file, 0)
     os.lseek(file, 0, os.SEEK_SET)
     return written
 
 
 def start_case(text: bytes) -> None:
-    os.pwrite(INPUT, text, 0)
+    os.lseek(INPUT, 0, os.SEEK_SET)
+    os.write(INPUT, text)
     os.ftruncate(INPUT, len(text))
     os.lseek(STDIN, 0, os.SEEK_SET)
     os.closerange(3, SOCKET if IS_CPYTHON else 16)
@@ -232,10 +236,15 @@ def start_case(text: bytes) -> None:
         os.dup2(STDIN + stream, stream)
 
 
-def serve_batch(resident: Resident, shared: mmap.mmap) -> bool:
+def surroundings() -> "tuple[str, set[str]]":
+    return os.getcwd(), set(os.listdir())
+
+
+def serve_batch(resident: Resident, shared: mmap.mmap, is_guarded: bool) -> bool:
     """Tells whether the process is still clean."""
     ordered, finished, end, _ = HEADER.unpack_from(shared)
     at, is_clean, batch_began = ORDERS, True, time.process_time()
+    found = is_guarded or surroundings()
     while finished < ordered and is_clean:
         words, size = ORDER.unpack_from(shared, at)
         arguments = [os.fsdecode(word) for word in shared[at + 8 : at + 8 + words].split(b"\0")[:-1]]
@@ -244,6 +253,8 @@ def serve_batch(resident: Resident, shared: mmap.mmap) -> bool:
         began = time.process_time()
         code = Context().run(resident.run, arguments)
         now, is_clean = time.process_time(), resident.reset()
+        if found != (is_guarded or surroundings()):
+            os._exit(1)
         out, err = take_written(STDOUT), take_written(STDERR)
         reply = REPLY.pack(code, int((now - began) * 1e6), len(out), len(err)) + out + err
         if end + len(reply) > SHARED_BYTES:
@@ -256,13 +267,28 @@ def serve_batch(resident: Resident, shared: mmap.mmap) -> bool:
     return is_clean
 
 
+def take_handles(handles: "list[str]") -> None:
+    """Gives them the descriptors that they have on other systems."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        for number, handle in enumerate(handles, SOCKET):
+            descriptor = msvcrt.open_osfhandle(int(handle), os.O_BINARY)
+            os.dup2(descriptor, number, inheritable=False)
+            os.close(descriptor)
+
+
 def main() -> None:
-    del os.environ["JUDGE_RESIDENT"], sys.argv[0]
+    del sys.argv[0]
+    mode, *handles = os.environ.pop("JUDGE_RESIDENT").split()
+    take_handles(handles)
+    if hasattr(os, "register_at_fork"):  # Both would go on serving.
+        os.register_at_fork(before=os.abort)
     shared = mmap.mmap(SHARED, SHARED_BYTES)
     sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
     resident, is_clean = Resident(Script(sys.argv[0])), True
     while os.write(SOCKET, b"\0" if is_clean else b"\1") and os.read(SOCKET, 1):
-        is_clean = serve_batch(resident, shared)
+        is_clean = serve_batch(resident, shared, mode == "guarded")
 
 
 main()

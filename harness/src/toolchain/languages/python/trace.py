@@ -12,7 +12,11 @@ def _judge_hooks(sites: int) -> "tuple[Callable[[int], None], Callable[[int, Any
     import atexit
     from _struct import pack
     from builtins import SystemExit, abs, enumerate, float, int, len, ord, str, type  # noqa: UP029
-    from posix import dup, fstat, write
+
+    if __import__("sys").platform == "win32":
+        from nt import dup, fstat, write  # type: ignore[attr-defined,unused-ignore]
+    else:
+        from posix import dup, fstat, write
 
     counts = [0] * sites
     closest: dict[int, tuple[int, int]] = {}

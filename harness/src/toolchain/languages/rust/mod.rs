@@ -85,6 +85,13 @@ impl Driver for Rustc {
         native::TRACER.into()
     }
 
+    fn link_flags(&self, build: &Build) -> Vec<OsString> {
+        let prefix = if native::links_as_microsoft_does(build) { "" } else { "-Wl," };
+        Vec::from_iter(
+            native::stack_option(build).map(|option| format!("-Clink-arg={prefix}{option}").into()),
+        )
+    }
+
     fn also_depends_on(&self, source: &Path) -> Vec<PathBuf> {
         let Some(manifest) = cargo::manifest_of(source) else { return Vec::new() };
         let library = folder_of(&manifest).join("src/lib.rs");
@@ -165,7 +172,11 @@ fn compile_and_link(build: &Build, dir: &mut BuildDir, flags: &[OsString]) -> Re
         if way == Linking::StaticWithServer {
             more.extend(words("-Ctarget-feature=+crt-static -Crelocation-model=static"));
         }
-        let flags: Vec<_> = flags.iter().cloned().chain(more.into_iter().map(OsString::from)).collect();
+        let flags: Vec<_> = [flags, &Rustc.link_flags(build)]
+            .concat()
+            .into_iter()
+            .chain(more.into_iter().map(OsString::from))
+            .collect();
         let outcome = build.run_step(dir, &build.language.build, &flags)?;
         let may_link_otherwise = |log: &String| way != Linking::Plain && log.contains("linking with");
         Ok((!outcome.as_ref().is_err_and(may_link_otherwise)).then_some(outcome))

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 
+use crate::toolchain::languages::jvm::is_the_launcher;
 use crate::toolchain::languages::prelude::*;
 
 /// A class file of Java N has the major version N + 44.
@@ -31,7 +32,7 @@ fn release_of_class(file: &Path) -> Option<u16> {
 
 /// The launcher answers without starting a JVM: `"17.0.15+6"`, or up to Java 8 `"1.8.0_452"`.
 fn release_of_jvm(build: &Build, java: &Path) -> Option<u16> {
-    java.ends_with("java").then_some(())?;
+    is_the_launcher(java).then_some(())?;
     let answer = build.environment.command(java).arg("-fullversion").output().ok()?.stderr;
     let version = str::from_utf8(&answer).ok()?.split('"').nth(1)?;
     let version = version.strip_prefix("1.").unwrap_or(version);

@@ -1,17 +1,17 @@
-//! Sockets that carry messages and descriptors, and waiting for them and for pipes.
+//! Pipes to a program, sockets that carry messages and descriptors, and waiting for them.
 
+use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    SendFlags, Shutdown, recvmsg, sendmsg, shutdown,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,19 +19,16 @@ use serde::de::DeserializeOwned;
 /// Stdin, stdout, stderr, and the three more of a resident.
 const MOST_DESCRIPTORS: usize = 6;
 
-/// A file, a pipe or a socket: what can be waited for, or given to another process.
+/// A file, a channel or a warden: what can be waited for, or given to a program.
 pub trait Stream {
     fn handle(&self) -> Handle<'_>;
 }
 
-/// What the platform knows a [`Stream`] by.
+/// What the system knows a [`Stream`] by.
 pub struct Handle<'a>(BorrowedFd<'a>);
 
-/// A stream that another process has sent.
-pub struct Received(pub(super) OwnedFd);
-
-/// One end of a two-way connection between processes.
-pub struct Socket(pub(super) UnixStream);
+/// Our end of a connection to another process: a pipe, or a socket.
+pub struct Channel(File);
 
 impl<T: AsFd> Stream for T {
     fn handle(&self) -> Handle<'_> {
@@ -39,36 +36,48 @@ impl<T: AsFd> Stream for T {
     }
 }
 
-impl Stream for Socket {
+impl Stream for Channel {
     fn handle(&self) -> Handle<'_> {
         self.0.handle()
     }
 }
 
-impl Socket {
-    pub fn pair() -> io::Result<(Socket, Socket)> {
-        UnixStream::pair().map(|(ours, theirs)| (Socket(ours), Socket(theirs)))
+impl Channel {
+    /// Reading it never blocks. Each of these also gives the program's end.
+    pub fn from_program() -> io::Result<(Channel, File)> {
+        let (ours, theirs) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        Ok((Channel::of(ours), OwnedFd::from(theirs).into()))
+    }
+
+    /// Writing it never blocks.
+    pub fn to_program() -> io::Result<(Channel, File)> {
+        let (theirs, ours) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        Ok((Channel::of(ours), OwnedFd::from(theirs).into()))
+    }
+
+    pub fn both_ways() -> io::Result<(Channel, File)> {
+        UnixStream::pair().map(|(ours, theirs)| (Channel::of(ours), OwnedFd::from(theirs).into()))
+    }
+
+    pub(super) fn of(descriptor: impl Into<OwnedFd>) -> Channel {
+        Channel(descriptor.into().into())
     }
 
     /// The other end sees the end at once, even if some child still holds a copy of this one.
-    pub fn hang_up(&self) -> io::Result<()> {
-        self.0.shutdown(Shutdown::Both)
+    pub(super) fn hang_up(&self) -> io::Result<()> {
+        Ok(shutdown(&self.0, Shutdown::Both)?)
     }
 }
 
-impl Read for &Socket {
+impl Read for &Channel {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         (&self.0).read(buffer)
     }
 }
 
-impl Read for Socket {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
-    }
-}
-
-impl Write for &Socket {
+impl Write for &Channel {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         (&self.0).write(bytes)
     }
@@ -76,24 +85,6 @@ impl Write for &Socket {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-impl Write for Socket {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-pub fn stdin_socket() -> io::Result<Socket> {
-    Ok(Socket(io::stdin().as_fd().try_clone_to_owned()?.into()))
-}
-
-pub fn never_block(stream: &dyn Stream) -> io::Result<()> {
-    Ok(rustix::io::ioctl_fionbio(stream.handle().0, true)?)
 }
 
 /// Waits until one of `readers` can be read or one of `writers` written, and tells which readers can.
@@ -106,7 +97,7 @@ pub fn wait(readers: &[&dyn Stream], writers: &[&dyn Stream], timeout: Duration)
     Ok(events[..readers.len()].iter().map(|event| !event.revents().is_empty()).collect())
 }
 
-pub fn send(mut socket: &Socket, message: &impl Serialize, streams: &[&dyn Stream]) -> io::Result<()> {
+pub fn send(mut socket: &Channel, message: &impl Serialize, streams: &[&dyn Stream]) -> io::Result<()> {
     let descriptors: Vec<_> = streams.iter().map(|stream| stream.handle().0).collect();
     let body = serde_json::to_vec(message)?;
     let header = (body.len() as u32).to_ne_bytes();
@@ -120,7 +111,7 @@ pub fn send(mut socket: &Socket, message: &impl Serialize, streams: &[&dyn Strea
     socket.write_all(&body[sent.saturating_sub(header.len())..])
 }
 
-pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<Received>)> {
+pub(super) fn receive<T: DeserializeOwned>(mut socket: &Channel) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut header = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
@@ -139,5 +130,5 @@ pub fn receive<T: DeserializeOwned>(mut socket: &Socket) -> io::Result<(T, Vec<R
     }
     let mut body = vec![0; u32::from_ne_bytes(header) as usize];
     socket.read_exact(&mut body)?;
-    Ok((serde_json::from_slice(&body)?, descriptors.into_iter().map(Received).collect()))
+    Ok((serde_json::from_slice(&body)?, descriptors))
 }

@@ -1,22 +1,11 @@
-//! Looks at running processes through `/proc`. Where there is none, every tree looks empty.
+//! Looks at running processes through `/proc`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::exec::limits::Usage;
-
-#[derive(Default)]
-pub struct Sample {
-    pub usage: Usage,
-    /// Some thread is running, or waiting for a core or a disk.
-    pub busy: bool,
-    /// The program has exited, and nobody has heard yet.
-    pub is_ending: bool,
-    /// Some thread waits for a pipe, and none for a timer.
-    pub is_reading: bool,
-}
+use crate::exec::os::launch::Sample;
 
 /// Adds up the descendants of `root` that are at least `generations` below it.
 pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
@@ -25,7 +14,7 @@ pub fn sample(root: i32, generations: u32, memory_limit: u64) -> Sample {
         pids = pids.into_iter().flat_map(children).collect();
     }
     // With nobody to see, the program is starting or has just ended: it is not stalled.
-    let mut sample = Sample { busy: pids.is_empty() && cfg!(target_os = "linux"), ..Sample::default() };
+    let mut sample = Sample { busy: pids.is_empty(), ..Sample::default() };
     let mut visited = 0;
     while let Some(&pid) = pids.get(visited) {
         visited += 1;

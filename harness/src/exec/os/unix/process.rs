@@ -2,7 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -14,48 +15,43 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Received, Socket};
+use super::kernel;
 use crate::exec::limits::{Limits, Usage};
+use crate::exec::os::launch::{Launch, RESIDENT_VARIABLE, Service};
 
 /// Holds the number of a fork server's socket. Also spelled in `fork_server.c` and `fork_server.py`.
 const SERVER_SOCKET_VARIABLE: &str = "JUDGE_FORK_SERVER";
 
-/// A program, its arguments, and changes to its environment, where `None` removes a variable.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Launch {
-    pub argv: Vec<OsString>,
-    pub env: Vec<(OsString, Option<OsString>)>,
-}
-
 /// A resident's descriptors start here, out of the way of the program's own.
 const FIRST_RESIDENT_DESCRIPTOR: i32 = 100;
 
-/// What a process is started as.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Service {
-    OneRun,
-    ForkServer,
-    Resident,
+/// Makes this binary a warden.
+pub const WARDEN_ARGUMENT: &str = "--internal-warden";
+
+/// What the harness says to a warden.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with the program's descriptors, and is answered by one `Exit`.
+    Start(Launch, Limits, Service),
+    /// Ignored if the program has already ended.
+    Kill,
 }
 
 /// Starts this binary again, out of reach of the terminal's signals.
-pub fn start_self(arguments: &[&OsStr], stdin: Socket) -> io::Result<Child> {
-    // The link stays good even if the binary is replaced while we run.
-    let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-    let mut command = Command::new(binary);
+pub fn start_self(arguments: &[&OsStr], stdin: File) -> io::Result<Child> {
+    let mut command = Command::new(kernel::own_binary()?);
     command.arg0("judge").args(arguments).process_group(0);
-    command.stdin(OwnedFd::from(stdin.0)).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+    command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
 }
 
-/// `streams` are its stdin, stdout and stderr, and then those that its service needs. Gives its id.
-pub fn start(
+/// `descriptors` are its stdin, stdout and stderr, and then those that its service needs. Gives its id.
+pub(super) fn start(
     launch: &Launch,
     limits: Limits,
     service: Service,
     folder: &Path,
-    streams: Vec<Received>,
+    descriptors: Vec<OwnedFd>,
 ) -> io::Result<i32> {
-    let descriptors: Vec<OwnedFd> = streams.into_iter().map(|stream| stream.0).collect();
     let ([stdin, stdout, stderr], more) =
         descriptors.split_first_chunk().ok_or(io::ErrorKind::InvalidInput)?;
     let (program, arguments) = launch.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
@@ -76,15 +72,17 @@ pub fn start(
         }
         (Service::Resident, _) => {
             let kept: Vec<i32> = more.iter().chain([stdin, stdout, stderr]).map(AsRawFd::as_raw_fd).collect();
+            let is_guarded = kernel::can_forbid_lasting_effects();
+            command.env(RESIDENT_VARIABLE, if is_guarded { "guarded" } else { "unguarded" });
             let hook = move || {
                 // SAFETY: each is open, and nothing of ours has so high a number.
                 (FIRST_RESIDENT_DESCRIPTOR..)
                     .zip(&kept)
                     .for_each(|(number, &descriptor)| _ = unsafe { libc::dup2(descriptor, number) });
-                super::seccomp::forbid_lasting_effects()
+                if is_guarded { kernel::forbid_lasting_effects() } else { Ok(()) }
             };
             // SAFETY: the warden that calls this has one thread, so the hook may allocate.
-            unsafe { command.env("JUDGE_RESIDENT", "1").pre_exec(hook) };
+            unsafe { command.pre_exec(hook) };
         }
         _ => {}
     }
@@ -125,10 +123,9 @@ pub fn reap(block: bool) -> Children {
 
 fn measured(usage: &libc::rusage) -> Usage {
     let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let bytes_per_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     Usage {
         cpu: span(usage.ru_utime) + span(usage.ru_stime),
-        memory: usage.ru_maxrss as u64 * bytes_per_unit,
+        memory: usage.ru_maxrss as u64 * kernel::BYTES_PER_RESIDENT_UNIT,
     }
 }
 
@@ -146,20 +143,14 @@ fn confine(command: &mut Command, limits: Limits, service: Service) {
             // Matters only while nobody watches, as when the harness is suspended.
             set_soft_limit(Resource::Cpu, limits.cpu.as_secs().saturating_add(2));
         }
-        #[cfg(target_os = "linux")]
-        rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        kernel::die_with_parent()?;
         if service == Service::ForkServer {
-            adopt_orphans()?;
+            kernel::adopt_orphans()?;
         }
         Ok(())
     };
     // SAFETY: the hook makes system calls only, and the warden that calls this has one thread.
     unsafe { command.pre_exec(hook) };
-}
-
-/// The most that the system lets a program's stack be.
-pub fn stack_cap() -> Option<u64> {
-    getrlimit(Resource::Stack).maximum
 }
 
 /// The most that the system lets a program write to one file.
@@ -174,13 +165,6 @@ fn set_soft_limit(resource: Resource, value: u64) {
         setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |max| max.min(value))), maximum });
 }
 
-/// Makes this process the parent of any descendant that loses its own. Survives `exec`.
-pub fn adopt_orphans() -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    Ok(())
-}
-
 pub fn kill(pid: i32) {
     if let Some(pid) = Pid::from_raw(pid) {
         let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);
@@ -193,14 +177,14 @@ pub fn kill_group(leader: i32) {
     }
 }
 
-/// Before glibc 2.34, a statically linked program that starts a thread may crash.
-pub fn threads_link_statically() -> bool {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: the function returns a static C string.
-        let version = unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy();
-        version.split('.').map_while(|part| part.parse::<u32>().ok()).ge([2, 34])
+/// Where orphans are not adopted, one that has left the group can be found only while its parent lives.
+pub fn kill_with_offspring(leader: i32) {
+    let mut family = Vec::from_iter((!kernel::ADOPTS_ORPHANS).then_some(leader));
+    let mut visited = 0;
+    while let Some(&pid) = family.get(visited) {
+        family.extend(kernel::children(pid));
+        visited += 1;
     }
-    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-    false
+    kill_group(leader);
+    family.into_iter().for_each(kill);
 }

@@ -1,21 +1,36 @@
 //! What a warden process does.
 
 use std::convert::Infallible;
-use std::io::{self, Read};
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
+use super::channel::{self, Channel};
+use super::process::{self, Children, Order, Reaped, WARDEN_ARGUMENT};
+use super::{files, kernel, signals};
 use crate::exec::limits::Usage;
-use crate::exec::os::channel::{self, Socket};
-use crate::exec::os::process::{self, Children, Reaped};
-use crate::exec::os::{files, signals, tree};
-use crate::exec::wire::{Exit, Order};
+use crate::exec::os::launch::Exit;
 use crate::support::paths::OURS;
 
+/// Tells whether this process was a warden, whose work is now done.
+pub fn serve_if_asked(arguments: &[OsString]) -> bool {
+    match arguments {
+        [_, first, scratch_parent] if first == WARDEN_ARGUMENT => {
+            // There is nobody left to tell of an error.
+            let _ = serve(scratch_parent.as_ref());
+            true
+        }
+        _ => false,
+    }
+}
+
 /// Serves the socket on stdin until it closes, with a scratch folder made inside `parent`.
-pub fn serve(parent: &Path) -> io::Result<()> {
-    let (harness, alarm) = (channel::stdin_socket()?, signals::alarm_on_child_exit()?);
-    process::adopt_orphans()?;
+fn serve(parent: &Path) -> io::Result<()> {
+    let harness = Channel::of(io::stdin().as_fd().try_clone_to_owned()?);
+    let alarm = signals::alarm_on_child_exit()?;
+    kernel::adopt_orphans()?;
     let folder = match tempfile::TempDir::with_prefix_in(OURS, parent) {
         Ok(folder) => folder.keep(),
         Err(error) => return channel::send(&harness, &Err::<(), _>(error.to_string()), &[]),
@@ -25,7 +40,7 @@ pub fn serve(parent: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn take_orders(harness: &Socket, alarm: &Socket, folder: &Path) -> io::Result<Infallible> {
+fn take_orders(harness: &Channel, alarm: &Channel, folder: &Path) -> io::Result<Infallible> {
     channel::send(harness, &Ok::<_, ()>(folder.as_os_str()), &[])?;
     loop {
         let (Order::Start(launch, limits, service), descriptors) = channel::receive(harness)? else {
@@ -39,16 +54,22 @@ fn take_orders(harness: &Socket, alarm: &Socket, folder: &Path) -> io::Result<In
             }
             Err(error) => Exit { status: 0, usage: Usage::default(), trouble: process::error_number(&error) },
         };
-        exit.write(harness)?;
+        report(&exit, harness)?;
     }
 }
 
-fn wait_for(pid: i32, harness: &Socket, mut alarm: &Socket) -> io::Result<Reaped> {
+fn report(exit: &Exit, mut harness: &Channel) -> io::Result<()> {
+    let Usage { cpu, memory } = exit.usage;
+    let fields = [exit.status.into(), cpu.as_micros() as i64, memory as i64, exit.trouble.into()];
+    harness.write_all(fields.map(i64::to_ne_bytes).as_flattened())
+}
+
+fn wait_for(pid: i32, harness: &Channel, mut alarm: &Channel) -> io::Result<Reaped> {
     loop {
         let ready = channel::wait(&[harness, alarm], &[], Duration::MAX)?;
         if ready[0] {
             // Not yet reaped, so the id is still the program's own.
-            process::kill_group(pid);
+            process::kill_with_offspring(pid);
             channel::receive::<Order>(harness)?;
         }
         if ready[1] {
@@ -65,7 +86,7 @@ fn wait_for(pid: i32, harness: &Socket, mut alarm: &Socket) -> io::Result<Reaped
 /// Kills every descendant, a generation at a time: each death hands us the next one as orphans.
 /// Only our own unreaped children are signalled, so no id can have been reused.
 fn sweep(program: i32) {
-    if !cfg!(target_os = "linux") {
+    if !kernel::ADOPTS_ORPHANS {
         process::kill_group(program);
     }
     loop {
@@ -73,7 +94,7 @@ fn sweep(program: i32) {
             Children::None => return,
             Children::Reaped(_) => {}
             Children::Running => {
-                let children = tree::children(std::process::id() as i32);
+                let children = kernel::children(std::process::id() as i32);
                 children.iter().copied().for_each(process::kill);
                 process::reap(!children.is_empty());
             }

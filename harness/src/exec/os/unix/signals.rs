@@ -1,65 +1,17 @@
-//! The signals that end programs, and those that we catch.
+//! The signals that we catch.
 
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{io, thread};
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
 use rustix::process::{Pid, kill_process};
 
-use super::channel::Socket;
-use super::tree;
+use super::channel::Channel;
+use super::kernel;
 use crate::support::interrupt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Signal(i32);
-
-impl Signal {
-    pub const KILL: Signal = Signal(libc::SIGKILL);
-    pub const FORBIDDEN_CALL: Signal = Signal(libc::SIGSYS);
-    pub const FILE_TOO_LARGE: Signal = Signal(SIGXFSZ);
-
-    pub fn may_be_stack_overflow(self) -> bool {
-        matches!(self.0, libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT)
-    }
-
-    pub fn is_trap(self) -> bool {
-        matches!(self.0, libc::SIGILL | libc::SIGTRAP)
-    }
-
-    pub fn usual_cause(self) -> &'static str {
-        match self.0 {
-            libc::SIGSEGV | libc::SIGBUS => {
-                "a segmentation fault, from a bad index or pointer, or too deep a recursion"
-            }
-            libc::SIGABRT => "it called abort()",
-            libc::SIGFPE => "an integer division or remainder by zero",
-            libc::SIGILL | libc::SIGTRAP => {
-                "an illegal instruction, often from a function that lacks its `return`"
-            }
-            libc::SIGKILL => "something outside ended it, perhaps for lack of memory",
-            libc::SIGPIPE => "it wrote to a closed pipe",
-            _ => "a signal that it did not handle",
-        }
-    }
-}
-
-impl fmt::Display for Signal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = signal_hook::low_level::signal_name(self.0).unwrap_or("a signal");
-        write!(f, "{name} (signal {})", self.0)
-    }
-}
-
-/// Reads a status from `wait`.
-pub fn exit_code(status: i32) -> Result<i32, Signal> {
-    let status = ExitStatus::from_raw(status);
-    status.code().ok_or(status.signal().map_or(Signal::KILL, Signal))
-}
 
 /// Call before the first spawn: children leave the terminal's session, so Ctrl-C reaches only us.
 pub fn catch_interrupts() -> io::Result<()> {
@@ -101,7 +53,8 @@ fn suspend() {
     let mut stopped: Vec<i32> = Vec::new();
     loop {
         // A parent is stopped before its children are listed, so it reaps none and no id is reused.
-        let mut found: Vec<i32> = stopped.iter().chain([&us]).flat_map(|&pid| tree::children(pid)).collect();
+        let mut found: Vec<i32> =
+            stopped.iter().chain([&us]).flat_map(|&pid| kernel::children(pid)).collect();
         found.retain(|pid| !stopped.contains(pid));
         if found.is_empty() {
             break;
@@ -117,10 +70,10 @@ fn suspend() {
 
 /// A socket that can be read when a child ends. Catching the other signals keeps a solution's
 /// `kill(getppid(), …)`, or a `pkill`, from ending a warden's watch.
-pub fn alarm_on_child_exit() -> io::Result<Socket> {
+pub fn alarm_on_child_exit() -> io::Result<Channel> {
     let (alarm, trigger) = UnixStream::pair()?;
     for signal in [SIGCHLD, SIGINT, SIGTERM, SIGHUP] {
         signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
     }
-    Ok(Socket(alarm))
+    Ok(Channel::of(alarm))
 }
