@@ -13,6 +13,7 @@ mod common;
 mod contest;
 mod describe;
 mod docs;
+mod doctor;
 mod evidence;
 mod feedback;
 mod forks;

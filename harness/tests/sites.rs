@@ -184,3 +184,13 @@ fn a_debug_report_that_goes_on_at_length_shows_its_cause_and_its_line() {
     let ran = sandbox.judge("stress a.cpp --input 'n: 1..1' --debug");
     ran.exits(1).says("out-of-bounds index 3").says("only holds 3 elements").says("a.cpp:4");
 }
+
+#[test]
+#[ignore = "needs libc++, and is left to CI"]
+fn a_library_without_gccs_header_is_given_one() {
+    let source =
+        "#include <bits/stdc++.h>\nint main() { std::cout << std::set<int>{_LIBCPP_VERSION}.size(); }";
+    let settings = "[language.cpp]\ncommand = 'clang++'\nflags = '-O2 -stdlib=libc++'";
+    let sandbox = Sandbox::new(&[("a.cpp", source), ("judge.toml", settings), ("1.in", ""), ("1.ans", "1")]);
+    assert_eq!(sandbox.report("test a.cpp")["verdict"], "AC");
+}

@@ -104,7 +104,7 @@ fn no_two_siblings_need_each_other() {
     assert_eq!(edges, BTreeSet::new());
 }
 
-const PLATFORM_PATH: &str = r"\b(?:std::os|libc|rustix|signal_hook)::";
+const PLATFORM_PATH: &str = r"\b(?:std::os|libc|rustix|signal_hook|windows_sys)::";
 
 #[test]
 fn platform_code_stays_in_one_folder() {

@@ -7,9 +7,10 @@ use super::system::System;
 pub enum Shell {
     Posix,
     Cmd,
-    PowerShell,
-    /// Version 5, which comes with Windows. It passes a quote on to a program without escaping it.
-    WindowsPowerShell,
+    /// PowerShell 7.
+    Pwsh,
+    /// It comes with Windows, and passes a quote on to a program without escaping it.
+    PowerShell5,
 }
 
 impl Shell {
@@ -30,12 +31,10 @@ impl Shell {
                 .map(|part| format!("\"{}\"", between_quotes(part)))
                 .collect::<Vec<_>>()
                 .join("^%"),
-            Shell::PowerShell => literal(word),
-            Shell::WindowsPowerShell if word.contains(char::is_whitespace) => literal(&between_quotes(word)),
-            Shell::WindowsPowerShell if word.contains('"') => {
-                literal(&format!("\"{}\"", between_quotes(word)))
-            }
-            Shell::WindowsPowerShell => literal(word),
+            Shell::Pwsh => literal(word),
+            Shell::PowerShell5 if word.contains(char::is_whitespace) => literal(&between_quotes(word)),
+            Shell::PowerShell5 if word.contains('"') => literal(&format!("\"{}\"", between_quotes(word))),
+            Shell::PowerShell5 => literal(word),
         }
     }
 }
@@ -74,12 +73,9 @@ mod tests {
         let spelled = |shell: Shell| shell.command(words);
         let start = r"judge .judge\a-1\failure.in";
         assert_eq!(spelled(Shell::Cmd), format!(r#"{start} "n: 1..9; ""1"", it's n"^%"2" "my dir\\" "a,b""#));
+        assert_eq!(spelled(Shell::Pwsh), format!(r#"{start} 'n: 1..9; "1", it''s n%2' 'my dir\' 'a,b'"#));
         assert_eq!(
-            spelled(Shell::PowerShell),
-            format!(r#"{start} 'n: 1..9; "1", it''s n%2' 'my dir\' 'a,b'"#)
-        );
-        assert_eq!(
-            spelled(Shell::WindowsPowerShell),
+            spelled(Shell::PowerShell5),
             format!(r#"{start} 'n: 1..9; ""1"", it''s n%2' 'my dir\\' 'a,b'"#)
         );
         assert_eq!(shlex::split(&spelled(Shell::Posix)).unwrap(), words);

@@ -6,6 +6,7 @@ JUDGE_UNDER names the emulator, if there is one: `wine` or `qemu`.
 import json
 import os
 import platform
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,10 +16,11 @@ import unittest
 import urllib.request
 from pathlib import Path
 
-JUDGE = os.environ.get("JUDGE", "judge")
+JUDGE = os.environ.get("JUDGE") or shutil.which("judge")
 EMULATOR = os.environ.get("JUDGE_UNDER")
 IS_WINDOWS = sys.platform == "win32"
 IS_ARM = EMULATOR == "qemu" or platform.machine().lower() in ("arm64", "aarch64")
+HOME = tempfile.TemporaryDirectory(prefix="judge é 石 ")
 ARRAY = "n: 1..50; a[n]: 1..1000"
 
 SUM_IN_PYTHON = "input()\nprint(sum(map(int, input().split())))\n"
@@ -48,10 +50,8 @@ def sum_in_cpp(wanted="true"):
     return cpp(f'int n, a, s = 0; scanf("%d", &n); while (scanf("%d", &a) > 0) if ({wanted}) s += a; printf("%d\\n", s);')
 
 
-def setUpModule():
-    global HOME
-    HOME = tempfile.TemporaryDirectory(prefix="judge é 石 ")
-    unittest.addModuleCleanup(HOME.cleanup)
+def tearDownModule():
+    HOME.cleanup()
 
 
 class Case(unittest.TestCase):
@@ -93,7 +93,7 @@ class Case(unittest.TestCase):
     def judged(self, verdict, name, source, *flags):
         """Gives the failure's message."""
         self.write({name: source})
-        return (self.report(verdict, "test", name, "--no-checks", *flags)["failure"] or {}).get("message")
+        return (self.report(verdict, "test", name, "--tests=tests", "--no-checks", *flags)["failure"] or {}).get("message")
 
     def next_event(self, judge, name):
         events = (json.loads(line) for line in judge.stdout if line.startswith("{"))
@@ -255,6 +255,7 @@ class Lifetimes(Case):
         judge.kill()
         self.assert_nothing_is_left(beats)
 
+    @unittest.skipIf(EMULATOR == "wine", "Wine cannot send Ctrl-Break")
     def test_interrupt_ends_it_in_order(self):
         judge, beats = self.start_a_parent("time.sleep(60)")
         judge.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else signal.SIGINT)
@@ -264,9 +265,11 @@ class Lifetimes(Case):
     def test_cache_evicts_only_what_is_not_in_use(self):
         self.env.update(JUDGE_CACHE=str(self.folder.with_name("cache")), JUDGE_CACHE_LIMIT="1KB")
         self.write({"brute.cpp": sum_in_cpp()})
+        entries = []
         for name in ("a.cpp", "b.cpp"):
-            self.judged("AC", name, sum_in_cpp(), "--tests=tests", "--input", ARRAY, "--cases=3")
-        self.assertLessEqual(len(list(Path(self.env["JUDGE_CACHE"], "builds").glob("*/main*"))), 2)
+            self.judged("AC", name, f"// {name}\n{sum_in_cpp()}", "--input", ARRAY, "--cases=3")
+            entries.append(set(os.listdir(Path(self.env["JUDGE_CACHE"], "builds"))))
+        self.assertTrue(entries[0] - entries[1], entries)
 
 
 class Commands(Case):

@@ -40,12 +40,12 @@ pub fn users_shell() -> Shell {
         std::iter::successors(processes.get(&std::process::id()), |(parent, _)| processes.get(parent));
     let shell = |(_, name): &(u32, String)| match &name[..] {
         "cmd.exe" => Some(Shell::Cmd),
-        "powershell.exe" => Some(Shell::WindowsPowerShell),
-        "pwsh.exe" => Some(Shell::PowerShell),
+        "powershell.exe" => Some(Shell::PowerShell5),
+        "pwsh.exe" => Some(Shell::Pwsh),
         "bash.exe" | "sh.exe" | "zsh.exe" => Some(Shell::Posix),
         _ => None,
     };
-    ancestors.take(MOST_ANCESTORS).find_map(shell).unwrap_or(Shell::WindowsPowerShell)
+    ancestors.take(MOST_ANCESTORS).find_map(shell).unwrap_or(Shell::PowerShell5)
 }
 
 /// Each one's parent, and the name of its file in lower case.
