@@ -54,7 +54,7 @@ export async function keep(
 
 export async function edit(solution: Solution, test: StoredTest): Promise<void> {
   for (const [position, file] of filesOf(solution, test).entries()) {
-    const viewColumn = vscode.ViewColumn.Two + position;
+    const viewColumn = position === 0 ? vscode.ViewColumn.Two : vscode.ViewColumn.Three;
     await vscode.window.showTextDocument(file, { viewColumn, preserveFocus: position > 0 });
   }
 }

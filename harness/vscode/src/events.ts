@@ -65,7 +65,8 @@ export interface Debuggable {
   env: Record<string, string>;
 }
 
-export type Missing = { what: "compiler"; program: string; language: string; install: string | null } | { what: "description" };
+export type Missing =
+  { what: "compiler"; program: string; language: string; install: string | null } | { what: "description" };
 
 export type Event =
   | Problem

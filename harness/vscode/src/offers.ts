@@ -37,7 +37,10 @@ function nextSteps(lack: Lack | null, retry: string | undefined): Offers {
     case "solution":
       return { "Open a File": command("workbench.action.quickOpen") };
     case "compiler":
-      return { ...(lack.install && { "Install It": () => typeInTerminal(lack.install ?? "") }), "Check All Compilers": showDoctor };
+      return {
+        ...(lack.install && { "Install It": () => typeInTerminal(lack.install ?? "") }),
+        "Check All Compilers": showDoctor,
+      };
     case "description":
       return { "Describe the Input": command("judge.describe", { retry }) };
     case undefined:

@@ -34,7 +34,8 @@ export class Workbench {
   /** The folder is not trusted yet. */
   static async open(folder: string, judge: string): Promise<Workbench> {
     const home = folderWith({
-      "data/User/settings.json": JSON.stringify(SETTINGS), "data/Machine/settings.json": JSON.stringify({ "judge.path": judge }),
+      "data/User/settings.json": JSON.stringify(SETTINGS),
+      "data/Machine/settings.json": JSON.stringify({ "judge.path": judge }),
       ...debuggers(),
     });
     const places = ["--user-data-dir=data", "--extensions-dir=extensions", "--config=config.yaml"].map(

@@ -150,7 +150,7 @@ impl Search<'_, '_> {
 
     fn climb(&self, search: &SlowSearch, tries: Option<u64>, time: Option<Duration>) -> Result<()> {
         let harness = self.evaluator.harness;
-        harness.begin(Stage::SlowInputs, self.quota());
+        harness.begin(Stage::SlowInputs, tries);
         search.climb(&Budget::new(tries, time, harness.pool.now(), false))
     }
 

@@ -38,6 +38,8 @@ pub struct Tracer<'a> {
 
 struct Traced<'a> {
     source: &'a Path,
+    /// `None` if the source cannot be read.
+    lines_with_words: Option<HashSet<u32>>,
     recipe: Recipe,
     built: OnceLock<Option<Program>>,
     ledger: Mutex<Ledger>,
@@ -75,7 +77,8 @@ impl<'a> Tracer<'a> {
         let references = problem.references.iter().map(|reference| (&*reference.file, helper_recipe()));
         let traced = |(source, recipe)| {
             let recipe = Recipe { traced: true, debug: false, ..recipe };
-            Traced { source, recipe, built: OnceLock::new(), ledger: Mutex::default() }
+            let lines_with_words = lines_with_words(source);
+            Traced { source, lines_with_words, recipe, built: OnceLock::new(), ledger: Mutex::default() }
         };
         let (hurry, haste) = mpsc::channel();
         let tracer = &Tracer {
@@ -170,7 +173,7 @@ impl<'a> Tracer<'a> {
         self.harness.begin(Stage::LinesReached, None);
         let pool = self.harness.pool;
         let solution = &self.programs[0];
-        let program = self.await_build(solution)?;
+        let program = solution.lines_with_words.as_ref().and_then(|_| self.await_build(solution))?;
         let unreached = || solution.unreached(program);
         let mut inputs: Vec<Blob> =
             std::mem::take(&mut *self.unsurveyed.lock().unwrap()).into_values().collect();
@@ -225,14 +228,16 @@ impl Ledger {
     }
 }
 
+/// A compiler files its own code, such as the unwinding that never happens, under a closing brace.
+fn lines_with_words(source: &Path) -> Option<HashSet<u32>> {
+    let source = text::read_bytes(source).ok()?;
+    let lines = (1..).zip(source.split(|&byte| byte == b'\n'));
+    Some(lines.filter(|(_, text)| text.iter().any(u8::is_ascii_alphanumeric)).map(|(line, _)| line).collect())
+}
+
 impl Traced<'_> {
     fn unreached(&self, program: &Program) -> Vec<u32> {
-        let source = text::read_bytes(self.source).unwrap_or_default();
-        let lines: Vec<&[u8]> = source.split(|&byte| byte == b'\n').collect();
-        // A compiler files its own code, such as the unwinding that never happens, under a closing brace.
-        let has_words = |line: &u32| {
-            lines.get(*line as usize - 1).is_some_and(|text| text.iter().any(u8::is_ascii_alphanumeric))
-        };
+        let has_words = |line: &u32| self.lines_with_words.as_ref().is_some_and(|lines| lines.contains(line));
         let reached = &self.ledger.lock().unwrap().reached;
         program.source_map.iter().flat_map(|map| map.lines_outside(reached)).filter(has_words).collect()
     }
