@@ -34,15 +34,9 @@ fn example() -> Sandbox {
     Sandbox::new(&names.map(|name| (name, fs::read(folder.join(name)).unwrap()))).with_checks()
 }
 
-/// Blanks out what differs from run to run: measures, the folder's name, and whatever depends on a reference's speed.
+/// Blanks out the times, which differ from run to run.
 fn steady(output: &str) -> String {
-    let output = Regex::new(r" *[\d.]+ (ms|s|MB)\b|(?m)^(example|work) ").unwrap().replace_all(output, " #");
-    Regex::new(
-        r"(?m)(^ *answers:|^ *[\d,]+ skipped|^ *[\d,]+ runs? with|^ *compared:|^.*the slowest was).*\n",
-    )
-    .unwrap()
-    .replace_all(&output, "")
-    .into_owned()
+    Regex::new(r"[\d.]+ m?s\b").unwrap().replace_all(output, "#").into_owned()
 }
 
 #[test]

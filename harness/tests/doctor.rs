@@ -16,6 +16,15 @@ fn a_compiler_that_does_not_work_fails() {
 }
 
 #[test]
+#[ignore = "takes seconds, and is left to CI"]
+fn all_that_works_with_gcc_is_seen() {
+    let ran = Sandbox::empty().judge("doctor c cpp");
+    let rows = ran.exits(0).stdout.lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
+    let able = rows.filter(|row| row.get(1..4) == Some(&["sanitizers", "resident", "yes"]));
+    assert_eq!(able.map(|row| row[0]).collect::<Vec<_>>(), ["c", "cpp"]);
+}
+
+#[test]
 fn an_unknown_language_is_refused() {
     Sandbox::empty().judge("doctor cobol").exits(2).says("`cobol` is no built-in language");
 }

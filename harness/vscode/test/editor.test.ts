@@ -208,7 +208,7 @@ void test("from a wrong solution to a kept test and a pass", async (t) => {
     }
 
     await step("the slowest input is found", async () => {
-      write(folder, { "double/problem.toml": "input = 'n: 1..3000'\ntime_limit = '200ms'" });
+      write(folder, { "double/problem.toml": "input = 'n: 1..30000'\ntime_limit = '200ms'" });
       await code.replaceLine(2, "print(sum(2 for _ in range(n * n)) // n)");
       await code.command("Judge: Find the Slowest Input");
       await code.webview.getByRole("heading", { name: "The slowest input" }).waitFor();
