@@ -12,7 +12,11 @@ fn a_missing_compiler_is_named_and_is_no_failure() {
 fn a_compiler_that_does_not_work_fails() {
     let broken = "#!/bin/sh\n[ \"$1\" = version ] && exec echo 1\necho 'out of order' >&2\nexit 1";
     let sandbox = Sandbox::new(&[("go", broken)]);
-    sandbox.shell("PATH=$PWD:$PATH judge doctor go").exits(1).says("does not work").says("out of order");
+    sandbox
+        .shell("chmod +x go; PATH=$PWD:$PATH judge doctor go")
+        .exits(1)
+        .says("does not work")
+        .says("out of order");
 }
 
 #[test]

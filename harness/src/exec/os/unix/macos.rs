@@ -10,8 +10,6 @@ use std::{io, mem, ptr};
 
 use crate::exec::os::launch::Sample;
 
-/// Orphans go to `launchd`, so they are found by their process group.
-pub const ADOPTS_ORPHANS: bool = false;
 /// The unit of `ru_maxrss`.
 pub const BYTES_PER_RESIDENT_UNIT: u64 = 1;
 
@@ -21,8 +19,11 @@ pub fn own_binary() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(())
+pub fn adopt_orphans() {}
+
+/// Orphans go to `launchd`, so they are found by their process group.
+pub fn adopts_orphans() -> bool {
+    false
 }
 
 /// There is no such thing. A program outlives only a warden that is itself killed.

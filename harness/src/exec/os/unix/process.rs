@@ -145,7 +145,7 @@ fn confine(command: &mut Command, limits: Limits, service: Service) {
         }
         kernel::die_with_parent()?;
         if service == Service::ForkServer {
-            kernel::adopt_orphans()?;
+            kernel::adopt_orphans();
         }
         Ok(())
     };
@@ -179,7 +179,7 @@ pub fn kill_group(leader: i32) {
 
 /// Where orphans are not adopted, one that has left the group can be found only while its parent lives.
 pub fn kill_with_offspring(leader: i32) {
-    let mut family = Vec::from_iter((!kernel::ADOPTS_ORPHANS).then_some(leader));
+    let mut family = Vec::from_iter((!kernel::adopts_orphans()).then_some(leader));
     let mut visited = 0;
     while let Some(&pid) = family.get(visited) {
         family.extend(kernel::children(pid));

@@ -30,7 +30,7 @@ pub fn serve_if_asked(arguments: &[OsString]) -> bool {
 fn serve(parent: &Path) -> io::Result<()> {
     let harness = Channel::of(io::stdin().as_fd().try_clone_to_owned()?);
     let alarm = signals::alarm_on_child_exit()?;
-    kernel::adopt_orphans()?;
+    kernel::adopt_orphans();
     let folder = match tempfile::TempDir::with_prefix_in(OURS, parent) {
         Ok(folder) => folder.keep(),
         Err(error) => return channel::send(&harness, &Err::<(), _>(error.to_string()), &[]),
@@ -86,7 +86,7 @@ fn wait_for(pid: i32, harness: &Channel, mut alarm: &Channel) -> io::Result<Reap
 /// Kills every descendant, a generation at a time: each death hands us the next one as orphans.
 /// Only our own unreaped children are signalled, so no id can have been reused.
 fn sweep(program: i32) {
-    if !kernel::ADOPTS_ORPHANS {
+    if !kernel::adopts_orphans() {
         process::kill_group(program);
     }
     loop {

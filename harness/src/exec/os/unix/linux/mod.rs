@@ -15,7 +15,6 @@ use rustix::process::{Resource, Signal, getrlimit};
 pub use seccomp::{can_forbid_lasting_effects, forbid_lasting_effects};
 pub use tree::{children, peak_memory_below, sample};
 
-pub const ADOPTS_ORPHANS: bool = true;
 /// The unit of `ru_maxrss`.
 pub const BYTES_PER_RESIDENT_UNIT: u64 = 1024;
 
@@ -25,8 +24,13 @@ pub fn own_binary() -> io::Result<PathBuf> {
 }
 
 /// Makes this process the parent of any descendant that loses its own. Survives `exec`.
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
+pub fn adopt_orphans() {
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+/// An emulator may refuse it.
+pub fn adopts_orphans() -> bool {
+    rustix::process::child_subreaper().is_ok_and(|reaper| reaper.is_some())
 }
 
 pub fn die_with_parent() -> io::Result<()> {
