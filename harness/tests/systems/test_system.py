@@ -97,7 +97,9 @@ class Case(unittest.TestCase):
 
     def next_event(self, judge, name):
         events = (json.loads(line) for line in judge.stdout if line.startswith("{"))
-        return next(event for event in events if event["event"] == name)
+        event = next(event for event in events if event["event"] in (name, "error"))
+        self.assertEqual(event["event"], name, event)
+        return event
 
     def eventually(self, happened):
         deadline = time.monotonic() + 60
@@ -144,6 +146,7 @@ class Verdicts(Case):
             division = cpp('volatile int zero = 0; printf("%d", 3 / zero);')
             self.assertRegex(self.judged("RE", "c.cpp", division), "division")
 
+    @unittest.skipIf(EMULATOR == "qemu", "qemu ignores a limit on the stack")
     def test_stack_is_large(self):
         down = "int down(int n) { volatile char pad[200]; pad[0] = 0; return n ? down(n - 1) + pad[0] : 3; }"
         self.judged("AC", "a.cpp", cpp('printf("%d", down(400000));', down))
