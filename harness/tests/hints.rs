@@ -244,7 +244,7 @@ fn about_a_search_that_proves_little() {
             "narrow the input with --set",
             &[
                 "judge stress sol --reference ref --input 'n: 1..1e4; a[n]: 1..9' --set n=1..50 --cases 30",
-                "judge stress sol --reference ref --input 'n: 1..1e4; a[n]: 1..9' --size small --cases 30",
+                "judge stress sol --reference ref --input 'n: 1..1e4; a[n]: 1..9' --size small --cases 30 --seed 9",
             ],
         ),
         hint(

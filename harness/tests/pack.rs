@@ -109,7 +109,7 @@ fn an_interactive_problem_is_packed_in_every_format() {
     ]);
     for format in FORMATS {
         sandbox
-            .judge(&format!("pack --format {format} --out {format} --count 3"))
+            .judge(&format!("pack --format {format} --out {format} --count 3 -v"))
             .exits(0)
             .says("one.sh caught");
     }

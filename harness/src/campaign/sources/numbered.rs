@@ -64,7 +64,9 @@ impl Numbered {
         let Opening { cases, fingerprints } = &mut *self.opening.lock().unwrap();
         for index in cases.len() as u64..=wanted {
             let starts_large = cases.first().is_some_and(|first| first.as_ref().is_some_and(is_large));
-            let is_full_size = OPENING_FULL.contains(&index) && self.whole().most_values() > MANY_VALUES;
+            let is_full_size = OPENING_FULL.contains(&index)
+                && self.sizes != Sizes::Small
+                && self.whole().most_values() > MANY_VALUES;
             if starts_large || is_full_size {
                 cases.push(None);
                 continue;
