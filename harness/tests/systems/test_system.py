@@ -5,7 +5,6 @@ JUDGE_UNDER names the emulator, if there is one: `wine` or `qemu`.
 
 import json
 import os
-import platform
 import shutil
 import signal
 import subprocess
@@ -19,7 +18,7 @@ from pathlib import Path
 JUDGE = os.environ.get("JUDGE") or shutil.which("judge")
 EMULATOR = os.environ.get("JUDGE_UNDER")
 IS_WINDOWS = sys.platform == "win32"
-IS_ARM = EMULATOR == "qemu" or platform.machine().lower() in ("arm64", "aarch64")
+IS_ARM = EMULATOR == "qemu" or not IS_WINDOWS and os.uname().machine in ("arm64", "aarch64")
 HOME = tempfile.TemporaryDirectory(prefix="judge é 石 ")
 ARRAY = "n: 1..50; a[n]: 1..1000"
 
