@@ -21,8 +21,8 @@ const MOST_ANCESTORS: usize = 8;
 /// Programs are started in groups of their own, for which Ctrl-C is off, so it reaches only us.
 pub fn catch_interrupts() -> io::Result<()> {
     extern "system" fn note(_event: u32) -> i32 {
-        interrupt::SIGNALLED.store(true, Relaxed);
-        1
+        // A second one is left to the system, which ends us at once. The jobs and the janitor then clean up.
+        (!interrupt::SIGNALLED.swap(true, Relaxed)).into()
     }
     // SAFETY: the handler runs on a thread of its own, and only sets a flag.
     checked(unsafe { SetConsoleCtrlHandler(Some(note), 1) })
