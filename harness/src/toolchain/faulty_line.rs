@@ -15,7 +15,7 @@ const FORMS: [&str; 6] = [
     // An error inside a library's template, at the line that asked for it.
     r"^(?<file>.+?):(?<line>\d+):(?<column>\d+): +required from here\n(?:.*\n)*?.*? error: (?<message>.*)",
     r"^error(?:\[\w+\])?: (?<message>.*)\n *--> (?<file>.+):(?<line>\d+):(?<column>\d+)",
-    r"^(?<file>.+\.go):(?<line>\d+):(?<column>\d+): (?<message>.*)",
+    r"^(?<file>.+\.go):(?<line>\d+):(?:(?<column>\d+):)? (?<message>.*)",
     r#"File "(?<file>[^<].*)", line (?<line>\d+)\n(?:.*\n)*?(?<message>\w*Error: .*)"#,
     r"^(?<file>.+\.[cm]?js):(?<line>\d+)\n(?:.*\n)*?(?<message>\w*Error: .*)",
 ];
