@@ -66,7 +66,8 @@ void test("it follows the theme, and the keyboard opens its folds", async () => 
 void test("each kind of input has its drawing", async () => {
   const kinds: [string, string, number, number, string, number][] = [
     ["tree", "n: 2..30; a[n]: 1..9; tree n { u v, w: 1..99 }", 34, 14, "circle.vertex", 9],
-    ["graph", "n: 5..9, m: 0..20; graph n m directed loops multi { u v, w: -9..9 }", 26, 10, ".arrow", 8],
+    // Parallel edges share an arrow.
+    ["graph", "n: 5..9, m: 0..20; graph n m directed loops multi { u v, w: -9..9 }", 26, 10, ".arrow", 4],
     ["grid", "h w: 5..9; repeat h { row: [.#SG]{w} }", 7, 6, "rect.square", 25],
     ["polygon", "n: 3..30; polygon n convex { x y: -50..50 }", 13, 9, "circle.dot", 6],
   ];
